@@ -1,0 +1,215 @@
+//! The command line. Each command takes only the flags that it honours.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
+
+use crate::config::Level;
+use crate::report::Format;
+
+/// Blocks a commit, push or phase change while an acceptance criterion has no test.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "With no command, acgate runs `check`.\nExit status: 0 passed, 1 did not pass, 2 could not run."
+)]
+pub struct Cli {
+    #[command(flatten)]
+    pub global: Global,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+impl Cli {
+    pub fn from_environment() -> Self {
+        let mut args: Vec<_> = std::env::args_os().collect();
+        let command = Self::command();
+        let is_command = |arg: &str| {
+            command.find_subcommand(arg).is_some() || ["help", "-h", "--help", "-V", "--version"].contains(&arg)
+        };
+        let as_check = [&args[..1], &["check".into()], &args[1..]].concat();
+        // A stray word is a mistyped command, for which clap has a suggestion, and not an instance.
+        let is_bare = || matches!(Self::try_parse_from(&as_check), Ok(Self { command: Command::Check { instances, .. }, .. }) if instances.is_empty());
+        let has_flags_only = || args.get(1).is_some_and(|arg| arg.to_string_lossy().starts_with("--"));
+        match Self::try_parse_from(&args) {
+            Ok(cli) => return cli,
+            Err(_) if is_bare() => args = as_check,
+            Err(_) if has_flags_only() && !args.iter().any(|arg| is_command(&arg.to_string_lossy())) => args = as_check,
+            Err(_) => {}
+        }
+        Self::parse_from(args)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Global {
+    /// Run as if started in DIR
+    #[arg(short = 'C', global = true, value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+    /// Read settings from FILE instead of .aidlc/config.yaml
+    #[arg(long, global = true, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+    /// Show every finding, and trace the run on stderr
+    #[arg(short, long, global = true, action = clap::ArgAction::Count)]
+    pub verbose: u8,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run the gate, with each instance at its own phase
+    Check {
+        /// Check only these instances
+        #[arg(value_name = "INSTANCE")]
+        instances: Vec<String>,
+        #[command(flatten)]
+        flags: GateFlags,
+    },
+    /// Run the gate on one instance as if it were at PHASE
+    Gate {
+        /// The instance's name, such as `login` for specs/login/requirements.md
+        instance: String,
+        /// The phase that it is about to enter, such as `testing`
+        phase: String,
+        #[command(flatten)]
+        flags: GateFlags,
+    },
+    /// Show what counted for a criterion or instance and what did not, or explain a rule
+    Why {
+        /// INSTANCE/ID, ID, INSTANCE or RULE
+        topic: String,
+        #[command(flatten)]
+        source: Source,
+        #[command(flatten)]
+        evidence: Evidence,
+        /// The format on stdout
+        #[arg(long, default_value = "text", value_parser = text_or_json())]
+        format: Format,
+    },
+    /// Install the git hooks
+    Install {
+        /// Which hooks; both by default
+        #[arg(value_name = "HOOK")]
+        hooks: Vec<GitHook>,
+        /// Keep an existing hook, and run it first
+        #[arg(long)]
+        chain: bool,
+    },
+    /// Remove the git hooks, and put back any that were chained
+    Uninstall {
+        /// Which hooks; both by default
+        #[arg(value_name = "HOOK")]
+        hooks: Vec<GitHook>,
+    },
+    /// What the hooks call
+    #[command(subcommand)]
+    Hook(Hook),
+    /// Print shell completions
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Subcommand)]
+pub enum Hook {
+    /// Check the index being committed
+    PreCommit(HookFlags),
+    /// Check the refs being pushed, which git lists on stdin
+    PrePush {
+        #[command(flatten)]
+        flags: HookFlags,
+        /// The remote's name and address, as git passes them
+        #[arg(num_args = 0..=2)]
+        remote: Vec<std::ffi::OsString>,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum GitHook {
+    PreCommit,
+    PrePush,
+}
+
+impl GitHook {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::PreCommit => "pre-commit",
+            Self::PrePush => "pre-push",
+        }
+    }
+}
+
+/// Which snapshot to read.
+#[derive(Args, Default)]
+pub struct Source {
+    /// Read the index instead of the working tree
+    #[arg(long, conflicts_with = "rev")]
+    pub staged: bool,
+    /// Read a commit instead of the working tree
+    #[arg(long, value_name = "REV")]
+    pub rev: Option<String>,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    pub no_cache: bool,
+}
+
+impl Source {
+    pub fn needs_git(&self) -> bool {
+        self.staged || self.rev.is_some()
+    }
+}
+
+#[derive(Args, Default)]
+pub struct Evidence {
+    /// The evidence that covers a criterion, whatever the settings say
+    #[arg(long, value_name = "LEVEL", value_parser = levels())]
+    pub require: Option<Level>,
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// The format on stdout
+    #[arg(long, default_value = "text")]
+    pub format: Format,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub deny_warnings: bool,
+}
+
+#[derive(Args)]
+pub struct GateFlags {
+    #[command(flatten)]
+    pub source: Source,
+    /// Fail only on what is new since the merge base with REV
+    #[arg(long, value_name = "REV")]
+    pub base: Option<String>,
+    #[command(flatten)]
+    pub evidence: Evidence,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct HookFlags {
+    /// Check the project in DIR, relative to the git top level; may be repeated
+    #[arg(long = "project", value_name = "DIR")]
+    pub projects: Vec<PathBuf>,
+    /// The evidence that covers a criterion, whatever the settings say
+    #[arg(long, value_name = "LEVEL", value_parser = levels())]
+    pub require: Option<Level>,
+    #[command(flatten)]
+    pub output: Output,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    pub no_cache: bool,
+}
+
+fn levels() -> impl TypedValueParser<Value = Level> {
+    PossibleValuesParser::new(["mentioned"]).try_map(|name| serde_yaml::from_str::<Level>(&name))
+}
+
+fn text_or_json() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(["text", "json"]).try_map(|name| Format::from_str(&name, false))
+}

@@ -1,0 +1,81 @@
+//! Standard input, output and error.
+
+use std::io::{self, IsTerminal, Read, Write};
+
+use anyhow::{Context, Result};
+use clap::ColorChoice;
+use owo_colors::OwoColorize;
+
+use super::args::Global;
+use crate::report::escape;
+
+pub fn set_up(global: &Global) {
+    match global.color {
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+        ColorChoice::Auto => {}
+    }
+    if global.verbose > 0 {
+        let subscriber = tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG).with_writer(|| Trace);
+        subscriber.with_timer(tracing_subscriber::fmt::time::uptime()).with_target(false).with_level(false).init();
+    }
+}
+
+/// Traces name files and revisions, so they are escaped like any other output.
+struct Trace;
+
+impl Write for Trace {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        print_to_stderr(&(escape::terminal(String::from_utf8_lossy(line).trim()) + "\n"));
+        Ok(line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// A reader that has stopped reading is no failure; a full disk is.
+pub fn print(text: &str) -> Result<()> {
+    let mut stream = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stdout()));
+    stream.write_all(text.as_bytes())?;
+    let written = match io::stdout().is_terminal() {
+        true => anstream::stdout().write_all(text.as_bytes()),
+        // In one piece: stripping colour on the way out would cost a system call for each line.
+        false => io::stdout().write_all(&stream.into_inner()),
+    };
+    match written.and_then(|()| io::stdout().flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to standard output"),
+    }
+}
+
+pub fn print_to_stderr(text: &str) {
+    _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+/// Prints one line that may hold text from the repository.
+pub fn say(line: &str) -> Result<()> {
+    print(&(escape::terminal(line) + "\n"))
+}
+
+pub fn warn(message: &str) {
+    print_to_stderr(&format!("{}: {}\n", "warning".yellow().bold(), escape::terminal_lines(message)));
+}
+
+pub fn error(error: &anyhow::Error) {
+    print_to_stderr(&format!("{}: {}\n", "error".red().bold(), escape::terminal_lines(&format!("{error:#}"))));
+}
+
+/// What a hook was sent. Some hook managers hand on a terminal that never closes.
+pub fn hook_input() -> Result<String> {
+    let mut input = Vec::new();
+    if !is_input_a_terminal() {
+        io::stdin().read_to_end(&mut input).context("cannot read standard input")?;
+    }
+    Ok(String::from_utf8_lossy(&input).into_owned())
+}
+
+pub fn is_input_a_terminal() -> bool {
+    io::stdin().is_terminal()
+}

@@ -1,0 +1,57 @@
+//! A file for each command. This is the only module that reads the environment, prints or exits.
+
+mod args;
+mod check;
+mod console;
+mod files;
+mod hook;
+mod hook_script;
+mod install;
+mod site;
+mod why;
+mod workspace;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::CommandFactory;
+
+use args::{Cli, Command};
+use site::Site;
+
+/// Whether the gate passed. An `Err` beside it means that it could not run.
+type Passed = bool;
+
+pub fn main() -> ExitCode {
+    let cli = Cli::from_environment();
+    console::set_up(&cli.global);
+    match run(&cli) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(1),
+        Err(error) => {
+            console::error(&error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(cli: &Cli) -> Result<Passed> {
+    let site = Site::find(&cli.global)?;
+    match &cli.command {
+        Command::Check { instances, flags } => check::run(&site, instances, None, flags),
+        Command::Gate { instance, phase, flags } => {
+            check::run(&site, std::slice::from_ref(instance), Some(phase), flags)
+        }
+        Command::Why { topic, source, evidence, format } => {
+            why::run(&site, topic, source, evidence, *format).map(|()| true)
+        }
+        Command::Install { hooks, chain } => install::install(&site, hooks, *chain).map(|()| true),
+        Command::Uninstall { hooks } => install::uninstall(&site, hooks).map(|()| true),
+        Command::Hook(hook) => hook::run(&site, hook),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "acgate", &mut script);
+            console::print(&String::from_utf8_lossy(&script)).map(|()| true)
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! `acgate why`.
+
+use anyhow::Result;
+
+use super::args::{Evidence, Source};
+use super::workspace::{self, Workspace};
+use super::{Site, console};
+use crate::finding::Rule;
+use crate::gate::explain::{self, Topic};
+use crate::gate::{self, Request};
+use crate::report::{self, Format, Report, Standard};
+
+pub fn run(site: &Site, topic: &str, source: &Source, evidence: &Evidence, format: Format) -> Result<()> {
+    let repository = site.repository_unless(source.needs_git())?;
+    let workspace = Workspace::new(site, repository.as_ref(), !source.no_cache);
+    if let Some(rule) = Rule::named(topic) {
+        let severity = workspace.config(&workspace.snapshot(source)?)?.settings.severity(rule);
+        return console::print(&report::why::rule(rule, severity, format));
+    }
+    let head = workspace.head(source)?;
+    workspace::demand_requirements(&head, &workspace.root)?;
+    let outcome = gate::evaluate(&head, &Request { require: evidence.require, ..Request::default() })?;
+    let topic = Topic::parse(topic, &outcome)?;
+    let output = if format == Format::Json {
+        let findings = outcome.findings.iter().filter(|finding| topic.concerns(finding, &outcome)).cloned().collect();
+        let mut report = Report::new(&outcome, findings, Standard::default(), site.is_verbose);
+        report.criteria.retain(|graded| topic.includes(graded));
+        report.render(format)
+    } else {
+        report::why::accounts(&explain::explain(&outcome, &topic)?, site.is_verbose)
+    };
+    workspace.save();
+    console::print(&output)
+}

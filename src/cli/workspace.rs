@@ -1,0 +1,185 @@
+//! One project: its snapshots, their settings, and the gate run over them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+
+use super::args::Source;
+use super::site::Site;
+use crate::config::{self, Config, Policy, Role};
+use crate::gate::compare::{self, Base};
+use crate::gate::{self, Outcome, Request};
+use crate::index::{Index, Project};
+use crate::snapshot::{Oid, Repository, Snapshot};
+
+pub struct Workspace<'a> {
+    site: &'a Site,
+    repository: Option<&'a Repository>,
+    pub root: PathBuf,
+    index: Index,
+}
+
+/// A base, read for a comparison with one head.
+pub struct Past<'a> {
+    project: Project<'a>,
+    /// The same files under the defaults, when the base had no settings and the head has.
+    unconfigured: Option<Project<'a>>,
+}
+
+impl<'a> Past<'a> {
+    /// The base under the settings that applied to it.
+    pub fn in_force(&self) -> &Project<'a> {
+        self.unconfigured.as_ref().unwrap_or(&self.project)
+    }
+}
+
+impl<'a> Workspace<'a> {
+    pub fn new(site: &'a Site, repository: Option<&'a Repository>, use_cache: bool) -> Self {
+        Self::at(site.project_root(repository), site, repository, use_cache)
+    }
+
+    pub fn at(root: PathBuf, site: &'a Site, repository: Option<&'a Repository>, use_cache: bool) -> Self {
+        let cache = repository.filter(|_| use_cache).map(|it| it.paths.common_dir.join("acgate"));
+        let index = Index::new(cache, repository.map(|it| it.prefix_of(&root)).unwrap_or_default());
+        Self { site, repository, root, index }
+    }
+
+    pub fn repository(&self) -> Result<&'a Repository> {
+        self.repository.context("this needs a git repository")
+    }
+
+    pub fn disk(&self) -> Snapshot<'a> {
+        Snapshot::of_disk(&self.root, self.repository, config::may_hold_files)
+    }
+
+    pub fn tree(&self, tree: Oid) -> Result<Snapshot<'a>> {
+        Snapshot::of_tree(tree, &self.root, self.repository()?, config::may_hold_files)
+    }
+
+    pub fn commit(&self, commit: Oid) -> Result<Snapshot<'a>> {
+        self.tree(self.repository()?.tree_of(commit)?)
+    }
+
+    /// The snapshot that the flags select.
+    pub fn snapshot(&self, source: &Source) -> Result<Snapshot<'a>> {
+        match &source.rev {
+            Some(revision) => self.commit(self.repository()?.commit(revision).context("--rev")?),
+            None if source.staged => self.tree(self.repository()?.git.staged_tree()?),
+            None => Ok(self.disk()),
+        }
+    }
+
+    pub fn head(&self, source: &Source) -> Result<Project<'_>> {
+        self.read(self.snapshot(source)?)
+    }
+
+    /// The snapshot's own settings, or those of `--config`.
+    pub fn config(&self, snapshot: &Snapshot<'_>) -> Result<Config> {
+        match &self.site.config_file {
+            Some(file) => {
+                Config::parse(&self.display(file), &self.site.read(file, config::SIZE_LIMIT).context("--config")?)
+            }
+            None => config_in(snapshot, config::PATH),
+        }
+    }
+
+    pub fn read(&self, snapshot: Snapshot<'a>) -> Result<Project<'_>> {
+        let config = self.config(&snapshot)?;
+        self.index.project(Arc::new(snapshot), Arc::new(config))
+    }
+
+    /// A path as output shows it: from the project root where it lies below it.
+    pub fn display(&self, path: &Path) -> String {
+        let path = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        path.strip_prefix(&self.root).unwrap_or(&path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+
+    /// Reads `commit` as the base of a head whose settings are `current`.
+    pub fn past(&self, commit: Oid, current: &Arc<Config>) -> Result<Past<'_>> {
+        let snapshot = Arc::new(self.commit(commit)?);
+        let read = |config: Arc<Config>| self.index.project(Arc::clone(&snapshot), config);
+        let own = match snapshot.settings_text(&current.path, config::SIZE_LIMIT)? {
+            None if self.site.config_file.is_some() => Ok(Arc::clone(current)),
+            None if !current.is_written => Ok(Arc::clone(current)),
+            Some(Ok(text)) if text == current.text => Ok(Arc::clone(current)),
+            _ => config_in(&snapshot, &current.path).map(Arc::new),
+        };
+        Ok(match own {
+            Ok(own) if own.is_written || !current.is_written => Past { project: read(own)?, unconfigured: None },
+            Ok(defaults) => Past { unconfigured: Some(read(defaults)?), project: read(Arc::clone(current))? },
+            // Otherwise the commit that repairs a config could never be made.
+            Err(error) => {
+                tracing::debug!("reading the base with the current settings: {error:#}");
+                Past {
+                    unconfigured: Some(read(Arc::new(Config::parse(&current.path, "")?))?),
+                    project: read(Arc::clone(current))?,
+                }
+            }
+        })
+    }
+
+    /// The commit that `--base REV` compares with.
+    pub fn merge_base(&self, revision: &str, source: &Source) -> Result<Oid> {
+        let repository = self.repository()?;
+        let other = repository.commit(revision).context("--base")?;
+        let checked = source.rev.as_deref().unwrap_or("HEAD");
+        match repository.git.merge_base(other, repository.commit(checked)?)? {
+            Some(base) => Ok(base),
+            None if repository.git.is_shallow()? => Ok(other),
+            None => bail!("--base: `{revision}` and `{checked}` have no commit in common"),
+        }
+    }
+
+    /// Keeps what this run learnt for the next.
+    pub fn save(&self) {
+        self.index.save();
+    }
+}
+
+fn config_in(snapshot: &Snapshot<'_>, path: &str) -> Result<Config> {
+    match snapshot.settings_text(path, config::SIZE_LIMIT)? {
+        Some(Err(skip)) => bail!("{path} {skip}; the settings must be in a text file, or be named with --config"),
+        text => Config::parse(path, &text.and_then(Result::ok).unwrap_or_default()),
+    }
+}
+
+pub fn has_requirements(project: &Project<'_>) -> bool {
+    project.files().iter().any(|file| matches!(file.role, Role::Requirements { .. }))
+}
+
+pub fn demand_requirements(project: &Project<'_>, root: &Path) -> Result<()> {
+    if !has_requirements(project) {
+        bail!(
+            "no requirements file matches `{}` below {}\n\
+             Write `- AC-1: what must hold` in specs/NAME/requirements.md, or set `requirements` in {}.",
+            project.config.settings.requirements().join("`, `"),
+            root.display(),
+            config::PATH,
+        );
+    }
+    Ok(())
+}
+
+/// Runs the gate on `head`, and compares it with `pasts`. With no policy, nothing is compared.
+pub fn judge<'p>(
+    head: &'p Project<'p>,
+    pasts: &[Past<'_>],
+    request: &Request<'_>,
+    policy: Option<Policy>,
+) -> Result<Outcome<'p>> {
+    let mut outcome = gate::evaluate(head, request)?;
+    let Some(policy) = policy else { return Ok(outcome) };
+    let request = Request { instances: &[], phase: None, judged_by: Some(&head.config.settings), ..request.clone() };
+    let mut earlier = Vec::new();
+    for past in pasts {
+        let unconfigured = past.unconfigured.as_ref().map(|project| gate::evaluate(project, &request)).transpose()?;
+        earlier.push((gate::evaluate(&past.project, &request)?, unconfigured));
+    }
+    let bases: Vec<Base<'_, '_>> = earlier
+        .iter()
+        .map(|(outcome, unconfigured)| Base { outcome, in_force: unconfigured.as_ref().unwrap_or(outcome) })
+        .collect();
+    compare::compare(&mut outcome, &bases, policy)?;
+    Ok(outcome)
+}

@@ -1,0 +1,78 @@
+//! What ecosystems call their tests, dependencies and build output.
+//!
+//! Plain string checks, because compiling them as globs would cost more than a whole warm hook.
+
+const DEPENDENCIES: &[&str] = &["node_modules", "vendor", ".venv", "venv", "site-packages"];
+const BUILD_OUTPUT: &[&str] = &["target", "dist", "build"];
+/// Below these, `build` is a module and not output.
+const SOURCE_FOLDERS: &[&str] = &["src", "test", "tests", "internal", "pkg", "cmd"];
+const TEST_FOLDERS: &[&str] = &["test", "tests", "__tests__", "spec", "e2e", "Test"];
+const DATA_FOLDERS: &[&str] = &["fixtures", "Fixtures", "__fixtures__", "testdata", "TestData", "__snapshots__"];
+const TEST_WORDS: &[&str] = &["test", "tests", "spec", "cy", "e2e", "e2e-spec", "test-d", "tftest"];
+const TEST_SUFFIXES: &[&str] = &["_test", "_tests", "_unittest", "_spec", "-test", "Test", "Tests", "_SUITE"];
+
+/// The first dependency or build folder on the way down to `folder`.
+pub fn third_party_folder(folder: &str) -> Option<&str> {
+    let mut in_source = false;
+    folder.split('/').find(|name| {
+        in_source |= SOURCE_FOLDERS.contains(name);
+        DEPENDENCIES.contains(name) || (!in_source && BUILD_OUTPUT.contains(name))
+    })
+}
+
+/// Whether a walk must enter `folder`. It enters `vendor`, which may be an instance's own folder, but no deeper.
+pub fn may_hold_files(folder: &str) -> bool {
+    let (parent, name) = split(folder);
+    name != ".git" && third_party_folder(parent).is_none()
+}
+
+/// A path's folder and its file name.
+pub fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+pub fn in_data_folder(path: &str) -> bool {
+    split(path).0.split('/').any(|name| DATA_FOLDERS.contains(&name))
+}
+
+pub fn is_named_as_test(path: &str) -> bool {
+    let (folder, name) = split(path);
+    has_test_name(name) || folder.split('/').any(|name| TEST_FOLDERS.contains(&name) || name.ends_with("Tests"))
+}
+
+fn has_test_name(name: &str) -> bool {
+    let Some((stem, extension)) = name.rsplit_once('.') else { return false };
+    matches!(extension, "feature" | "bats" | "robot")
+        || matches!(stem, "test" | "tests")
+        || stem.starts_with("test_")
+        || stem.split('.').skip(1).any(|word| TEST_WORDS.contains(&word))
+        || stem.split('.').any(|word| TEST_SUFFIXES.iter().any(|suffix| word.ends_with(suffix)))
+}
+
+/// False for prose, data, snapshots, media and other files that no test runner executes.
+pub fn is_code(path: &str) -> bool {
+    let name = split(path).1;
+    let Some((stem, extension)) = name.rsplit_once('.') else {
+        return name.contains(|c: char| c.is_lowercase()) && !name.eq_ignore_ascii_case("readme");
+    };
+    let lowercase = compact_str::CompactString::from_str_to_lowercase(extension);
+    #[rustfmt::skip]
+    let is_other = matches!(lowercase.as_str(),
+        "md" | "mdx" | "markdown" | "mdc" | "txt" | "text" | "rst" | "adoc" | "asciidoc" | "org" | "tex" | "rtf"
+        | "html" | "htm" | "pdf" | "doc" | "docx" | "odt" | "ppt" | "pptx"
+        | "json" | "jsonl" | "jsonc" | "json5" | "ndjson" | "geojson" | "yaml" | "yml" | "toml" | "xml" | "xsd"
+        | "csv" | "tsv" | "xls" | "xlsx" | "ods" | "ini" | "cfg" | "conf" | "config" | "properties" | "env" | "plist"
+        | "lock" | "sum" | "log" | "map" | "har" | "dat" | "data" | "db" | "sqlite" | "sqlite3" | "parquet" | "pkl"
+        | "npy" | "npz" | "pem" | "crt" | "key" | "der" | "p12" | "pfx" | "snk" | "eml" | "gpx" | "po" | "mo"
+        | "csproj" | "fsproj" | "vbproj" | "props" | "resx" | "trx" | "css" | "scss" | "less"
+        | "snap" | "snapshot" | "ambr" | "golden" | "expected" | "approved" | "verified" | "out" | "stdout"
+        | "stderr" | "diff" | "patch" | "proptest-regressions" | "bak" | "orig" | "rej" | "swp" | "tmp"
+        | "old" | "disabled" | "skip"
+        | "png" | "jpg" | "jpeg" | "gif" | "webp" | "avif" | "bmp" | "tif" | "tiff" | "ico" | "svg" | "heic"
+        | "mp3" | "mp4" | "wav" | "ogg" | "flac" | "mov" | "avi" | "webm" | "mkv"
+        | "ttf" | "otf" | "woff" | "woff2" | "eot"
+        | "zip" | "gz" | "tgz" | "bz2" | "xz" | "zst" | "7z" | "tar" | "jar" | "whl" | "nupkg"
+        | "bin" | "exe" | "dll" | "so" | "dylib" | "o" | "a" | "pdb" | "class" | "pyc" | "wasm"
+    );
+    !is_other && !stem.is_empty() && !name.ends_with('~')
+}

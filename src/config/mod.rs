@@ -1,0 +1,115 @@
+//! Settings, validated and compiled once.
+
+mod conventions;
+mod globs;
+mod layout;
+mod settings;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use serde::Deserialize;
+
+use crate::finding::Place;
+use crate::scan::Grammar;
+use crate::wording;
+
+pub use conventions::{is_code, may_hold_files, split};
+pub use globs::Globs;
+pub use layout::{Layout, Role};
+pub use settings::{Level, Policy, Settings};
+
+pub const PATH: &str = ".aidlc/config.yaml";
+pub const SIZE_LIMIT: u64 = 1024 * 1024;
+
+pub struct Config {
+    pub settings: Settings,
+    pub layout: Layout,
+    pub grammar: Grammar,
+    /// Whether the file has a `traceability:` section.
+    pub is_written: bool,
+    pub path: Arc<str>,
+    pub text: String,
+    /// Every `instances.NAME.tests` glob, and the NAME of each.
+    scopes: Globs,
+    scope_owners: Vec<String>,
+}
+
+/// Keys beside `traceability` belong to other programs.
+#[derive(Deserialize)]
+#[serde(expecting = "a mapping with a `traceability` key")]
+struct File {
+    traceability: Option<Settings>,
+}
+
+impl Config {
+    /// Reads the text of the config file at `path`. An absent file is an empty text.
+    pub fn parse(path: &str, text: &str) -> Result<Self> {
+        let read = || {
+            let written = serde_yaml::from_str::<Option<File>>(text)?.and_then(|file| file.traceability);
+            let is_written = written.is_some();
+            let config = Self::new(written.unwrap_or_default())?;
+            anyhow::Ok(Self { is_written, path: path.into(), text: text.to_owned(), ..config })
+        };
+        read().with_context(|| format!("bad settings in {path}"))
+    }
+
+    pub fn new(settings: Settings) -> Result<Self> {
+        check_phases(&settings)?;
+        if settings.max_file_size == 0 || settings.max_file_size > 1 << 30 {
+            bail!("traceability.max_file_size: expected a number of bytes from 1 to {}", 1 << 30);
+        }
+        let (mut scopes, mut scope_owners) = (Globs::builder(), Vec::new());
+        for (name, instance) in &settings.instances {
+            let patterns = instance.tests.items();
+            scopes.add(&format!("instances.{name}.tests"), &patterns)?;
+            scope_owners.extend(patterns.iter().map(|_| name.clone()));
+        }
+        Ok(Self {
+            layout: Layout::new(&settings)?,
+            grammar: Grammar::new(&settings.id_pattern).context("traceability.id_pattern")?,
+            is_written: false,
+            path: PATH.into(),
+            text: String::new(),
+            scopes: scopes.build()?,
+            scope_owners,
+            settings,
+        })
+    }
+
+    /// The instances whose `tests` setting matches `path`.
+    pub fn scopes_of(&self, path: &str) -> impl Iterator<Item = &str> {
+        self.scopes.matching(path).into_iter().map(|pattern| self.scope_owners[pattern].as_str())
+    }
+
+    /// The line that sets the last of these nested keys, or as many of them as the file has.
+    pub fn place_of(&self, keys: &[&str]) -> Place {
+        let mut at = 0;
+        for key in std::iter::once(&"traceability").chain(keys) {
+            let is_key = |&(start, _): &(usize, &str)| {
+                let (before, after) = (&self.text[..at + start], &self.text[at + start + key.len()..]);
+                !before.ends_with(|c: char| c.is_alphanumeric() || c == '-' || c == '_')
+                    && after.trim_start_matches(['"', '\'', ' ']).starts_with(':')
+            };
+            at += self.text[at..].match_indices(key).find(is_key).map_or(0, |(start, _)| start);
+        }
+        Place::new(&self.path, 1 + self.text[..at].matches('\n').count() as u32)
+    }
+}
+
+fn check_phases(settings: &Settings) -> Result<()> {
+    let phases = settings.phases();
+    if let Some((_, phase)) = phases.iter().enumerate().find(|(at, phase)| phases[..*at].contains(phase)) {
+        bail!("traceability.phases: `{phase}` is listed twice");
+    }
+    let of_instances = settings
+        .instances
+        .iter()
+        .filter_map(|(name, own)| Some((format!("instances.{name}.phase"), own.phase.as_ref()?)));
+    for (key, phase) in of_instances.chain([("coverage_from".to_owned(), &settings.coverage_from)]) {
+        if !phases.contains(&phase.as_str()) {
+            bail!("traceability.{key}: {}", wording::unknown("phase", phase, &phases));
+        }
+    }
+    Ok(())
+}

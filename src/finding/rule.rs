@@ -1,0 +1,142 @@
+//! The one table of rules. Settings, `why RULE` and `docs/rules.md` all come from it.
+
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use crate::wording;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Off,
+    Warning,
+    Error,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Off => "off",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+macro_rules! rules {
+    ($($rule:ident, $name:literal, $severity:ident, $summary:literal, $help:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Rule { $($rule),* }
+
+        impl Rule {
+            pub const ALL: &[Self] = &[$(Self::$rule),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$rule => $name),* }
+            }
+
+            pub fn default_severity(self) -> Severity {
+                match self { $(Self::$rule => Severity::$severity),* }
+            }
+
+            /// When the rule fires.
+            pub fn summary(self) -> &'static str {
+                match self { $(Self::$rule => $summary),* }
+            }
+
+            /// Why it matters, and what to do.
+            pub fn help(self) -> &'static str {
+                match self { $(Self::$rule => $help),* }
+            }
+        }
+    };
+}
+
+rules! {
+    UnreadableRequirements, "unreadable-requirements", Error,
+    "A requirements file is unreadable, binary, too large or a symbolic link, or an unclosed comment or fence hides a criterion.",
+    "Criteria that cannot be read cannot be required. Save the file as text, close the comment or fence, or list the file under `exclude`.";
+
+    UnrecognizedCriteria, "unrecognized-criteria", Error,
+    "A requirements file seems to list criteria, but none is in a form that the settings read.",
+    "The gate would check nothing. Write each as `AC-1: text`, or change the settings to read the form in use.";
+
+    DuplicateInstance, "duplicate-instance", Error,
+    "Two requirements files have the same instance name.",
+    "The criteria of both stay required, but a test cannot say which it means. Give one an `instance:` name in its front matter.";
+
+    BadFrontMatter, "bad-front-matter", Warning,
+    "The front matter cannot be read, or names an unknown phase.",
+    "Coverage is due until it is corrected. Front matter is YAML between two `---` lines at the very top of the file.";
+
+    DuplicateCriterion, "duplicate-criterion", Error,
+    "One file defines an ID twice.",
+    "One test would cover both. Give the second the next free number.";
+
+    MalformedCriterion, "malformed-criterion", Warning,
+    "A line starts almost like a criterion, and is not read as one.",
+    "Nothing requires a test for it. Write it as `AC-1: text`, outside tables and code blocks, or change the setting that the finding names.";
+
+    NumberingGap, "numbering-gap", Warning,
+    "Numbers are missing between 1 and an instance's highest.",
+    "A criterion may have been lost. Keep one that no longer applies as `AC-3 (retired): text`, so that its number is never reused.";
+
+    SkippedFile, "skipped-file", Warning,
+    "A test file is unreadable, binary or too large, and was not scanned.",
+    "Its references count for nothing. Raise `max_file_size`, or list the file under `exclude`.";
+
+    UnknownInstance, "unknown-instance", Warning,
+    "A reference, an `acgate-instance:` line or a key under `instances` names no instance.",
+    "The references that it governs count for nothing. Correct the name.";
+
+    UnknownCriterion, "unknown-criterion", Warning,
+    "A reference or attestation names an ID that its instance, or every instance, lacks.",
+    "It would cover the next criterion given that number. Correct it or remove it. Put `acgate-ignore` on a line that only looks like a reference.";
+
+    AmbiguousReference, "ambiguous-reference", Warning,
+    "A reference could belong to several instances.",
+    "It counts for none of them. Write `login/AC-1`, put an `acgate-instance: login` comment above it, or set `instances.login.tests`.";
+
+    BadAttestation, "bad-attestation", Warning,
+    "An attestation has no evidence or a placeholder, or cannot be tied to one criterion.",
+    "It counts for nothing. Write `AC-4: what was checked, how and where`.";
+
+    BadLocation, "bad-location", Error,
+    "A cited file or line does not exist, the line is blank, or the path leaves the project.",
+    "A claim that cannot be looked up is no evidence. Cite `path:line`, with the path relative to the project root.";
+
+    AttestedOnly, "attested-only", Off,
+    "A criterion is covered by an attestation alone.",
+    "Raise this rule to forbid attestation. Cite the criterion from a test instead.";
+
+    StaleCoverage, "stale-coverage", Warning,
+    "A criterion's wording changed, and no file that cites it did.",
+    "Its tests may still check the old wording. Read them against the new one, and update them or their comments.";
+
+    ReassignedReference, "reassigned-reference", Warning,
+    "A bare reference in an untouched file counted for another instance in the base.",
+    "A test written for one feature now covers another. Qualify the reference with the instance that it tests, or remove it.";
+
+    GateWeakened, "gate-weakened", Warning,
+    "A change requires less than its base did.",
+    "A due criterion was deleted, garbled, excluded, retired or newly attested, a phase moved back, or a setting was relaxed. Undo it unless it is meant. The stricter of the two sides' severities applies.";
+
+    UncoveredCriterion, "uncovered-criterion", Error,
+    "An active criterion is due, and its evidence is below `require`.",
+    "Cite its ID in the test that checks it. Attest what no test can show, and retire what no longer applies.";
+}
+
+impl Rule {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|rule| rule.name() == name)
+    }
+}
+
+impl<'de> Deserialize<'de> for Rule {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        Self::named(&name).ok_or_else(|| {
+            let names: Vec<&str> = Self::ALL.iter().map(|rule| rule.name()).collect();
+            de::Error::custom(wording::unknown("rule", &name, &names))
+        })
+    }
+}

@@ -1,0 +1,145 @@
+//! What a change did: which findings are new, and what it made stale, weaker or someone else's.
+
+mod drift;
+mod pairing;
+mod weakening;
+
+use anyhow::Result;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Graded, Outcome};
+use crate::config::Policy;
+use crate::finding::{Finding, Identity, Rule, Severity};
+use pairing::Pairing;
+
+/// A base, as read for the comparison.
+pub struct Base<'a, 'p> {
+    /// Read with its own settings, or with the current ones if it had none.
+    pub outcome: &'a Outcome<'p>,
+    /// The gate that was really in force there. It differs from `outcome` when the base had no settings.
+    pub in_force: &'a Outcome<'p>,
+}
+
+/// Marks the findings of `head` that any of `bases` had as old, and adds those that only a comparison shows.
+pub fn compare(head: &mut Outcome<'_>, bases: &[Base<'_, '_>], policy: Policy) -> Result<()> {
+    let mut is_old = vec![false; head.findings.len()];
+    let mut is_added = vec![true; head.criteria.len()];
+    let mut causes: FxHashMap<usize, String> = FxHashMap::default();
+    let mut raised: Option<Vec<Finding>> = None;
+    for base in bases {
+        let pairing = Pairing::new(base.outcome, head);
+        let history = History::new(&pairing)?;
+        for (finding, is_old) in head.findings.iter().zip(&mut is_old) {
+            *is_old |= history.had(finding);
+        }
+        for (position, graded) in head.criteria.iter().enumerate() {
+            is_added[position] &= pairing.unchanged(graded).is_none();
+            causes.extend(collision(&pairing, graded).map(|cause| (position, cause)));
+        }
+        // In a merge, what holds against only one parent came from the other, which answered for it then.
+        let own = raise(base, &pairing)?;
+        let identities: FxHashSet<Identity<'_>> = own.iter().map(Finding::identity).collect();
+        match &mut raised {
+            Some(raised) => raised.retain(|finding| identities.contains(&finding.identity())),
+            None => raised = Some(own),
+        }
+    }
+    let positions: Vec<Option<usize>> = head.findings.iter().map(|finding| position_of(head, finding)).collect();
+    for ((finding, is_old), position) in head.findings.iter_mut().zip(is_old).zip(positions) {
+        finding.new = !is_old;
+        if let Some(position) = position.filter(|_| finding.rule == Rule::UncoveredCriterion && finding.new) {
+            finding.cause = causes.remove(&position);
+            if finding.cause.is_some() {
+                finding.fix =
+                    "qualify the older references, or put an `acgate-instance:` comment above them".to_owned();
+            } else if is_added[position] && policy == Policy::Regressions {
+                finding.severity = Severity::Warning;
+            }
+        }
+    }
+    head.findings.extend(raised.unwrap_or_default());
+    Ok(())
+}
+
+fn raise(base: &Base<'_, '_>, pairing: &Pairing<'_, '_, '_>) -> Result<Vec<Finding>> {
+    let head = pairing.head;
+    let mut findings = drift::find(pairing)?;
+    super::apply_severities(&mut findings, &head.project.config.settings);
+    let severity = [base.in_force, head].map(|side| side.project.config.settings.severity(Rule::GateWeakened));
+    let severity = severity[0].max(severity[1]);
+    if severity != Severity::Off {
+        let weakened = match std::ptr::eq(base.outcome, base.in_force) {
+            true => weakening::find(pairing)?,
+            false => weakening::find(&Pairing::new(base.in_force, head))?,
+        };
+        findings.extend(weakened.into_iter().map(|finding| Finding { severity, ..finding }));
+    }
+    Ok(findings)
+}
+
+/// The index of the instance that a finding is about. Its path tells two of one name apart.
+fn instance_of(outcome: &Outcome<'_>, finding: &Finding) -> Option<usize> {
+    let named = outcome.instances.named(finding.instance.as_deref()?);
+    let by_path = named.binary_search_by(|&at| outcome.instances[at].file.path.cmp(&finding.place.path));
+    named.get(by_path.unwrap_or(0)).copied()
+}
+
+fn position_of(outcome: &Outcome<'_>, finding: &Finding) -> Option<usize> {
+    outcome.instances[instance_of(outcome, finding)?].position_of(finding.id.as_deref()?)
+}
+
+/// The findings that one base had.
+struct History<'a, 'b, 'h> {
+    pairing: &'a Pairing<'a, 'b, 'h>,
+    /// With the instance as an index, which tells two of one name apart.
+    findings: FxHashSet<(Option<usize>, Identity<'a>)>,
+    /// For each instance in the head, whether new settings read a file that itself is unchanged.
+    is_reread: Vec<bool>,
+}
+
+impl<'a, 'b, 'h> History<'a, 'b, 'h> {
+    fn new(pairing: &'a Pairing<'a, 'b, 'h>) -> Result<Self> {
+        let (base, head) = (pairing.base, pairing.head);
+        let is_reread = |instance: &super::Instance<'_>| {
+            let differ = base.project.config.settings != head.project.config.settings;
+            let digest = instance.file.facts.digest();
+            Ok(differ && digest.is_some() && base.project.digest(&instance.file.path)? == digest)
+        };
+        let findings =
+            base.findings.iter().map(|it| (instance_of(base, it), Identity { instance: None, ..it.identity() }));
+        Ok(Self {
+            pairing,
+            findings: findings.collect(),
+            is_reread: head.instances.iter().map(is_reread).collect::<Result<_>>()?,
+        })
+    }
+
+    fn had(&self, finding: &Finding) -> bool {
+        let head = self.pairing.head;
+        let identity = Identity { instance: None, ..finding.identity() };
+        let Some(instance) = instance_of(head, finding) else { return self.findings.contains(&(None, identity)) };
+        let graded = position_of(head, finding).map(|position| &head.criteria[position]);
+        let is_carried_over = graded.is_none_or(|graded| self.pairing.unchanged(graded).is_some());
+        let is_newly_read = self.is_reread[instance]
+            && finding.place.path == head.instances[instance].file.path
+            && graded.is_none_or(|graded| self.pairing.earlier(graded).is_none());
+        let earlier = self.pairing.earlier_instance(instance);
+        is_newly_read || (is_carried_over && earlier.is_some() && self.findings.contains(&(earlier, identity)))
+    }
+}
+
+/// Names the arrival that cost `graded` its coverage, if one did.
+fn collision<'h>(pairing: &Pairing<'_, '_, 'h>, graded: &Graded<'h>) -> Option<String> {
+    let (base, head) = (pairing.base, pairing.head);
+    let earlier = pairing.earlier(graded).filter(|earlier| graded.citations.is_empty() && base.is_found(earlier))?;
+    let cited_from: FxHashSet<&str> = earlier.citations.iter().map(|citation| &*citation.file.path).collect();
+    let stray = head.strays_of(graded).find(|stray| cited_from.contains(&*stray.citation.file.path))?;
+    let arrived = head.instances.definers(&graded.criterion.id).iter().find(|&&other| {
+        let rival = head.instances[other].position_of(&graded.criterion.id).map(|position| &head.criteria[position]);
+        stray.may_mean(other, &head.instances) && rival.is_some_and(|rival| pairing.earlier(rival).is_none())
+    })?;
+    let (own, other) = (head.instance_of(graded).name, head.instances[*arrived].name);
+    Some(format!(
+        "`{other}` now uses the same IDs as `{own}`, so the bare references in the tests of `{own}` count for neither"
+    ))
+}

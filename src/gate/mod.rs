@@ -1,0 +1,197 @@
+//! Facts to findings: which criteria are due, which references count for them, and what is missing.
+
+mod attest;
+pub mod compare;
+mod coverage;
+pub mod explain;
+mod instances;
+mod locations;
+mod resolve;
+mod soundness;
+
+use anyhow::{Result, bail};
+use rustc_hash::FxHashMap;
+
+use crate::config::{Level, Settings};
+use crate::finding::{Finding, Place, Severity};
+use crate::index::{File, Project};
+use crate::scan::{Criterion, Reference};
+use crate::wording;
+
+pub use instances::Instance;
+use instances::Instances;
+use resolve::Stray;
+
+/// What a run asks of a project, beyond what the project's own settings say.
+#[derive(Clone, Default)]
+pub struct Request<'a> {
+    /// The instances to check; all when empty.
+    pub instances: &'a [String],
+    /// The phase to take them to be at.
+    pub phase: Option<&'a str>,
+    pub require: Option<Level>,
+    /// The settings whose `require` and `rules` apply, when not the project's own.
+    pub judged_by: Option<&'a Settings>,
+    /// Whether a project without a single criterion must show that it numbers nothing some other way.
+    pub is_full_check: bool,
+}
+
+/// A reference, in its file.
+#[derive(Clone, Copy)]
+pub struct Citation<'p> {
+    pub file: &'p File,
+    pub reference: &'p Reference,
+    pub basis: Basis,
+}
+
+impl Citation<'_> {
+    pub fn place(&self) -> Place {
+        Place::new(&self.file.path, self.reference.line)
+    }
+}
+
+/// How a reference was tied to its instance.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Basis {
+    Attached,
+    Directive { line: u32 },
+    Scope,
+    OnlyDefiner,
+}
+
+/// A criterion and its evidence.
+pub struct Graded<'p> {
+    /// An index into `Outcome::instances`.
+    pub instance: usize,
+    pub criterion: &'p Criterion,
+    /// In path and line order.
+    pub citations: Vec<Citation<'p>>,
+    pub evidence: Level,
+    pub attestation: Option<Attested<'p>>,
+}
+
+pub struct Attested<'p> {
+    pub place: Place,
+    pub evidence: &'p str,
+}
+
+/// Where a criterion stands. Each has exactly one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Covered,
+    Uncovered,
+    Attested,
+    Retired,
+    NotDue,
+}
+
+impl Status {
+    pub const ALL: [Self; 5] = [Self::Covered, Self::Uncovered, Self::Attested, Self::Retired, Self::NotDue];
+
+    pub fn name(self) -> &'static str {
+        ["covered", "uncovered", "attested", "retired", "not yet due"][self as usize]
+    }
+}
+
+pub struct Outcome<'p> {
+    pub project: &'p Project<'p>,
+    pub instances: Instances<'p>,
+    pub criteria: Vec<Graded<'p>>,
+    pub findings: Vec<Finding>,
+    /// The references that counted for nothing, by ID.
+    strays: FxHashMap<&'p str, Vec<Stray<'p>>>,
+}
+
+pub fn evaluate<'p>(project: &'p Project<'p>, request: &Request<'_>) -> Result<Outcome<'p>> {
+    let settings = request.judged_by.unwrap_or(&project.config.settings);
+    let phases = project.config.settings.phases();
+    if let Some(phase) = request.phase.filter(|phase| !phases.contains(phase)) {
+        bail!(wording::unknown("phase", phase, &phases));
+    }
+    let instances = Instances::find(project, request, settings)?;
+    let criteria = instances.iter().enumerate().flat_map(|(instance, it)| {
+        let ungraded = move |criterion| Graded {
+            instance,
+            criterion,
+            citations: Vec::new(),
+            evidence: Level::None,
+            attestation: None,
+        };
+        it.criteria().iter().map(ungraded)
+    });
+    let criteria = criteria.collect();
+    let mut outcome = Outcome { project, instances, criteria, findings: Vec::new(), strays: FxHashMap::default() };
+    outcome.findings = soundness::check(&outcome, request);
+    resolve::attribute(&mut outcome);
+    attest::apply(&mut outcome)?;
+    coverage::grade(&mut outcome)?;
+    apply_severities(&mut outcome.findings, settings);
+    Ok(outcome)
+}
+
+pub fn apply_severities(findings: &mut Vec<Finding>, settings: &Settings) {
+    findings.retain_mut(|finding| {
+        finding.severity = settings.severity(finding.rule);
+        finding.severity != Severity::Off
+    });
+}
+
+impl<'p> Outcome<'p> {
+    pub fn instance_of(&self, graded: &Graded<'p>) -> &Instance<'p> {
+        &self.instances[graded.instance]
+    }
+
+    pub fn criteria_of(&self, instance: &Instance<'p>) -> &[Graded<'p>] {
+        &self.criteria[instance.positions()]
+    }
+
+    /// The criteria of the instances that were asked for.
+    pub fn selected(&self) -> impl Iterator<Item = &Graded<'p>> {
+        self.criteria.iter().filter(|graded| self.instance_of(graded).is_selected)
+    }
+
+    /// `login/AC-1`.
+    pub fn name_of(&self, graded: &Graded<'p>) -> String {
+        format!("{}/{}", self.instance_of(graded).name, graded.criterion.id)
+    }
+
+    pub fn place_of(&self, graded: &Graded<'p>) -> Place {
+        self.instance_of(graded).place(graded.criterion.line)
+    }
+
+    /// Whether its references alone meet `require`.
+    pub fn is_found(&self, graded: &Graded<'p>) -> bool {
+        graded.evidence >= self.instance_of(graded).require
+    }
+
+    pub fn is_covered(&self, graded: &Graded<'p>) -> bool {
+        self.is_found(graded) || graded.attestation.is_some()
+    }
+
+    pub fn status(&self, graded: &Graded<'p>) -> Status {
+        if graded.criterion.retired {
+            Status::Retired
+        } else if !self.instance_of(graded).is_due {
+            Status::NotDue
+        } else if graded.attestation.is_some() {
+            Status::Attested
+        } else if self.is_found(graded) {
+            Status::Covered
+        } else {
+            Status::Uncovered
+        }
+    }
+
+    /// A finding about one criterion, at its definition.
+    fn finding(
+        &self,
+        rule: crate::finding::Rule,
+        graded: &Graded<'p>,
+        predicate: &str,
+        fix: impl Into<String>,
+    ) -> Finding {
+        let message = format!("{} {predicate}", self.name_of(graded));
+        let finding = Finding::new(rule, self.place_of(graded), message, fix);
+        finding.instance(self.instance_of(graded).name).id(&graded.criterion.id).quote(&graded.criterion.text)
+    }
+}

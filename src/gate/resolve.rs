@@ -1,0 +1,234 @@
+//! Which instance each reference belongs to. When in doubt, none.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::instances::Instances;
+use super::{Basis, Citation, Outcome};
+use crate::finding::{Finding, Place, Rule};
+use crate::index::{File, Project};
+use crate::scan::{Directive, Reference};
+use crate::wording;
+
+/// A reference that counts for nothing.
+pub struct Stray<'p> {
+    pub citation: Citation<'p>,
+    pub doubt: Doubt<'p>,
+}
+
+pub enum Doubt<'p> {
+    /// Ascending indexes of instances; None for all that define the ID.
+    Ambiguous(Option<Arc<[usize]>>),
+    UnknownInstance(&'p str),
+    /// The instances that it is tied to, none of which has the ID. Empty when it is tied to none.
+    Undefined(Vec<usize>),
+}
+
+impl Stray<'_> {
+    fn candidates<'a>(&'a self, instances: &'a Instances<'_>) -> &'a [usize] {
+        match &self.doubt {
+            Doubt::Ambiguous(Some(candidates)) => candidates,
+            Doubt::Undefined(owners) => owners,
+            Doubt::Ambiguous(None) | Doubt::UnknownInstance(_) => instances.definers(&self.citation.reference.id),
+        }
+    }
+
+    /// Whether it may have been meant for this instance.
+    pub fn may_mean(&self, instance: usize, instances: &Instances<'_>) -> bool {
+        self.candidates(instances).binary_search(&instance).is_ok()
+    }
+
+    /// Completes "the reference …".
+    pub fn predicate(&self, instances: &Instances<'_>) -> String {
+        let names = wording::list(self.candidates(instances).iter().map(|&at| format!("`{}`", instances[at].name)), 4);
+        match &self.doubt {
+            Doubt::Ambiguous(_) => format!("is ambiguous between {names}"),
+            Doubt::UnknownInstance(name) => format!("is tied to `{name}`, which is no instance"),
+            Doubt::Undefined(owners) if owners.is_empty() => "is defined by no instance".to_owned(),
+            Doubt::Undefined(_) => format!("is not defined by {names}"),
+        }
+    }
+}
+
+/// Gives each criterion its citations, and reports the references that count for none.
+pub fn attribute(outcome: &mut Outcome<'_>) {
+    let project = outcome.project;
+    for file in project.files() {
+        let Some(found) = file.references() else { continue };
+        let resolver = Resolver {
+            project,
+            instances: &outcome.instances,
+            file,
+            directives: &found.directives,
+            scope: OnceCell::new(),
+        };
+        let mut strays = Vec::new();
+        for reference in &found.references {
+            let (basis, target) = resolver.resolve(reference);
+            let citation = Citation { file, reference, basis };
+            match target {
+                Ok(position) => outcome.criteria[position].citations.push(citation),
+                Err(doubt) => strays.push(Stray { citation, doubt }),
+            }
+        }
+        if !strays.is_empty() || !found.directives.is_empty() {
+            let findings = report(outcome, &resolver, &strays);
+            outcome.findings.extend(findings);
+        }
+        strays
+            .into_iter()
+            .for_each(|stray| outcome.strays.entry(&stray.citation.reference.id).or_default().push(stray));
+    }
+}
+
+struct Resolver<'a, 'p> {
+    project: &'p Project<'p>,
+    instances: &'a Instances<'p>,
+    file: &'p File,
+    directives: &'p [Directive],
+    /// The instances whose `tests` setting matches the file, ascending.
+    scope: OnceCell<Vec<usize>>,
+}
+
+/// The index of a criterion, or why there is none.
+type Target<'p> = Result<usize, Doubt<'p>>;
+
+impl<'p> Resolver<'_, 'p> {
+    fn resolve(&self, reference: &'p Reference) -> (Basis, Target<'p>) {
+        let named = self.attached_to(&reference.attached);
+        if !named.is_empty() || reference.is_qualified {
+            return (Basis::Attached, self.within(named, &reference.attached, &reference.id));
+        }
+        let above = &self.directives[..self.directives.partition_point(|directive| directive.line < reference.line)];
+        if let Some(directive) = above.last() {
+            let target = self.within(self.directed_to(directive), directive.first_word(), &reference.id);
+            return (Basis::Directive { line: directive.line }, target);
+        }
+        match (self.scope(), self.instances.definers(&reference.id)) {
+            ([], []) => (Basis::OnlyDefiner, Err(Doubt::Undefined(Vec::new()))),
+            ([], [only]) => (Basis::OnlyDefiner, self.only_definer(&[*only], &reference.id)),
+            ([], _) => (Basis::OnlyDefiner, Err(Doubt::Ambiguous(None))),
+            (scope, _) => (Basis::Scope, self.only_definer(scope, &reference.id)),
+        }
+    }
+
+    fn attached_to(&self, word: &str) -> &[usize] {
+        match self.instances.named(word) {
+            // Chinese and Japanese put no space before a name in Latin letters.
+            [] if !word.is_ascii() => {
+                self.instances.named(word.rsplit(|c: char| c >= '\u{2e80}').next().unwrap_or(word))
+            }
+            named => named,
+        }
+    }
+
+    fn directed_to(&self, directive: &Directive) -> &[usize] {
+        match self.instances.named(&directive.rest) {
+            [] => self.instances.named(directive.first_word()),
+            named => named,
+        }
+    }
+
+    fn scope(&self) -> &[usize] {
+        self.scope.get_or_init(|| {
+            let names = self.project.config.scopes_of(&self.file.path);
+            let mut scope: Vec<usize> = names.flat_map(|name| self.instances.named(name)).copied().collect();
+            scope.sort_unstable();
+            scope.dedup();
+            scope
+        })
+    }
+
+    /// The criterion `id` of the instance that `name` stands for.
+    fn within(&self, named: &[usize], name: &'p str, id: &str) -> Target<'p> {
+        match named {
+            [] => Err(Doubt::UnknownInstance(name)),
+            [only] => self.instances[*only].position_of(id).ok_or_else(|| Doubt::Undefined(vec![*only])),
+            several => Err(Doubt::Ambiguous(Some(several.into()))),
+        }
+    }
+
+    fn only_definer(&self, among: &[usize], id: &str) -> Target<'p> {
+        let mut defining = among.iter().filter_map(|&at| Some((at, self.instances[at].position_of(id)?)));
+        match (defining.next(), defining.clone().next()) {
+            (None, _) => Err(Doubt::Undefined(among.to_vec())),
+            (Some((_, position)), None) => Ok(position),
+            (Some((first, _)), Some(_)) => {
+                Err(Doubt::Ambiguous(Some(std::iter::once(first).chain(defining.map(|(at, _)| at)).collect())))
+            }
+        }
+    }
+}
+
+/// The findings for one file: each doubt once, and each directive that names no instance.
+fn report(outcome: &Outcome<'_>, resolver: &Resolver<'_, '_>, strays: &[Stray<'_>]) -> Vec<Finding> {
+    let instances = &outcome.instances;
+    let bears = |stray: &&Stray<'_>| {
+        let is_asked_about = |&at: &usize| instances[at].is_selected && !instances[at].criteria().is_empty();
+        instances.are_all_selected || stray.candidates(instances).iter().any(is_asked_about)
+    };
+    let (mut findings, mut seen, mut misdirected) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
+    for stray in strays.iter().filter(bears) {
+        let id = stray.citation.reference.id.as_str();
+        let about = match (&stray.doubt, stray.citation.basis) {
+            (Doubt::UnknownInstance(_), Basis::Directive { line }) => {
+                misdirected.insert(line);
+                continue;
+            }
+            (Doubt::UnknownInstance(name), _) => (Rule::UnknownInstance, *name),
+            (Doubt::Undefined(owners), _) => {
+                (Rule::UnknownCriterion, owners.first().map_or("", |&at| instances[at].name))
+            }
+            (Doubt::Ambiguous(_), _) => (Rule::AmbiguousReference, ""),
+        };
+        if seen.insert((id, about)) {
+            findings.extend(finding(outcome, stray, about.0));
+        }
+    }
+    let unknown = resolver.directives.iter().filter(|directive| resolver.directed_to(directive).is_empty());
+    findings.extend(
+        unknown.filter(|directive| instances.are_all_selected || misdirected.contains(&directive.line)).map(
+            |directive| {
+                let name = directive.first_word();
+                let message =
+                    format!("`{name}` is no instance, so the bare references below this line count for nothing");
+                let place = Place::new(&resolver.file.path, directive.line);
+                Finding::new(Rule::UnknownInstance, place, message, rename_advice(name, instances)).subject(name)
+            },
+        ),
+    );
+    findings
+}
+
+fn finding(outcome: &Outcome<'_>, stray: &Stray<'_>, rule: Rule) -> Option<Finding> {
+    let (instances, id) = (&outcome.instances, stray.citation.reference.id.as_str());
+    let message = format!("{id} {}, so it counts for nothing", stray.predicate(instances));
+    let finding = |fix: String| Finding::new(rule, stray.citation.place(), message, fix).id(id);
+    Some(match &stray.doubt {
+        Doubt::Ambiguous(_) => {
+            let is_retired =
+                |&&at: &&usize| instances[at].position_of(id).is_some_and(|it| outcome.criteria[it].criterion.retired);
+            let example = instances[*stray.candidates(instances).iter().find(|at| !is_retired(at))?].name;
+            finding(format!(
+                "name the one it tests, as in `{example}/{id}` or a comment `acgate-instance: {example}` above it"
+            ))
+        }
+        Doubt::UnknownInstance(name) => finding(rename_advice(name, instances)).subject(*name),
+        Doubt::Undefined(owners) => {
+            let finding = finding(format!(
+                "correct the ID, or define {id}; if it is no reference, add `acgate-ignore` to the line"
+            ));
+            if let [owner] = owners[..] { finding.instance(instances[owner].name) } else { finding }
+        }
+    })
+}
+
+pub fn rename_advice(name: &str, instances: &Instances<'_>) -> String {
+    // Comparing every slip with every name would be quadratic in a large project.
+    match wording::closest(name, instances.names().take(200)) {
+        Some(close) => format!("did you mean `{close}`?"),
+        None => format!("use an instance's name: {}", wording::list(instances.names(), 8)),
+    }
+}

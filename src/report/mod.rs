@@ -1,0 +1,106 @@
+//! A renderer for each format, each owning its escaping.
+
+pub mod escape;
+mod json;
+mod text;
+pub mod why;
+
+use crate::finding::{self, Finding, Rule, Severity};
+use crate::gate::{Graded, Outcome, Status};
+use crate::wording;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+/// Which findings fail a run.
+#[derive(Clone, Copy, Default)]
+pub struct Standard {
+    pub only_new: bool,
+    pub deny_warnings: bool,
+}
+
+impl Standard {
+    /// Whether the run answers for `finding` at all.
+    fn counts(self, finding: &Finding) -> bool {
+        finding.new || !self.only_new
+    }
+
+    fn fails(self, finding: &Finding) -> bool {
+        self.counts(finding) && (finding.severity == Severity::Error || self.deny_warnings)
+    }
+}
+
+/// The result of a run, ready for any format.
+pub struct Report<'a, 'p> {
+    pub outcome: &'a Outcome<'p>,
+    pub criteria: Vec<&'a Graded<'p>>,
+    pub findings: Vec<Finding>,
+    pub standard: Standard,
+    /// Closing advice, for people.
+    pub hints: Vec<String>,
+    pub is_verbose: bool,
+}
+
+impl<'a, 'p> Report<'a, 'p> {
+    pub fn new(outcome: &'a Outcome<'p>, mut findings: Vec<Finding>, standard: Standard, is_verbose: bool) -> Self {
+        finding::sort(&mut findings);
+        Self { outcome, criteria: outcome.selected().collect(), findings, standard, hints: Vec::new(), is_verbose }
+    }
+
+    pub fn passes(&self) -> bool {
+        !self.findings.iter().any(|finding| self.standard.fails(finding))
+    }
+
+    pub fn verdict(&self) -> &'static str {
+        if self.passes() { "pass" } else { "fail" }
+    }
+
+    /// The findings that this run answers for.
+    pub fn current(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| self.standard.counts(finding))
+    }
+
+    pub fn count(&self, status: Status) -> usize {
+        self.criteria.iter().filter(|graded| self.outcome.status(graded) == status).count()
+    }
+
+    /// "3 covered, 1 uncovered, 0 attested, 0 retired, 0 not yet due".
+    fn tally(&self) -> String {
+        if self.criteria.is_empty() {
+            return "no criteria".to_owned();
+        }
+        Status::ALL.map(|status| format!("{} {}", self.count(status), status.name())).join(", ")
+    }
+
+    /// Tells a spec that is blocked for want of tests, and has no phase, how to say that they are not due yet.
+    pub fn hint_at_phases(&mut self) {
+        let settings = &self.outcome.project.config.settings;
+        let Some(early) = settings.phases().into_iter().next().filter(|phase| !settings.is_due(phase)) else { return };
+        let blocking = self.findings.iter().filter(|it| it.rule == Rule::UncoveredCriterion && self.standard.fails(it));
+        let named = blocking
+            .filter(|it| it.cause.is_none())
+            .flat_map(|it| self.outcome.instances.named(it.instance.as_deref().unwrap_or_default()));
+        let mut paths: Vec<&str> = named
+            .map(|&at| &self.outcome.instances[at])
+            .filter(|it| it.phase.is_none())
+            .map(|it| &*it.file.path)
+            .collect();
+        paths.dedup();
+        if !paths.is_empty() {
+            let paths = wording::list(paths.iter(), 2);
+            self.hints
+                .push(format!("if tests are not due yet, open {paths} with `phase: {early}` between two `---` lines"));
+        }
+    }
+
+    pub fn render(&self, format: Format) -> String {
+        match format {
+            Format::Text => text::render(self),
+            Format::Json => json::render(self),
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The entries of `ac-attest` blocks.
+
+use serde::{Deserialize, Serialize};
+
+use super::Grammar;
+use super::markdown::{Kind, Line};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Attestation {
+    pub line: u32,
+    /// The name in `login/AC-4: evidence`, for notes that several instances share.
+    pub instance: Option<String>,
+    /// None for a line that is not `ID: evidence`.
+    pub id: Option<String>,
+    pub evidence: String,
+}
+
+pub fn read(lines: &[Line], grammar: &Grammar) -> Vec<Attestation> {
+    let mut entries: Vec<Attestation> = Vec::new();
+    let mut open = false;
+    for line in lines {
+        if line.kind != Kind::Attestation || line.content.is_empty() {
+            open = false;
+            continue;
+        }
+        let qualified = line.plain.split_once('/').filter(|(name, _)| !name.contains([' ', ':']));
+        let (instance, rest) = qualified.map_or((None, &*line.plain), |(name, rest)| (Some(name), rest));
+        let id = grammar.split_id(rest);
+        match (id, entries.last_mut()) {
+            (Some((id, rest)), _) if rest.starts_with(':') => {
+                // From the undecorated line, where `__init__.py:3` is still a path.
+                let evidence = line.content.split_once(':').map_or("", |(_, rest)| rest.trim_start_matches('*').trim());
+                let (instance, id) = (instance.map(str::to_owned), Some(id.to_owned()));
+                entries.push(Attestation { line: line.number, instance, id, evidence: evidence.to_owned() });
+            }
+            (None, Some(entry)) if open && (line.indent > 0 || !is_placeholder(&entry.evidence)) => {
+                entry.evidence = format!("{} {}", std::mem::take(&mut entry.evidence), line.content).trim().to_owned();
+            }
+            _ => entries.push(Attestation {
+                line: line.number,
+                instance: None,
+                id: None,
+                evidence: line.content.clone(),
+            }),
+        }
+        open = true;
+    }
+    entries
+}
+
+/// Whether `text` stands where evidence or a reason should, and says nothing.
+pub fn is_placeholder(text: &str) -> bool {
+    const OPENERS: &[&str] = &["todo", "tbd", "tba", "tbc", "fixme", "xxx", "wip"];
+    #[rustfmt::skip]
+    const PHRASES: &[&str] = &[
+        "", "x", "n a", "na", "none", "null", "nil", "missing", "pending", "later", "placeholder", "unknown",
+        "reason", "evidence", "blocked", "to do", "to be done", "to be determined", "not yet", "not yet covered",
+        "not covered", "not covered yet", "uncovered", "not done", "not tested", "untested",
+    ];
+    let text = text.trim_matches(|c: char| c.is_whitespace() || "*_`.".contains(c)).to_lowercase();
+    let is_slot = [('<', '>'), ('{', '}'), ('[', ']')].iter().any(|&(open, close)| {
+        text.starts_with(open) && text.find(close) == Some(text.len() - 1) && !text.contains("://")
+    });
+    let words: Vec<&str> = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    is_slot || words.first().is_some_and(|first| OPENERS.contains(first)) || PHRASES.contains(&words.join(" ").as_str())
+}

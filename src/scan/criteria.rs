@@ -1,0 +1,121 @@
+//! The lines that define criteria, and the text that goes with each.
+
+use serde::{Deserialize, Serialize};
+
+use super::markdown::{Kind, Line};
+use super::{Grammar, inline, near_miss};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Criterion {
+    pub id: compact_str::CompactString,
+    pub line: u32,
+    pub retired: bool,
+    pub text: String,
+    /// The lines nested under it, which are part of its wording.
+    pub detail: String,
+}
+
+impl Criterion {
+    /// The text and its nested lines.
+    pub fn wording(&self) -> String {
+        format!("{} {}", self.text, self.detail).trim_end().to_owned()
+    }
+
+    /// The wording without spacing, which reflow changes.
+    pub fn letters(&self) -> impl Iterator<Item = char> {
+        self.text.chars().chain(self.detail.chars()).filter(|c| !c.is_whitespace())
+    }
+
+    pub fn reads_like(&self, other: &Self) -> bool {
+        (self.text == other.text && self.detail == other.detail) || self.letters().eq(other.letters())
+    }
+}
+
+/// A line split as `ID: text`.
+pub struct Opening<'a> {
+    pub id: &'a str,
+    pub retired: bool,
+    pub text: String,
+}
+
+/// Marks of emphasis that the parser left as text, as it does in `**AC-1:**text`.
+const LEFTOVERS: [char; 3] = ['*', '_', '`'];
+
+impl<'a> Opening<'a> {
+    pub fn of(plain: &'a str, grammar: &Grammar) -> Option<Self> {
+        let start = plain.trim_start_matches(LEFTOVERS);
+        let unstruck = start.strip_prefix("~~").map(|rest| rest.trim_start_matches(LEFTOVERS));
+        let (id, rest) = grammar.split_id(unstruck.unwrap_or(start))?;
+        let is_struck = unstruck.is_some() && rest.contains("~~");
+        let rest = if is_struck { rest.replacen("~~", "", 1) } else { rest.to_owned() };
+        let rest = rest.trim_start_matches(LEFTOVERS);
+        let marked_before = strip_retired(rest.trim_start());
+        let mut text = marked_before.unwrap_or(rest).trim_start_matches(LEFTOVERS).strip_prefix(':')?;
+        if start.len() < plain.len() {
+            text = text.trim_start_matches(LEFTOVERS);
+        }
+        let text = text.trim();
+        let marked_after = strip_retired(text).or_else(|| strip_strike(text));
+        let retired = is_struck || marked_before.is_some() || marked_after.is_some();
+        Some(Self { id, retired, text: marked_after.unwrap_or(text).trim().to_owned() })
+    }
+}
+
+/// What follows a leading `(retired)`, `[retired]` or `(retired: why)`.
+fn strip_retired(text: &str) -> Option<&str> {
+    let (open, close) = [('(', ')'), ('[', ']')].into_iter().find(|(open, _)| text.starts_with(*open))?;
+    let (word, rest) = text[1..].split_at_checked("retired".len())?;
+    if !word.eq_ignore_ascii_case("retired") || !rest.starts_with([close, ':']) {
+        return None;
+    }
+    let mut depth = 1;
+    let end = rest.find(|c| {
+        depth += i32::from(c == open) - i32::from(c == close);
+        depth == 0
+    })?;
+    Some(&rest[end + 1..])
+}
+
+/// The inside of a text that is struck through from end to end.
+fn strip_strike(text: &str) -> Option<&str> {
+    text.trim_end_matches('.').strip_prefix("~~")?.strip_suffix("~~").filter(|inside| !inside.contains("~~"))
+}
+
+/// Every definition among `lines`, in order, with any repeats.
+pub fn read(lines: &[&Line], grammar: &Grammar) -> Vec<Criterion> {
+    let openings: Vec<Option<Opening<'_>>> =
+        lines.iter().map(|line| line.is_prose().then(|| Opening::of(&line.plain, grammar)).flatten()).collect();
+    let defined: rustc_hash::FxHashSet<&str> = openings.iter().flatten().map(|opening| opening.id).collect();
+    let starts: Vec<usize> = (0..lines.len()).filter(|&at| openings[at].is_some()).collect();
+    let mut criteria = Vec::new();
+    for (nth, &start) in starts.iter().enumerate() {
+        let (line, below) = (lines[start], &lines[start + 1..starts.get(nth + 1).copied().unwrap_or(lines.len())]);
+        let runs_on = |next: &&&Line| next.kind == Kind::Wrapped && near_miss::find(next, &defined, grammar).is_none();
+        let (wrapped, below) = below.split_at(below.iter().take_while(runs_on).count());
+        let contents: Vec<&str> = std::iter::once(&line).chain(wrapped).map(|line| line.content.as_str()).collect();
+        let joined = inline::plain(&contents.join(" "));
+        let Some(opening) = Opening::of(&joined, grammar).or_else(|| Opening::of(&line.plain, grammar)) else {
+            continue;
+        };
+        if opening.retired || !opening.text.is_empty() {
+            let Opening { id, retired, text } = opening;
+            criteria.push(Criterion { id: id.into(), line: line.number, retired, text, detail: detail(line, below) });
+        }
+    }
+    criteria
+}
+
+/// The text of the lines in `below` that are nested under `line`.
+fn detail(line: &Line, below: &[&Line]) -> String {
+    let opens_list = line.kind != Kind::Item && below.first().is_some_and(|next| next.kind == Kind::Item);
+    let is_nested = |next: &&&Line| match (line.kind, next.kind) {
+        (Kind::Heading(own), Kind::Heading(other)) => other > own,
+        (Kind::Heading(_), _) | (_, Kind::Blank | Kind::Wrapped) => true,
+        (_, Kind::Heading(_)) => false,
+        (_, kind) => next.indent > line.indent || (opens_list && kind == Kind::Item),
+    };
+    let is_wording = |next: &&&Line| next.is_prose() || matches!(next.kind, Kind::Row | Kind::Code);
+    let contents: Vec<&str> =
+        below.iter().take_while(is_nested).filter(is_wording).map(|next| next.content.as_str()).collect();
+    inline::plain(&contents.join(" "))
+}

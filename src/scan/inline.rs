@@ -1,0 +1,42 @@
+//! Takes bold, italic, code spans and links off a run of Markdown text.
+
+use pulldown_cmark::{Event, Parser};
+
+/// The text as a reader sees it, on one line. Strikethrough is kept as `~~`, since it retires a criterion.
+pub fn plain(markdown: &str) -> String {
+    if !markdown.contains(['*', '_', '`', '[', '<', '\\', '&']) {
+        return tidy(markdown);
+    }
+    // The leading word keeps the parser from reading the text as a block of some other kind.
+    let source = format!("x {}", markdown.replace('\n', " "));
+    let mut text = String::new();
+    for event in Parser::new(&source) {
+        match event {
+            Event::Text(part) | Event::Code(part) => text.push_str(&part),
+            Event::InlineHtml(tag) => text.push_str(tag_text(&tag)),
+            _ => {}
+        }
+    }
+    tidy(&text[1..])
+}
+
+/// Formatting tags are decoration. Any other, like the end of `Vec<String>`, was meant as text.
+fn tag_text(tag: &str) -> &str {
+    let name = tag.trim_start_matches(['<', '/']).split(|c: char| !c.is_ascii_alphanumeric()).next();
+    match name.unwrap_or_default() {
+        "a" | "b" | "i" | "u" | "p" | "em" | "strong" | "code" | "kbd" | "mark" | "span" | "li" | "ul" | "ol" => "",
+        "summary" | "details" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => "",
+        "br" | "tr" | "td" => " ",
+        "s" | "del" | "strike" => "~~",
+        _ => tag,
+    }
+}
+
+fn tidy(text: &str) -> String {
+    text.replace(is_invisible, "").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Characters that editors and chat programs leave behind, and nobody sees.
+pub fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}')
+}

@@ -1,0 +1,65 @@
+//! One file's bytes to facts. Nothing here does I/O or knows of other files.
+
+mod attestation;
+mod checklist;
+mod criteria;
+mod document;
+mod front_matter;
+mod grammar;
+mod inline;
+mod location;
+mod markdown;
+mod near_miss;
+mod references;
+mod text;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+pub use attestation::{Attestation, is_placeholder};
+pub use criteria::Criterion;
+pub use document::Document;
+pub use grammar::{Grammar, split_number};
+pub use location::Location;
+pub use references::{Directive, Reference, References};
+pub use text::{Digest, decode, digest};
+
+/// What one scan of a file found.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Facts {
+    Document(Box<Document>),
+    Test(References),
+    Skipped(Skip),
+}
+
+/// Why a file's text could not be had.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Skip {
+    Binary,
+    TooLarge { size: u64, limit: u64 },
+    SymbolicLink,
+    Unreadable(String),
+}
+
+impl fmt::Display for Skip {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Binary => f.write_str("is binary (a NUL in its first 8,000 bytes)"),
+            Self::TooLarge { size, limit } => write!(f, "is too large ({size} bytes; the limit is {limit})"),
+            Self::SymbolicLink => f.write_str("is a symbolic link"),
+            Self::Unreadable(cause) => write!(f, "cannot be read ({cause})"),
+        }
+    }
+}
+
+impl Facts {
+    /// The identity of the file's text, if it has one.
+    pub fn digest(&self) -> Option<Digest> {
+        match self {
+            Self::Document(document) => Some(document.digest),
+            Self::Test(references) => Some(references.digest),
+            Self::Skipped(_) => None,
+        }
+    }
+}

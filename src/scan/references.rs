@@ -1,0 +1,105 @@
+//! The IDs that a test file cites, and the instance names written beside them.
+
+use std::sync::LazyLock;
+
+use compact_str::CompactString;
+use memchr::memmem::Finder;
+use serde::{Deserialize, Serialize};
+
+use super::text::LineCounter;
+use super::{Digest, Grammar};
+
+/// No file system allows a longer name.
+const LONGEST_NAME: usize = 255;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct References {
+    pub digest: Digest,
+    /// In file order, as are the directives.
+    pub references: Box<[Reference]>,
+    pub directives: Box<[Directive]>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Reference {
+    pub id: CompactString,
+    /// The word before `/`, `:` or `#`, which may name an instance. Empty when there is none.
+    pub attached: CompactString,
+    /// Whether `attached` can only be meant as an instance, as in `login/AC-1`.
+    pub is_qualified: bool,
+    pub line: u32,
+    pub offset: u32,
+}
+
+/// An `acgate-instance: NAME` line.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Directive {
+    /// The rest of the line, since a name may hold spaces.
+    pub rest: CompactString,
+    pub line: u32,
+}
+
+impl Directive {
+    /// The name if it is one word.
+    pub fn first_word(&self) -> &str {
+        let word = self.rest.trim_start_matches(['`', '"', '\'']).split(|c| !is_name_char(c)).next();
+        word.unwrap_or_default().trim_end_matches(['.', '-'])
+    }
+}
+
+impl References {
+    pub fn scan(text: &str, grammar: &Grammar) -> Self {
+        let (ignored, directives) = markers(text);
+        let mut lines = LineCounter::new(text);
+        let mut previous_end = None;
+        let mut references = Vec::new();
+        for id in grammar.ids(text) {
+            let follows_id = previous_end.replace(id.end).is_some_and(|end| end + 1 == id.start);
+            let line = lines.line_at(id.start);
+            if ignored.binary_search(&line).is_err() {
+                let before = &text[..id.start];
+                let attached = attached_word(before);
+                let is_qualified = !attached.is_empty() && before.ends_with('/') && !follows_id;
+                let offset = id.start as u32;
+                references.push(Reference {
+                    id: text[id].into(),
+                    attached: attached.into(),
+                    is_qualified,
+                    line,
+                    offset,
+                });
+            }
+        }
+        Self { digest: super::digest(text), references: references.into(), directives: directives.into() }
+    }
+}
+
+/// The lines that hold `acgate-ignore`, and the directives on other lines.
+fn markers(text: &str) -> (Vec<u32>, Vec<Directive>) {
+    static PREFIX: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("acgate-i"));
+    let (mut ignored, mut directives) = (Vec::new(), Vec::new());
+    let mut lines = LineCounter::new(text);
+    for start in PREFIX.find_iter(text.as_bytes()) {
+        let line = lines.line_at(start);
+        if text[start..].starts_with("acgate-ignore") {
+            ignored.push(line);
+        } else if let Some(rest) = text[start..].strip_prefix("acgate-instance:") {
+            let rest: String = rest.chars().take_while(|c| *c != '\n').take(LONGEST_NAME).collect();
+            let rest = rest.trim().trim_end_matches("*/").trim_end_matches("-->").trim_end();
+            directives.push(Directive { rest: rest.into(), line });
+        }
+    }
+    directives.retain(|directive| ignored.binary_search(&directive.line).is_err());
+    (ignored, directives)
+}
+
+fn attached_word(before: &str) -> &str {
+    let Some(before) = before.strip_suffix(['/', ':', '#']) else { return "" };
+    let word = before.char_indices().rev().take(LONGEST_NAME).take_while(|(_, c)| is_name_char(*c));
+    word.last().map_or("", |(start, _)| before[start..].trim_start_matches(['.', '-']))
+}
+
+fn is_name_char(c: char) -> bool {
+    let is_combining_accent = ('\u{300}'..='\u{36f}').contains(&c);
+    c.is_alphanumeric() || matches!(c, '_' | '-' | '.') || is_combining_accent
+}

@@ -1,0 +1,179 @@
+//! The files of a project at one moment: the working tree, or a git tree.
+//!
+//! The index being committed and any commit are both "this tree id", so every git mode is one code path.
+
+mod git;
+mod repository;
+mod worktree;
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use anyhow::Result;
+
+use crate::scan::{self, Skip};
+
+pub use git::{Git, parse_oid};
+pub use git2::Oid;
+pub use repository::Repository;
+pub use worktree::read as read_from_disk;
+
+/// Where a file's bytes are.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    Blob(Oid),
+    Disk(PathBuf),
+    Unavailable(Skip),
+}
+
+pub struct Snapshot<'r> {
+    repository: Option<&'r Repository>,
+    source: Source,
+    /// Which folders are worth listing.
+    enter: fn(&str) -> bool,
+}
+
+enum Source {
+    Disk {
+        root: PathBuf,
+        files: OnceLock<Vec<(String, Origin)>>,
+    },
+    /// None where the project's folder does not exist in the commit.
+    Tree(Option<Oid>),
+}
+
+/// A file's text, or why there is none. None if there is no such file.
+pub type Text = Option<Result<String, Skip>>;
+
+impl<'r> Snapshot<'r> {
+    pub fn of_disk(root: &Path, repository: Option<&'r Repository>, enter: fn(&str) -> bool) -> Self {
+        Self { repository, source: Source::Disk { root: root.to_owned(), files: OnceLock::new() }, enter }
+    }
+
+    /// The part of a top-level `tree` that lies below `root`.
+    pub fn of_tree(tree: Oid, root: &Path, repository: &'r Repository, enter: fn(&str) -> bool) -> Result<Self> {
+        let folder = repository.entry(tree, &repository.prefix_of(root))?.filter(|(mode, _)| *mode == repository::TREE);
+        Ok(Self { repository: Some(repository), source: Source::Tree(folder.map(|(_, tree)| tree)), enter })
+    }
+
+    /// The id that names exactly these files, if git has one.
+    pub fn tree(&self) -> Option<Oid> {
+        match self.source {
+            Source::Tree(tree) => tree,
+            Source::Disk { .. } => None,
+        }
+    }
+
+    fn objects(&self) -> &'r Repository {
+        self.repository.expect("trees and blobs come only from a repository")
+    }
+
+    fn disk_files<'a>(
+        &self,
+        root: &Path,
+        files: &'a OnceLock<Vec<(String, Origin)>>,
+    ) -> Result<&'a [(String, Origin)]> {
+        if let Some(files) = files.get() {
+            return Ok(files);
+        }
+        let listed = worktree::list(root, self.repository, self.enter)?;
+        Ok(files.get_or_init(|| listed))
+    }
+
+    /// Calls `visit` for every file, in no particular order.
+    pub fn each_file(&self, mut visit: impl FnMut(&str, &Origin)) -> Result<()> {
+        match &self.source {
+            Source::Disk { root, files } => {
+                self.disk_files(root, files)?.iter().for_each(|(path, origin)| visit(path, origin))
+            }
+            Source::Tree(tree) => {
+                self.objects().compare(None, *tree, self.enter, &mut |path, origin| {
+                    origin.iter().for_each(|it| visit(path, it))
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Calls `visit` for each file that differs from the tree `old`, with None if it is gone.
+    /// Returns false, having done nothing of use, if the two cannot be compared.
+    pub fn each_change_since(&self, old: Oid, mut visit: impl FnMut(&str, Option<Origin>)) -> bool {
+        self.tree().is_some_and(|new| {
+            self.objects().has(old) && self.objects().compare(Some(old), Some(new), self.enter, &mut visit).is_ok()
+        })
+    }
+
+    /// The file at `path`. Nothing outside the snapshot is found: not by `..`, a link or an ignored name.
+    pub fn find(&self, path: &str) -> Result<Option<Origin>> {
+        match &self.source {
+            Source::Disk { root, files } => {
+                let files = self.disk_files(root, files)?;
+                Ok(files.binary_search_by(|(listed, _)| listed.as_str().cmp(path)).ok().map(|at| files[at].1.clone()))
+            }
+            Source::Tree(None) => Ok(None),
+            Source::Tree(Some(tree)) => {
+                let bytes = if path.contains("\\x") {
+                    <Vec<u8> as bstr::ByteVec>::unescape_bytes(path)
+                } else {
+                    Vec::from(path)
+                };
+                Ok(self.objects().entry(*tree, &bytes)?.and_then(|(mode, object)| repository::origin(mode, object)))
+            }
+        }
+    }
+
+    pub fn text(&self, path: &str, limit: u64) -> Result<Text> {
+        self.owned_text(self.find(path)?, limit)
+    }
+
+    /// Like `text`, but settings apply on disk even where git ignores their file.
+    pub fn settings_text(&self, path: &str, limit: u64) -> Result<Text> {
+        match &self.source {
+            Source::Disk { root, .. } => self.owned_text(worktree::origin_at(root.join(path)), limit),
+            Source::Tree(_) => self.text(path, limit),
+        }
+    }
+
+    fn owned_text(&self, origin: Option<Origin>, limit: u64) -> Result<Text> {
+        origin.map(|origin| self.with_text(&origin, limit, |text| text.map(str::to_owned))).transpose()
+    }
+
+    /// Hands `consume` the file's text, or the reason that there is none. A missing git object is an error.
+    pub fn with_text<T>(
+        &self,
+        origin: &Origin,
+        limit: u64,
+        consume: impl FnOnce(Result<&str, Skip>) -> T,
+    ) -> Result<T> {
+        let decode = |bytes: Result<&[u8], Skip>| consume(bytes.and_then(scan::decode).as_deref().map_err(Skip::clone));
+        match origin {
+            Origin::Blob(blob) => self.objects().with_blob(*blob, limit, decode),
+            Origin::Disk(path) => Ok(decode(worktree::read(path, limit).as_deref().map_err(Skip::clone))),
+            Origin::Unavailable(skip) => Ok(decode(Err(skip.clone()))),
+        }
+    }
+}
+
+/// A relative path as git spells it.
+fn path_bytes(path: &Path) -> Vec<u8> {
+    let mut bytes = path.as_os_str().as_encoded_bytes().to_vec();
+    if cfg!(windows) {
+        bytes.iter_mut().filter(|byte| **byte == b'\\').for_each(|byte| *byte = b'/');
+    }
+    bytes
+}
+
+pub fn display_path(bytes: &[u8]) -> String {
+    let mut path = String::new();
+    push_name(&mut path, bytes);
+    path
+}
+
+/// Bytes that are not UTF-8 become `\xE9`, so that two such names stay distinct.
+fn push_name(path: &mut String, name: &[u8]) {
+    for chunk in name.utf8_chunks() {
+        path.push_str(chunk.valid());
+        chunk.invalid().iter().for_each(|byte| _ = write!(path, "\\x{byte:02X}"));
+    }
+}

@@ -1,0 +1,47 @@
+//! Small pieces of English that messages share.
+
+use std::fmt::Display;
+
+/// "1 file", "2 files", "3 criteria".
+pub fn count(number: usize, noun: &str) -> String {
+    match (number, noun.strip_suffix("criterion")) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(adjective)) => format!("{number} {adjective}criteria"),
+        (_, None) => format!("{number} {noun}s"),
+    }
+}
+
+/// "a, b and c", or "a, b and 5 more" when there are more than `most`.
+pub fn list(items: impl ExactSizeIterator<Item = impl Display>, most: usize) -> String {
+    let left_out = items.len().saturating_sub(most);
+    let mut shown: Vec<String> = items.take(most).map(|item| item.to_string()).collect();
+    if left_out > 0 {
+        shown.push(format!("{left_out} more"));
+    }
+    match shown.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => shown.concat(),
+    }
+}
+
+/// The start of `text`, at most `most` characters, with an ellipsis where it was cut.
+pub fn shorten(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The choice that `typed` is most likely a slip for.
+pub fn closest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let scored = choices.into_iter().map(|choice| (strsim::jaro_winkler(&typed, &choice.to_lowercase()), choice));
+    scored.filter(|(score, _)| *score > 0.85).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)
+}
+
+/// Says that `typed` is no known `noun`, and what the choices are.
+pub fn unknown(noun: &str, typed: &str, choices: &[&str]) -> String {
+    let guess = closest(typed, choices.iter().copied()).map(|name| format!(" (did you mean `{name}`?)"));
+    let known = if choices.is_empty() { "none".to_owned() } else { list(choices.iter(), 200) };
+    format!("unknown {noun} `{typed}`{}; the {noun}s are: {known}", guess.unwrap_or_default())
+}
