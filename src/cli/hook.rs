@@ -10,7 +10,7 @@ use super::args::{GitHook, Hook, HookFlags};
 use super::workspace::{self, Workspace};
 use super::{Passed, Site, console};
 use crate::config::{Policy, Settings};
-use crate::gate::Request;
+use crate::gate::{Request, compare};
 use crate::report::{Format, Report, Standard, escape};
 use crate::snapshot::{Oid, Repository, Snapshot, parse_oid};
 
@@ -148,6 +148,12 @@ fn check<'a>(
     let policy = sides().map(|side| policy_in(&side.config.settings)).max().unwrap_or(Policy::Off);
     if policy == Policy::Off || !sides().any(workspace::has_requirements) {
         return Ok(true);
+    }
+    let has_only_news_to_tell = policy != Policy::All && flags.output.format == Format::Text && !site.is_verbose;
+    for past in pasts.iter().filter(|_| has_only_news_to_tell) {
+        if compare::is_inert(past.in_force(), &head)? {
+            return Ok(true);
+        }
     }
     let mut outcome =
         workspace::judge(&head, &pasts, &Request { require: flags.require, ..Request::default() }, Some(policy))?;

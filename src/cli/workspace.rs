@@ -32,6 +32,11 @@ impl<'a> Past<'a> {
     pub fn in_force(&self) -> &Project<'a> {
         self.unconfigured.as_ref().unwrap_or(&self.project)
     }
+
+    fn evaluate(&self, request: &Request<'_>) -> Result<Base<'_>> {
+        let unconfigured = self.unconfigured.as_ref().map(|project| gate::evaluate(project, request)).transpose()?;
+        Ok(Base { outcome: gate::evaluate(&self.project, request)?, unconfigured })
+    }
 }
 
 impl<'a> Workspace<'a> {
@@ -168,18 +173,13 @@ pub fn judge<'p>(
     request: &Request<'_>,
     policy: Option<Policy>,
 ) -> Result<Outcome<'p>> {
-    let mut outcome = gate::evaluate(head, request)?;
-    let Some(policy) = policy else { return Ok(outcome) };
-    let request = Request { instances: &[], phase: None, judged_by: Some(&head.config.settings), ..request.clone() };
-    let mut earlier = Vec::new();
-    for past in pasts {
-        let unconfigured = past.unconfigured.as_ref().map(|project| gate::evaluate(project, &request)).transpose()?;
-        earlier.push((gate::evaluate(&past.project, &request)?, unconfigured));
-    }
-    let bases: Vec<Base<'_, '_>> = earlier
-        .iter()
-        .map(|(outcome, unconfigured)| Base { outcome, in_force: unconfigured.as_ref().unwrap_or(outcome) })
-        .collect();
-    compare::compare(&mut outcome, &bases, policy)?;
+    let Some(policy) = policy else { return gate::evaluate(head, request) };
+    let of_past = Request { instances: &[], phase: None, judged_by: Some(&head.config.settings), ..request.clone() };
+    let (outcome, earlier) = std::thread::scope(|scope| {
+        let earlier = scope.spawn(|| pasts.iter().map(|past| past.evaluate(&of_past)).collect::<Result<Vec<_>>>());
+        (gate::evaluate(head, request), earlier.join().expect("the gate does not panic"))
+    });
+    let mut outcome = outcome?;
+    compare::compare(&mut outcome, &earlier?, policy)?;
     Ok(outcome)
 }

@@ -55,7 +55,7 @@ impl<'p> Sources<'p> {
 }
 
 /// The path as snapshots spell it, unless it is absolute or climbs out of the project.
-fn normalize(written: &str) -> Option<String> {
+pub fn normalize(written: &str) -> Option<String> {
     if written.starts_with(['/', '\\', '~']) || written.get(1..2) == Some(":") {
         return None;
     }

@@ -9,7 +9,7 @@ use super::instances::Instances;
 use super::{Basis, Citation, Outcome};
 use crate::finding::{Finding, Place, Rule};
 use crate::index::{File, Project};
-use crate::scan::{Directive, Reference};
+use crate::scan::{Directive, Reference, References};
 use crate::wording;
 
 /// A reference that counts for nothing.
@@ -57,13 +57,7 @@ pub fn attribute(outcome: &mut Outcome<'_>) {
     let project = outcome.project;
     for file in project.files() {
         let Some(found) = file.references() else { continue };
-        let resolver = Resolver {
-            project,
-            instances: &outcome.instances,
-            file,
-            directives: &found.directives,
-            scope: OnceCell::new(),
-        };
+        let resolver = Resolver { project, instances: &outcome.instances, file, found, scope: OnceCell::new() };
         let mut strays = Vec::new();
         for reference in &found.references {
             let (basis, target) = resolver.resolve(reference);
@@ -87,7 +81,7 @@ struct Resolver<'a, 'p> {
     project: &'p Project<'p>,
     instances: &'a Instances<'p>,
     file: &'p File,
-    directives: &'p [Directive],
+    found: &'p References,
     /// The instances whose `tests` setting matches the file, ascending.
     scope: OnceCell<Vec<usize>>,
 }
@@ -101,8 +95,7 @@ impl<'p> Resolver<'_, 'p> {
         if !named.is_empty() || reference.is_qualified {
             return (Basis::Attached, self.within(named, &reference.attached, &reference.id));
         }
-        let above = &self.directives[..self.directives.partition_point(|directive| directive.line < reference.line)];
-        if let Some(directive) = above.last() {
+        if let Some(directive) = self.found.directive_over(reference) {
             let target = self.within(self.directed_to(directive), directive.first_word(), &reference.id);
             return (Basis::Directive { line: directive.line }, target);
         }
@@ -187,7 +180,7 @@ fn report(outcome: &Outcome<'_>, resolver: &Resolver<'_, '_>, strays: &[Stray<'_
             findings.extend(finding(outcome, stray, about.0));
         }
     }
-    let unknown = resolver.directives.iter().filter(|directive| resolver.directed_to(directive).is_empty());
+    let unknown = resolver.found.directives.iter().filter(|directive| resolver.directed_to(directive).is_empty());
     findings.extend(
         unknown.filter(|directive| instances.are_all_selected || misdirected.contains(&directive.line)).map(
             |directive| {

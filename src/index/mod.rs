@@ -39,6 +39,13 @@ struct State {
 /// A path that has a role, and what is there now, if anything.
 type Change = (Arc<str>, Role, Option<Origin>);
 
+impl Drop for Index {
+    /// An index lives until the process ends, and freeing it piece by piece would cost a tenth of a warm hook.
+    fn drop(&mut self) {
+        std::mem::forget(std::mem::take(&mut *self.state()));
+    }
+}
+
 impl Index {
     pub fn new(folder: Option<PathBuf>, project: Vec<u8>) -> Self {
         Self { folder, project, state: Mutex::default() }

@@ -48,6 +48,11 @@ impl Directive {
 }
 
 impl References {
+    /// The last directive above `reference`.
+    pub fn directive_over(&self, reference: &Reference) -> Option<&Directive> {
+        self.directives[..self.directives.partition_point(|directive| directive.line < reference.line)].last()
+    }
+
     pub fn scan(text: &str, grammar: &Grammar) -> Self {
         let (ignored, directives) = markers(text);
         let mut lines = LineCounter::new(text);

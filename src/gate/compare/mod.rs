@@ -1,6 +1,7 @@
 //! What a change did: which findings are new, and what it made stale, weaker or someone else's.
 
 mod drift;
+mod inert;
 mod pairing;
 mod weakening;
 
@@ -12,22 +13,24 @@ use crate::config::Policy;
 use crate::finding::{Finding, Identity, Rule, Severity};
 use pairing::Pairing;
 
+pub use inert::is_inert;
+
 /// A base, as read for the comparison.
-pub struct Base<'a, 'p> {
+pub struct Base<'p> {
     /// Read with its own settings, or with the current ones if it had none.
-    pub outcome: &'a Outcome<'p>,
-    /// The gate that was really in force there. It differs from `outcome` when the base had no settings.
-    pub in_force: &'a Outcome<'p>,
+    pub outcome: Outcome<'p>,
+    /// If it had none, the gate that was really in force there: the one of the defaults.
+    pub unconfigured: Option<Outcome<'p>>,
 }
 
 /// Marks the findings of `head` that any of `bases` had as old, and adds those that only a comparison shows.
-pub fn compare(head: &mut Outcome<'_>, bases: &[Base<'_, '_>], policy: Policy) -> Result<()> {
+pub fn compare(head: &mut Outcome<'_>, bases: &[Base<'_>], policy: Policy) -> Result<()> {
     let mut is_old = vec![false; head.findings.len()];
     let mut is_added = vec![true; head.criteria.len()];
     let mut causes: FxHashMap<usize, String> = FxHashMap::default();
     let mut raised: Option<Vec<Finding>> = None;
     for base in bases {
-        let pairing = Pairing::new(base.outcome, head);
+        let pairing = Pairing::new(&base.outcome, head);
         let history = History::new(&pairing)?;
         for (finding, is_old) in head.findings.iter().zip(&mut is_old) {
             *is_old |= history.had(finding);
@@ -61,16 +64,17 @@ pub fn compare(head: &mut Outcome<'_>, bases: &[Base<'_, '_>], policy: Policy) -
     Ok(())
 }
 
-fn raise(base: &Base<'_, '_>, pairing: &Pairing<'_, '_, '_>) -> Result<Vec<Finding>> {
+fn raise(base: &Base<'_>, pairing: &Pairing<'_, '_, '_>) -> Result<Vec<Finding>> {
     let head = pairing.head;
     let mut findings = drift::find(pairing)?;
     super::apply_severities(&mut findings, &head.project.config.settings);
-    let severity = [base.in_force, head].map(|side| side.project.config.settings.severity(Rule::GateWeakened));
+    let severity = [base.unconfigured.as_ref().unwrap_or(&base.outcome), head]
+        .map(|side| side.project.config.settings.severity(Rule::GateWeakened));
     let severity = severity[0].max(severity[1]);
     if severity != Severity::Off {
-        let weakened = match std::ptr::eq(base.outcome, base.in_force) {
-            true => weakening::find(pairing)?,
-            false => weakening::find(&Pairing::new(base.in_force, head))?,
+        let weakened = match &base.unconfigured {
+            Some(in_force) => weakening::find(&Pairing::new(in_force, head))?,
+            None => weakening::find(pairing)?,
         };
         findings.extend(weakened.into_iter().map(|finding| Finding { severity, ..finding }));
     }
