@@ -1,0 +1,2 @@
+traceability:
+  requirements: specs/*/requirements.md
