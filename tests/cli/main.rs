@@ -3,5 +3,16 @@
 #[allow(dead_code)]
 mod harness;
 
+mod attestation;
+mod cache;
+mod compare;
+mod criteria;
+mod examples;
 mod gate;
+mod hooks;
+mod install;
 mod manual;
+mod output;
+mod references;
+mod settings;
+mod why;

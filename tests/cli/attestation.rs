@@ -1,0 +1,97 @@
+use crate::harness::{Repo, SPEC};
+
+const NOTES: &str = "specs/login/testing.md";
+
+/// A project in which no test cites AC-3.
+fn untested() -> Repo {
+    let repo = Repo::without_git();
+    repo.write_login().append(SPEC, "AC-3: The form fits a phone\n");
+    repo
+}
+
+fn block(entries: &str) -> String {
+    format!("\n```ac-attest\n{entries}\n```\n")
+}
+
+/// attestation/GATE-1
+#[test]
+fn an_attestation_covers_and_is_shown_apart() {
+    for path in [NOTES, SPEC] {
+        let repo = untested();
+        repo.write(NOTES, "").append(path, &block("AC-3: Opened it on a small phone"));
+        let run = repo.report("check");
+        let criterion = run.exits(0).finds_only(&[]).criterion("login/AC-3");
+        assert!(
+            criterion["attested"] == true && criterion["covered"] == true && criterion["evidence"] == "none",
+            "{run}"
+        );
+        repo.acgate("check").says("2 covered").says("1 attested").says("Opened it on a small phone");
+    }
+}
+
+/// attestation/GATE-2
+#[test]
+fn other_places_attest_nothing() {
+    let entry = block("AC-3: Opened it on a small phone");
+    for (path, text) in [
+        ("testing.md", entry.clone()),
+        ("specs/cart/testing.md", entry.clone()),
+        ("specs/login/notes.md", entry.clone()),
+        (NOTES, entry.replace("ac-attest", "text")),
+        (NOTES, entry.replace("AC-3", "cart/AC-3")),
+        (NOTES, format!("<!--{entry}-->\n")),
+        (NOTES, format!("````md{entry}````\n")),
+        (NOTES, "## AC coverage\n- [x] AC-3: The form fits a phone — covered by tests/test_login.py:2\n".to_owned()),
+    ] {
+        untested().write(path, text).report("check").exits(1).covers(&["login/AC-1", "login/AC-2"]);
+    }
+}
+
+/// attestation/GATE-3
+#[test]
+fn placeholders_are_no_evidence() {
+    let repo = untested();
+    for evidence in
+        ["", "  ", "TODO", "tbd.", "<evidence>", "...", "-", "MISSING", "not yet covered", "TODO: check by hand"]
+    {
+        let run = repo.write(NOTES, block(&format!("AC-3: {evidence}"))).report("check");
+        run.exits(1).finds("bad-attestation", &[&format!("{NOTES}:3")]);
+    }
+}
+
+/// attestation/GATE-4
+#[test]
+fn cited_places_must_exist() {
+    let repo = untested();
+    repo.write("docs/phone.md", "It fits.\n\nTwice.\n").write("../outside.md", "It fits.\n");
+    for evidence in ["see docs/phone.md:1", "see `docs/phone.md:3`.", "checked at 10:30 on a 16:9 screen"] {
+        repo.write(NOTES, block(&format!("AC-3: {evidence}"))).report("check").exits(0).finds_only(&[]);
+    }
+    for place in [
+        "docs/gone.md:1",
+        "docs/phone.md:4",
+        "docs/phone.md:0",
+        "docs/phone.md:2",
+        "../outside.md:1",
+        "docs/phone.md:1 and (docs/gone.md:1)",
+    ] {
+        let run = repo.write(NOTES, block(&format!("AC-3: see {place}"))).report("check");
+        run.exits(1).finds_only(&["bad-location", "uncovered-criterion"]);
+    }
+}
+
+/// attestation/GATE-5
+#[test]
+fn an_undefined_id_cannot_be_attested() {
+    let run = untested().write(NOTES, block("AC-30: Opened it on a small phone")).report("check");
+    run.exits(1).finds("unknown-criterion", &[&format!("{NOTES}:3")]);
+}
+
+/// attestation/GATE-6
+#[test]
+fn attestation_can_be_forbidden() {
+    let repo = untested();
+    repo.write(NOTES, block("AC-1: Signed in by hand\nAC-3: Opened it on a small phone"));
+    let run = repo.settings("rules: {attested-only: error}").report("check");
+    assert_eq!(run.exits(1).finds_only(&["attested-only"]).finding("attested-only")["id"], "AC-3");
+}

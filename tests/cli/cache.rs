@@ -1,0 +1,115 @@
+use std::fs;
+use std::path::PathBuf;
+
+use crate::harness::{Repo, SPEC, TEST, citing};
+
+const CACHE: &str = ".git/acgate";
+
+/// One requirements file and 40 tests, with AC-3 uncovered.
+fn project() -> Repo {
+    let repo = Repo::new();
+    repo.write_login().append(SPEC, "AC-3: A session expires\n");
+    for n in 1..40 {
+        repo.write(&format!("tests/test_{n}.py"), citing(&[&format!("AC-1, case {n}")]));
+    }
+    repo.commit();
+    repo
+}
+
+fn cache_files(repo: &Repo) -> Vec<PathBuf> {
+    let files: Vec<_> = repo.path(CACHE).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!files.is_empty());
+    files
+}
+
+#[track_caller]
+fn assert_same_without_cache(repo: &Repo, line: &str) {
+    let (cached, fresh) = (repo.report(line), repo.report(&format!("{line} --no-cache")));
+    assert!(!fresh.rows("criteria").is_empty());
+    assert_eq!((cached.status, cached.stdout, cached.stderr), (fresh.status, fresh.stdout, fresh.stderr));
+}
+
+/// cache/GATE-1
+#[test]
+fn only_unseen_content_is_scanned() {
+    let repo = project();
+    repo.acgate("check --staged -v").says(" 41 scanned, 0 reused");
+    repo.acgate("check --rev HEAD -v").says(" 0 scanned, 41 reused");
+    repo.append(TEST, "# more\n").write("src/app.py", "").stage();
+    repo.acgate("hook pre-commit -v").says(" 1 scanned, ");
+    repo.git("mv tests/test_1.py tests/test_moved.py");
+    repo.acgate("check --staged -v").says(" 0 scanned, 41 reused");
+}
+
+/// cache/GATE-2
+#[test]
+fn no_cache_leaves_the_index_alone() {
+    let repo = project();
+    repo.acgate("check --staged --no-cache").exits(1);
+    assert!(!repo.path(CACHE).exists());
+    repo.acgate("check --staged").exits(1);
+    repo.acgate("check --staged --no-cache -v").says(" 41 scanned, 0 reused");
+}
+
+/// cache/GATE-3
+#[test]
+fn worktrees_share_the_index() {
+    let repo = project();
+    repo.git("worktree add -q ../linked");
+    let linked = repo.at("../linked");
+    linked.acgate("check --staged").exits(1);
+    repo.acgate("check --staged -v").says(" 0 scanned, 41 reused");
+    assert_eq!(linked.git("status --porcelain --ignored"), "");
+}
+
+/// cache/GATE-4
+#[test]
+fn damage_changes_no_answer() {
+    let repo = project();
+    let damages: [fn(&mut Vec<u8>); 4] = [
+        Vec::clear,
+        |bytes| bytes.truncate(bytes.len() / 2),
+        |bytes| bytes.reverse(),
+        // Still well formed, and it would cover AC-3.
+        |bytes| {
+            let at = bytes.windows(4).rposition(|window| window == b"AC-2").unwrap();
+            bytes[at + 3] = b'3';
+        },
+    ];
+    repo.acgate("check --staged").exits(1);
+    for damage in damages {
+        for file in cache_files(&repo) {
+            let mut bytes = fs::read(&file).unwrap();
+            damage(&mut bytes);
+            fs::write(file, bytes).unwrap();
+        }
+        assert_same_without_cache(&repo, "check --staged");
+    }
+    let other = project();
+    other.write(TEST, citing(&["AC-2", "AC-3"])).stage().acgate("check --staged").exits(0);
+    for file in cache_files(&other) {
+        fs::copy(&file, repo.path(CACHE).join(file.file_name().unwrap())).unwrap();
+    }
+    assert_same_without_cache(&repo, "check --staged");
+    assert_same_without_cache(repo.remove(CACHE).write(CACHE, "a file in the folder's place"), "check --staged");
+}
+
+/// cache/GATE-5
+#[test]
+fn the_index_follows_every_change() {
+    let repo = project();
+    let changes: [fn(&Repo) -> &Repo; 9] = [
+        |repo| repo,
+        |repo| repo.remove(TEST).write("src/login.py", citing(&["AC-1", "AC-2"])),
+        |repo| repo.write("tests/test_copy.py", repo.read(SPEC)),
+        |repo| repo.remove("tests/test_copy.py").write("tests/test_copy.py/a.py", citing(&["AC-2"])),
+        |repo| repo.settings("tests: src/**"),
+        |repo| repo.settings("max_file_size: 70"),
+        |repo| repo.settings("id_pattern: 'AC-[23]'"),
+        |repo| repo.remove(".aidlc").write("specs/cart/requirements.md", repo.read(SPEC)),
+        |repo| repo.remove("tests"),
+    ];
+    for change in changes {
+        assert_same_without_cache(change(&repo).stage(), "check --staged --base HEAD");
+    }
+}

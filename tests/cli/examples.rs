@@ -1,0 +1,34 @@
+use std::fs;
+use std::path::Path;
+
+use crate::harness::Repo;
+
+/// A copy, so that nothing is written to this repository.
+fn example(name: &str) -> Repo {
+    let (repo, source) = (Repo::without_git(), Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(name));
+    for entry in ignore::WalkBuilder::new(&source).hidden(false).build() {
+        let path = entry.unwrap().into_path();
+        if path.is_file() {
+            repo.write(path.strip_prefix(&source).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
+        }
+    }
+    repo
+}
+
+/// examples/GATE-1
+#[test]
+fn the_passing_example_passes() {
+    let repo = example("passing");
+    repo.report("check").exits(0).finds_only(&[]).covers(&["lockout/AC-1", "lockout/AC-2", "lockout/AC-3"]);
+    repo.remove("tests").report("check").exits(1).covers(&[]);
+}
+
+/// examples/GATE-2
+#[test]
+fn the_failing_example_shows_each_state() {
+    let run = example("failing").report("check");
+    run.exits(1).finds_only(&["ambiguous-reference", "uncovered-criterion", "uncovered-criterion"]);
+    run.finds("uncovered-criterion", &["specs/cart/requirements.md:4", "specs/shipping/requirements.md:3"]);
+    assert_eq!(run.criterion("cart/AC-3")["retired"], true);
+    assert_eq!(run.criterion("cart/AC-4")["attested"], true);
+}

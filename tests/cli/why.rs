@@ -1,0 +1,106 @@
+use crate::harness::{DIRECTIVE, Repo, SPEC, TEST, citing};
+
+fn login() -> Repo {
+    let repo = Repo::without_git();
+    repo.write_login();
+    repo
+}
+
+/// why/GATE-1
+#[test]
+fn why_shows_what_counted() {
+    let repo = login();
+    repo.write("tests/test_more.py", format!("# {DIRECTIVE} login\n{}", citing(&["AC-2"])));
+    let run = repo.acgate("why login/AC-2");
+    run.exits(0).says("is covered").says("A user signs out").never_says("A user signs in");
+    run.says(&format!("{SPEC}:2")).says(&format!("{TEST}:4")).says("tests/test_more.py:2").says("at line 1");
+}
+
+/// why/GATE-2
+#[test]
+fn why_shows_what_did_not_count() {
+    for (path, text, reason) in [
+        ("tests/test_more.py", citing(&["logon/AC-3"]), "logon"),
+        ("tests/test_more.py", citing(&["AC-3"]) + "\0", "binary"),
+        ("src/session.py", citing(&["AC-3"]), "not named like a test"),
+        ("tests/fixtures/test_more.py", citing(&["AC-3"]), "fixtures folder"),
+        ("specs/login/testing.md", "```ac-attest\nAC-3: TODO\n```\n".to_owned(), "no evidence"),
+    ] {
+        let run = login().append(SPEC, "AC-3: A session expires\n").write(path, text).acgate("why login/AC-3");
+        run.exits(0).says("is uncovered").says("not counted").says(path).says(reason);
+    }
+}
+
+/// why/GATE-3
+#[test]
+fn why_takes_a_bare_id() {
+    let repo = login();
+    repo.write("specs/cart/requirements.md", "AC-1: A cart starts empty\n\nAC-03: A cart is saved\n");
+    repo.acgate("why AC-1")
+        .exits(0)
+        .says("cart/AC-1 is uncovered")
+        .says("login/AC-1 is uncovered")
+        .says(&format!("{TEST}:1"));
+    repo.acgate("why AC-3").exits(0).says("near miss").says("specs/cart/requirements.md:3");
+    repo.report("why AC-1").exits(0).defines(&["cart/AC-1", "login/AC-1"]).finding("ambiguous-reference");
+}
+
+/// why/GATE-4
+#[test]
+fn why_takes_an_instance() {
+    let repo = login();
+    repo.write("specs/cart/requirements.md", "---\nphase: design\n---\nAC-3: Saved\nAC-4 (retired): Shared\n");
+    let run = repo.acgate("why cart");
+    run.exits(0).says("`design`").says("cart/AC-3 is not yet due").says("cart/AC-4 is retired").never_says("login");
+}
+
+/// why/GATE-5
+#[test]
+fn why_takes_a_rule() {
+    let repo = Repo::without_git();
+    let errors = [
+        "uncovered-criterion",
+        "duplicate-criterion",
+        "duplicate-instance",
+        "unrecognized-criteria",
+        "unreadable-requirements",
+        "bad-location",
+    ];
+    let warnings = [
+        "malformed-criterion",
+        "numbering-gap",
+        "bad-front-matter",
+        "ambiguous-reference",
+        "unknown-instance",
+        "unknown-criterion",
+        "skipped-file",
+        "bad-attestation",
+        "stale-coverage",
+        "gate-weakened",
+        "reassigned-reference",
+    ];
+    for (rules, severity) in [(&errors[..], "error"), (&warnings, "warning"), (&["attested-only"], "off")] {
+        for rule in rules {
+            repo.acgate(&format!("why {rule}")).exits(0).says(&format!("{rule} ({severity} by default)"));
+        }
+    }
+    repo.settings("rules: {numbering-gap: error}").acgate("why numbering-gap").says("error here");
+}
+
+/// why/GATE-6
+#[test]
+fn why_refuses_an_unknown_name() {
+    for topic in ["logon", "logon/AC-1"] {
+        login().acgate(&format!("why {topic}")).exits(2).says("logon").says("login");
+    }
+}
+
+/// why/GATE-7
+#[test]
+fn why_reads_any_snapshot() {
+    let repo = Repo::login();
+    repo.remove(TEST).acgate("why AC-1").says("is uncovered");
+    for source in ["--staged", "--rev HEAD"] {
+        repo.acgate(&format!("why AC-1 {source}")).says("is covered");
+    }
+}
