@@ -267,3 +267,22 @@ fn a_missing_binary_blocks() {
         repo.env("PATH", repo.path("empty")).run("/bin/sh", "hook").exits(2).says("acgate was not found");
     }
 }
+
+/// hooks/GATE-21
+#[test]
+fn a_revived_criterion_needs_its_test() {
+    let repo = hooked();
+    commit(repo.append(SPEC, "AC-3 (retired): A session expires\n")).exits(0);
+    commit(repo.write_login().append(SPEC, DEBT)).exits(1).says("AC-3");
+    repo.try_git("commit -q --amend --no-edit").exits(1).says("AC-3");
+}
+
+/// hooks/GATE-22
+#[test]
+fn a_phase_change_in_the_settings_needs_its_tests() {
+    let repo = hooked();
+    commit(repo.append(SPEC, DEBT).settings("instances: {login: {phase: design}}")).exits(0);
+    for yaml in ["instances: {login: {phase: testing}}", "instances: {login: {phase: design}}\ncoverage_from: design"] {
+        commit(repo.settings(yaml)).exits(1).says("AC-3");
+    }
+}
