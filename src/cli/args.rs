@@ -108,6 +108,8 @@ pub enum Command {
     /// What the hooks call
     #[command(subcommand)]
     Hook(Hook),
+    /// Run the full gate in GitHub Actions, with annotations, a step summary and outputs
+    Ci(CiFlags),
     /// Print shell completions
     Completions { shell: clap_complete::Shell },
 }
@@ -204,6 +206,30 @@ pub struct HookFlags {
     /// Neither read nor write the cache
     #[arg(long)]
     pub no_cache: bool,
+}
+
+#[derive(Args)]
+pub struct CiFlags {
+    /// Check only this instance; may be repeated
+    #[arg(long = "instance", value_name = "NAME")]
+    pub instances: Vec<String>,
+    /// Check as if at PHASE
+    #[arg(long)]
+    pub phase: Option<String>,
+    /// Fail only on what the event's base did not have
+    #[arg(long)]
+    pub only_new: bool,
+    #[command(flatten)]
+    pub evidence: Evidence,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub deny_warnings: bool,
+    /// Also write the findings to FILE, as SARIF
+    #[arg(long, value_name = "FILE")]
+    pub sarif_file: Option<PathBuf>,
+    /// Run no gate, and list for `git fetch` what the event needs and the clone lacks
+    #[arg(long)]
+    pub fetch_list: bool,
 }
 
 fn levels() -> impl TypedValueParser<Value = Level> {

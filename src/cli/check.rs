@@ -7,7 +7,7 @@ use super::workspace::{self, Workspace};
 use super::{Passed, Site, console};
 use crate::config::Policy;
 use crate::gate::Request;
-use crate::report::{Report, Standard};
+use crate::report::Standard;
 
 pub fn run(site: &Site, instances: &[String], phase: Option<&str>, flags: &GateFlags) -> Result<Passed> {
     let repository = site.repository_unless(flags.source.needs_git() || flags.base.is_some())?;
@@ -26,7 +26,7 @@ pub fn run(site: &Site, instances: &[String], phase: Option<&str>, flags: &GateF
 
     let standard = Standard { only_new: base.is_some(), deny_warnings: flags.output.deny_warnings };
     let findings = std::mem::take(&mut outcome.findings);
-    let mut report = Report::new(&outcome, findings, standard, site.is_verbose);
+    let mut report = workspace.report(&outcome, findings, standard);
     if base.is_some() && phase.is_none() {
         report.hint_at_phases();
     }

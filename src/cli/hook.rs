@@ -11,7 +11,7 @@ use super::workspace::{self, Workspace};
 use super::{Passed, Site, console};
 use crate::config::{Policy, Settings};
 use crate::gate::{Request, compare};
-use crate::report::{Format, Report, Standard, escape};
+use crate::report::{Format, Standard, escape};
 use crate::snapshot::{Oid, Repository, Snapshot, parse_oid};
 
 pub fn run(site: &Site, hook: &Hook) -> Result<Passed> {
@@ -159,12 +159,12 @@ fn check<'a>(
         workspace::judge(&head, &pasts, &Request { require: flags.require, ..Request::default() }, Some(policy))?;
     let standard = Standard { only_new: policy != Policy::All, deny_warnings: flags.output.deny_warnings };
     let findings = std::mem::take(&mut outcome.findings);
-    let mut report = Report::new(&outcome, findings, standard, site.is_verbose);
+    let mut report = workspace.report(&outcome, findings, standard);
     if flags.output.format != Format::Text {
         console::print(&report.render(flags.output.format))?;
     } else if site.is_verbose || !report.passes() || report.current().any(|finding| finding.new) {
         report.hint_at_phases();
-        let prefix = crate::snapshot::display_path(&workspace.repository()?.prefix_of(&workspace.root));
+        let prefix = workspace.prefix();
         let project = if prefix.is_empty() { prefix } else { format!(" in {prefix}") };
         let verb = if report.passes() { "checked" } else { "refused" };
         let heading = escape::terminal(&format!("acgate {verb} {}{project}:", change.name));

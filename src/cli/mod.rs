@@ -2,7 +2,9 @@
 
 mod args;
 mod check;
+mod ci;
 mod console;
+mod event;
 mod files;
 mod hook;
 mod hook_script;
@@ -47,6 +49,7 @@ fn run(cli: &Cli) -> Result<Passed> {
         }
         Command::Install { hooks, chain } => install::install(&site, hooks, *chain).map(|()| true),
         Command::Uninstall { hooks } => install::uninstall(&site, hooks).map(|()| true),
+        Command::Ci(flags) => ci::run(&site, flags),
         Command::Hook(hook) => hook::run(&site, hook),
         Command::Completions { shell } => {
             let mut script = Vec::new();

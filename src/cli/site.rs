@@ -16,6 +16,8 @@ pub struct Site {
     pub folder: PathBuf,
     pub config_file: Option<PathBuf>,
     pub is_verbose: bool,
+    /// The checkout, when a CI system names one.
+    pub ci_workspace: Option<PathBuf>,
     git: Option<Git>,
 }
 
@@ -28,7 +30,9 @@ impl Site {
             bail!("-C {}: not a folder", wanted.display());
         }
         let config_file = global.config.as_ref().map(|file| folder.join(file));
-        Ok(Self { git: locate_git(&start, &folder), folder, config_file, is_verbose: global.verbose > 0 })
+        let ci_workspace = ci_workspace();
+        let git = locate_git(&start, &folder, ci_workspace.as_deref());
+        Ok(Self { git, ci_workspace, folder, config_file, is_verbose: global.verbose > 0 })
     }
 
     pub fn git(&self) -> Result<&Git> {
@@ -75,8 +79,7 @@ impl Site {
 }
 
 /// Finds the working tree without running git, so that a hook can put its questions to git all at once.
-fn locate_git(start: &Path, folder: &Path) -> Option<Git> {
-    let variable = |name: &str| env::var_os(name).filter(|value| !value.is_empty());
+fn locate_git(start: &Path, folder: &Path, ci_workspace: Option<&Path>) -> Option<Git> {
     let enclosing = folder.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned);
     let top = variable("GIT_WORK_TREE")
         .map(|tree| start.join(tree))
@@ -89,10 +92,14 @@ fn locate_git(start: &Path, folder: &Path) -> Option<Git> {
         Some((name, path.into_os_string()))
     };
     let environment = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"].into_iter().filter_map(absolute).collect();
-    let is_workspace = |flag, workspace| {
-        variable(flag).is_some()
-            && variable(workspace).and_then(|path| dunce::canonicalize(path).ok()).as_ref() == Some(&top)
-    };
-    let is_trusted = is_workspace("GITHUB_ACTIONS", "GITHUB_WORKSPACE") || is_workspace("GITLAB_CI", "CI_PROJECT_DIR");
-    Some(Git { folder: top, environment, is_trusted })
+    Some(Git { is_trusted: ci_workspace == Some(&top), folder: top, environment })
+}
+
+fn ci_workspace() -> Option<PathBuf> {
+    let systems = [("GITHUB_ACTIONS", "GITHUB_WORKSPACE"), ("GITLAB_CI", "CI_PROJECT_DIR")];
+    systems.iter().find_map(|(flag, workspace)| dunce::canonicalize(variable(flag).and(variable(workspace))?).ok())
+}
+
+fn variable(name: &str) -> Option<std::ffi::OsString> {
+    env::var_os(name).filter(|value| !value.is_empty())
 }

@@ -8,10 +8,12 @@ use anyhow::{Context, Result, bail};
 use super::args::Source;
 use super::site::Site;
 use crate::config::{self, Config, Policy, Role};
+use crate::finding::Finding;
 use crate::gate::compare::{self, Base};
 use crate::gate::{self, Outcome, Request};
 use crate::index::{Index, Project};
-use crate::snapshot::{Oid, Repository, Snapshot};
+use crate::report::{Report, Standard};
+use crate::snapshot::{self, Oid, Repository, Snapshot};
 
 pub struct Workspace<'a> {
     site: &'a Site,
@@ -129,11 +131,24 @@ impl<'a> Workspace<'a> {
         let repository = self.repository()?;
         let other = repository.commit(revision).context("--base")?;
         let checked = source.rev.as_deref().unwrap_or("HEAD");
-        match repository.git.merge_base(other, repository.commit(checked)?)? {
-            Some(base) => Ok(base),
-            None if repository.git.is_shallow()? => Ok(other),
-            None => bail!("--base: `{revision}` and `{checked}` have no commit in common"),
-        }
+        let base = repository.base_between(other, repository.commit(checked)?)?;
+        base.with_context(|| format!("--base: `{revision}` and `{checked}` have no commit in common"))
+    }
+
+    /// The way from the top of the checkout to the project root, with a closing `/` unless they are the same.
+    pub fn prefix(&self) -> String {
+        let top = self.repository.map(|it| it.paths.top.as_path()).or(self.site.ci_workspace.as_deref());
+        let below = top.filter(|top| self.root.starts_with(top));
+        below.map(|top| snapshot::display_path(&snapshot::prefix_between(top, &self.root))).unwrap_or_default()
+    }
+
+    pub fn report<'o, 'p>(
+        &self,
+        outcome: &'o Outcome<'p>,
+        findings: Vec<Finding>,
+        standard: Standard,
+    ) -> Report<'o, 'p> {
+        Report { prefix: self.prefix(), ..Report::new(outcome, findings, standard, self.site.is_verbose) }
     }
 
     /// Keeps what this run learnt for the next.

@@ -18,6 +18,11 @@ impl Place {
     pub fn new(path: &Arc<str>, line: u32) -> Self {
         Self { path: Arc::clone(path), line }
     }
+
+    /// False in text that came from elsewhere, whose name is in angle brackets.
+    pub fn is_in_file(&self) -> bool {
+        !(self.path.starts_with('<') && self.path.ends_with('>'))
+    }
 }
 
 impl fmt::Display for Place {
@@ -99,10 +104,19 @@ impl Finding {
         }
     }
 
+    pub fn all_notes(&self) -> impl Iterator<Item = &str> {
+        self.cause.iter().chain(&self.notes).map(String::as_str)
+    }
+
     /// The headline and the notes, on one line.
     pub fn full_message(&self) -> String {
-        let notes: Vec<&str> = self.cause.iter().chain(&self.notes).map(String::as_str).collect();
+        let notes: Vec<&str> = self.all_notes().collect();
         if notes.is_empty() { self.headline() } else { format!("{} ({})", self.headline(), notes.join("; ")) }
+    }
+
+    /// For formats that have one field for everything.
+    pub fn message_with_fix(&self) -> String {
+        format!("{}. Fix: {}", self.full_message().trim_end_matches('.'), self.fix)
     }
 
     /// What makes two findings the same one in two versions of a project, wherever their lines have moved.

@@ -27,6 +27,55 @@ pub fn terminal_lines(text: &str) -> String {
     text.lines().map(terminal).collect::<Vec<_>>().join("\n")
 }
 
+/// Text for the middle of a Markdown line or a table cell.
+pub fn markdown(text: &str) -> String {
+    let text = terminal(text);
+    let mut safe = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
+        let is_in_word = before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
+        match c {
+            '<' => safe.push_str("&lt;"),
+            '>' => safe.push_str("&gt;"),
+            '&' => safe.push_str("&amp;"),
+            '_' if is_in_word => safe.push(c),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' => safe.extend(['\\', c]),
+            // GitHub makes links of addresses, and mentions of names, whatever is escaped.
+            ':' if after.starts_with("//") => safe.push_str(":&#8203;"),
+            '.' if before.as_bytes().last_chunk::<3>().is_some_and(|it| it.eq_ignore_ascii_case(b"www")) => {
+                safe.push_str("&#8203;.")
+            }
+            '@' if after.starts_with(char::is_alphanumeric) => safe.push_str("@&#8203;"),
+            _ => safe.push(c),
+        }
+    }
+    safe
+}
+
+/// A code span, unless the text could break out of one or out of its table cell.
+pub fn code(text: &str) -> String {
+    if text.trim().is_empty() || text.contains(['`', '|', '<']) {
+        markdown(text)
+    } else {
+        format!("`{}`", terminal(text))
+    }
+}
+
+/// One of acgate's own messages, whose backticks mark code.
+pub fn markdown_message(message: &str) -> String {
+    let parts: Vec<&str> = message.split('`').collect();
+    // Spans that touch would merge their backticks into a longer fence.
+    if parts.len().is_multiple_of(2) || message.contains("``") {
+        return markdown(message);
+    }
+    parts.iter().enumerate().map(|(at, part)| if at % 2 == 1 { code(part) } else { markdown(part) }).collect()
+}
+
+/// Text inside an HTML block, where Markdown's escapes mean nothing.
+pub fn html(text: &str) -> String {
+    quick_xml::escape::escape(terminal(text)).replace('@', "@&#8203;")
+}
+
 /// Pretty JSON in which the same characters are `\u` escapes. They can only occur inside its strings.
 pub fn json(value: &impl serde::Serialize) -> String {
     let json = serde_json::to_string_pretty(value).expect("reports have only string keys").replace("##[", "##\\u005b");

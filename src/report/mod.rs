@@ -1,9 +1,15 @@
 //! A renderer for each format, each owning its escaping.
 
 pub mod escape;
+pub mod github;
+mod gitlab;
 mod json;
+pub mod markdown;
+mod sarif;
 mod text;
 pub mod why;
+
+use rustc_hash::FxHashMap;
 
 use crate::finding::{self, Finding, Rule, Severity};
 use crate::gate::{Graded, Outcome, Status};
@@ -14,6 +20,10 @@ pub enum Format {
     #[default]
     Text,
     Json,
+    Markdown,
+    Github,
+    Sarif,
+    Gitlab,
 }
 
 /// Which findings fail a run.
@@ -43,12 +53,25 @@ pub struct Report<'a, 'p> {
     /// Closing advice, for people.
     pub hints: Vec<String>,
     pub is_verbose: bool,
+    /// Whether there was a base, so that being new means something.
+    pub is_compared: bool,
+    /// The way from the git top level to the project root, since code hosts want paths from the former.
+    pub prefix: String,
 }
 
 impl<'a, 'p> Report<'a, 'p> {
     pub fn new(outcome: &'a Outcome<'p>, mut findings: Vec<Finding>, standard: Standard, is_verbose: bool) -> Self {
         finding::sort(&mut findings);
-        Self { outcome, criteria: outcome.selected().collect(), findings, standard, hints: Vec::new(), is_verbose }
+        Self {
+            outcome,
+            criteria: outcome.selected().collect(),
+            findings,
+            standard,
+            hints: Vec::new(),
+            is_verbose,
+            is_compared: standard.only_new,
+            prefix: String::new(),
+        }
     }
 
     pub fn passes(&self) -> bool {
@@ -57,6 +80,25 @@ impl<'a, 'p> Report<'a, 'p> {
 
     pub fn verdict(&self) -> &'static str {
         if self.passes() { "pass" } else { "fail" }
+    }
+
+    fn headline(&self) -> &'static str {
+        if self.passes() { "PASS" } else { "FAIL" }
+    }
+
+    fn repository_path(&self, finding: &Finding) -> String {
+        format!("{}{}", if finding.place.is_in_file() { &self.prefix } else { "" }, finding.place.path)
+    }
+
+    /// Each finding, with a name that no other has and that outlives a move to another line.
+    fn fingerprinted(&self) -> impl Iterator<Item = (&Finding, String)> {
+        let mut seen: FxHashMap<String, usize> = FxHashMap::default();
+        self.findings.iter().map(move |it| {
+            let (instance, id) = (it.instance.as_deref().unwrap_or_default(), it.id.as_deref().unwrap_or_default());
+            let name = [it.rule.name(), &self.repository_path(it), instance, id, &it.subject].join("\0");
+            let nth = seen.entry(name.clone()).and_modify(|nth| *nth += 1).or_default();
+            (it, format!("{:032x}", xxhash_rust::xxh3::xxh3_128(format!("{name}\0{nth}").as_bytes())))
+        })
     }
 
     /// The findings that this run answers for.
@@ -74,6 +116,24 @@ impl<'a, 'p> Report<'a, 'p> {
             return "no criteria".to_owned();
         }
         Status::ALL.map(|status| format!("{} {}", self.count(status), status.name())).join(", ")
+    }
+
+    /// " (1 error, 2 warnings)", or nothing.
+    fn finding_counts(&self) -> String {
+        let with = |severity| self.current().filter(|finding| finding.severity == severity).count();
+        let old = self.findings.iter().filter(|it| it.severity == Severity::Error && !self.standard.counts(it)).count();
+        let new = if self.standard.only_new { "new " } else { "" };
+        let counts = [
+            (with(Severity::Error), format!("{new}error")),
+            (with(Severity::Warning), format!("{new}warning")),
+            (old, "old error".to_owned()),
+        ];
+        let counts: Vec<String> = counts
+            .iter()
+            .filter(|(number, _)| *number > 0)
+            .map(|(number, noun)| wording::count(*number, noun))
+            .collect();
+        if counts.is_empty() { String::new() } else { format!(" ({})", counts.join(", ")) }
     }
 
     /// Tells a spec that is blocked for want of tests, and has no phase, how to say that they are not due yet.
@@ -101,6 +161,10 @@ impl<'a, 'p> Report<'a, 'p> {
         match format {
             Format::Text => text::render(self),
             Format::Json => json::render(self),
+            Format::Markdown => markdown::render(self),
+            Format::Github => github::render(self),
+            Format::Sarif => sarif::render(self),
+            Format::Gitlab => gitlab::render(self),
         }
     }
 }

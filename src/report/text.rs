@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use owo_colors::OwoColorize;
+use owo_colors::{OwoColorize, Style};
 use rustc_hash::FxHashMap;
 
 use super::Report;
@@ -12,7 +12,7 @@ use super::escape::terminal;
 use crate::finding::{Finding, Place, Severity};
 use crate::gate::Status;
 use crate::index::Project;
-use crate::wording::{count, shorten};
+use crate::wording::shorten;
 
 const MOST_PER_RULE: usize = 10;
 const LONGEST_LINE: usize = 240;
@@ -27,10 +27,17 @@ pub fn render(report: &Report<'_, '_>) -> String {
         let line = format!("{} at {}: {}", report.outcome.name_of(graded), attested.place, attested.evidence);
         _ = writeln!(out, "{}: {}", "attested".cyan().bold(), terminal(&shorten(&line, LONGEST_LINE)));
     }
+    out + &closing(report)
+}
+
+/// The hints and the verdict line.
+pub fn closing(report: &Report<'_, '_>) -> String {
+    let mut out = String::new();
     for hint in &report.hints {
         _ = writeln!(out, "{}: {}", "help".cyan().bold(), terminal(hint));
     }
-    out + &verdict(report)
+    let style = if report.passes() { Style::new().green() } else { Style::new().red() };
+    out + &format!("{}: {}{}\n", report.headline().style(style.bold()), report.tally(), report.finding_counts())
 }
 
 fn findings(report: &Report<'_, '_>) -> String {
@@ -99,22 +106,6 @@ fn together<'a>(cause: &str, findings: &[&Finding]) -> Group<'a> {
         Level::NOTE.message(lines.join("\n"))
     });
     title(findings[0], cause).elements(notes).element(Level::HELP.message(terminal(&findings[0].fix)))
-}
-
-fn verdict(report: &Report<'_, '_>) -> String {
-    let with = |severity| report.current().filter(|finding| finding.severity == severity).count();
-    let old = report.findings.iter().filter(|it| it.severity == Severity::Error && !report.standard.counts(it)).count();
-    let new = if report.standard.only_new { "new " } else { "" };
-    let counts = [
-        (with(Severity::Error), format!("{new}error")),
-        (with(Severity::Warning), format!("{new}warning")),
-        (old, "old error".to_owned()),
-    ];
-    let counts: Vec<String> =
-        counts.iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(*number, noun)).collect();
-    let counts = if counts.is_empty() { String::new() } else { format!(" ({})", counts.join(", ")) };
-    let word = if report.passes() { "PASS".green().bold().to_string() } else { "FAIL".red().bold().to_string() };
-    format!("{word}: {}{counts}\n", report.tally())
 }
 
 /// Reads the lines to show, each file once. Keeping them in the index would triple its size.

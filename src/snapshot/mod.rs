@@ -164,6 +164,13 @@ fn path_bytes(path: &Path) -> Vec<u8> {
     bytes
 }
 
+/// The way from `top` down to `folder`, with a closing `/` unless they are the same.
+pub fn prefix_between(top: &Path, folder: &Path) -> Vec<u8> {
+    let mut prefix = path_bytes(folder.strip_prefix(top).unwrap_or(folder));
+    prefix.extend((!prefix.is_empty()).then_some(b'/'));
+    prefix
+}
+
 pub fn display_path(bytes: &[u8]) -> String {
     let mut path = String::new();
     push_name(&mut path, bytes);

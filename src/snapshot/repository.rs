@@ -8,7 +8,7 @@ use git2::{ErrorCode, ObjectFormat, ObjectType, Odb, Oid};
 use rustc_hash::FxHashMap;
 
 use super::git::{self, Git, Paths};
-use super::{Origin, path_bytes, push_name};
+use super::{Origin, push_name};
 use crate::scan::Skip;
 
 pub struct Repository {
@@ -27,11 +27,8 @@ impl Repository {
         Ok(Self { blobs: open_objects(&paths)?, git, paths, parser })
     }
 
-    /// The way from the top level to `root`, with a closing `/` unless they are the same.
     pub fn prefix_of(&self, root: &Path) -> Vec<u8> {
-        let mut prefix = path_bytes(root.strip_prefix(&self.paths.top).unwrap_or(root));
-        prefix.extend((!prefix.is_empty()).then_some(b'/'));
-        prefix
+        super::prefix_between(&self.paths.top, root)
     }
 
     fn parser(&self) -> MutexGuard<'_, git2::Repository> {
@@ -74,6 +71,20 @@ impl Repository {
     pub fn tree_of(&self, commit: Oid) -> Result<Oid> {
         let parser = self.parser();
         Ok(self.fetching(commit, || parser.find_commit(commit))?.tree_id())
+    }
+
+    /// As the commit records them, even where a shallow clone has cut them off.
+    pub fn parents_of(&self, commit: Oid) -> Result<Vec<Oid>> {
+        let parser = self.parser();
+        Ok(self.fetching(commit, || parser.find_commit(commit))?.parent_ids().collect())
+    }
+
+    /// The merge base, or `other` itself when a shallow clone has none. None for unrelated histories.
+    pub fn base_between(&self, other: Oid, checked: Oid) -> Result<Option<Oid>> {
+        match self.git.merge_base(other, checked)? {
+            None if self.git.is_shallow()? => Ok(Some(other)),
+            base => Ok(base),
+        }
     }
 
     /// HEAD, and what is being merged into it.

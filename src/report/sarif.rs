@@ -1,0 +1,59 @@
+//! SARIF 2.1.0, with what GitHub's code scanning demands of it.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use super::{Report, escape};
+use crate::finding::{Finding, Rule, Severity};
+
+const NOT_IN_URI_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+
+pub fn render(report: &Report<'_, '_>) -> String {
+    let results: Vec<Value> = report.fingerprinted().map(|(finding, print)| result(report, finding, &print)).collect();
+    let rules: Vec<Value> = Rule::ALL.iter().copied().map(rule).collect();
+    escape::json(&json!({
+        "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {"name": "acgate", "semanticVersion": env!("CARGO_PKG_VERSION"), "rules": rules}},
+            "results": results,
+        }],
+    }))
+}
+
+fn rule(rule: Rule) -> Value {
+    json!({
+        "id": rule.name(),
+        "shortDescription": {"text": rule.summary()},
+        "fullDescription": {"text": format!("{} {}", rule.summary(), rule.help())},
+        "help": {"text": rule.help()},
+        "defaultConfiguration": {"level": level(rule.default_severity())},
+    })
+}
+
+fn result(report: &Report<'_, '_>, finding: &Finding, fingerprint: &str) -> Value {
+    let uri = utf8_percent_encode(&report.repository_path(finding), NOT_IN_URI_PATH).to_string();
+    let mut result = json!({
+        "ruleId": finding.rule.name(),
+        "ruleIndex": finding.rule as usize,
+        "level": level(finding.severity),
+        "message": {"text": literal(&finding.message_with_fix())},
+        "locations": [{
+            "physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": finding.place.line.max(1)}},
+        }],
+        "partialFingerprints": {"acgate/v1": fingerprint},
+    });
+    if report.standard.only_new {
+        result["baselineState"] = if finding.new { "new" } else { "unchanged" }.into();
+    }
+    result
+}
+
+fn level(severity: Severity) -> &'static str {
+    if severity == Severity::Off { "none" } else { severity.name() }
+}
+
+/// Even a plain message has placeholders, `{0}`, and links, `[text](target)`.
+fn literal(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}").replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]")
+}
