@@ -5,9 +5,11 @@ mod harness;
 
 mod attestation;
 mod cache;
+mod ci;
 mod compare;
 mod criteria;
 mod examples;
+mod formats;
 mod gate;
 mod hooks;
 mod install;
