@@ -3,6 +3,8 @@
 #[allow(dead_code)]
 mod harness;
 
+#[cfg(unix)]
+mod action;
 mod attestation;
 mod cache;
 mod ci;

@@ -1,0 +1,82 @@
+#!/usr/bin/env bash
+# Follows each recipe of docs/hook-managers.md with the real hook manager, then commits and pushes through it.
+# Needs acgate, pre-commit, lefthook and husky on PATH; `.ci/run test_hook_managers` sees to that.
+set -euo pipefail
+project=$(cd "$(dirname "$0")/.." && pwd)
+sandbox=$(mktemp -d)
+trap 'rm -rf "$sandbox"' EXIT
+
+unset "${!GIT_@}" "${!PRE_COMMIT@}" CI HUSKY LEFTHOOK SKIP
+export HOME=$sandbox XDG_CONFIG_HOME=$sandbox XDG_CACHE_HOME=$sandbox/cache GIT_CONFIG_NOSYSTEM=1 GIT_ALLOW_PROTOCOL=file
+git config --global user.name Test
+git config --global user.email test@example.invalid
+git config --global init.defaultBranch main
+
+# In a recipe, a code block that opens with `# PATH` is that file, and any other holds commands.
+follow_recipe() {
+	awk -v heading="## $1" '
+		/^## / { in_recipe = $0 == heading }
+		!in_recipe { next }
+		/^```/ { if (is_file) print "END_OF_FILE"; in_block = !in_block; is_first = 1; is_file = 0; next }
+		in_block && is_first && /^# / { is_file = 1; print "mkdir -p $(dirname " $2 "); cat >" $2 " <<\\END_OF_FILE" }
+		in_block { is_first = 0; print }
+	' "$project/docs/hook-managers.md" | sed -e "s|repo: .*|repo: $sandbox/acgate|" -e "$2" | sh -e
+}
+
+expect() {
+	local wanted=$1 outcome=accepted
+	shift
+	"$@" >"$sandbox/log" 2>&1 || outcome=broken
+	if [ $outcome = broken ] && grep -q uncovered-criterion "$sandbox/log"; then
+		outcome=refused
+	fi
+	if [ $outcome != "$wanted" ]; then
+		cat "$sandbox/log"
+		echo "${PWD##*/}: expected \`$*\` to be $wanted, but it was $outcome" >&2
+		exit 1
+	fi
+}
+
+# try NAME HEADING [SED_SCRIPT]
+try() (
+	git init --quiet --bare "$sandbox/$1.git"
+	git init --quiet "$sandbox/$1"
+	cd "$sandbox/$1"
+	git remote add origin "../$1.git"
+	expect accepted follow_recipe "$2" "${3:-}"
+
+	mkdir -p specs/login tests
+	echo 'AC-1: A user signs in' >specs/login/requirements.md
+	git add --all
+	expect accepted git commit --message 'Add a criterion'
+	expect refused git push --set-upstream origin main
+
+	printf 'def test_sign_in():\n    assert sign_in()  # AC-1\n' >tests/test_login.py
+	git add --all
+	expect accepted git commit --message 'Test it'
+	expect accepted git push --set-upstream origin main
+	pushed=$(git rev-parse main)
+
+	# A change that only deletes a file, and a branch that is not checked out, are what hook managers tend to skip.
+	git switch --quiet --create untested
+	git rm --quiet tests/test_login.py
+	expect refused git commit --message 'Drop the test'
+	git commit --quiet --no-verify --message 'Drop the test'
+	expect refused git push origin untested:main
+	git switch --quiet main
+	expect refused git push origin untested
+
+	[ "$(git ls-remote --heads origin | cut -f 1)" = "$pushed" ]
+	echo "$1 refused one commit and three pushes, and let the covered push through"
+)
+
+# pre-commit clones the hooks' repository at the tag in the recipe.
+git init --quiet "$sandbox/acgate"
+cp "$project/.pre-commit-hooks.yaml" "$sandbox/acgate"
+git -C "$sandbox/acgate" add --all
+git -C "$sandbox/acgate" commit --quiet --message 'Add the hooks'
+git -C "$sandbox/acgate" tag "v$(acgate --version | cut -d ' ' -f 2)"
+
+try pre-commit pre-commit
+try lefthook lefthook
+try husky husky 's/^npx //'

@@ -1,0 +1,109 @@
+name: acgate
+description: Fail a pull request or push while an acceptance criterion has no test, and annotate the criterion
+branding:
+  icon: check-square
+  color: green
+
+inputs:
+  working-directory:
+    description: The project's folder, relative to the workspace
+    default: .
+  instance:
+    description: Check only these instances, one a line
+  phase:
+    description: Judge as if at this phase
+  only-new:
+    description: Fail only on findings that the base does not have (true or false)
+    default: "false"
+  require:
+    description: The evidence that covers a criterion (mentioned, tested or passed), whatever the settings say
+  results:
+    description: Globs for JUnit XML files, one a line
+  review:
+    description: Whether to review the checklist in the pull request's body (auto, required or off). Empty means auto
+  issue-file:
+    description: A file with the issue's body, to compare the checklist with
+  deny-warnings:
+    description: Fail on warnings too (true or false)
+    default: "false"
+  sarif-file:
+    description: Also write a SARIF report to this file, relative to working-directory
+  binary:
+    description: An acgate to run, as a path from the workspace or a command on PATH. Empty downloads or builds one
+  token:
+    description: Lets git fetch the base when the checkout kept no credentials. Empty sends none
+    default: ${{ github.token }}
+
+outputs:
+  verdict:
+    description: pass or fail
+    value: ${{ steps.gate.outputs.verdict }}
+  covered:
+    description: How many criteria are covered
+    value: ${{ steps.gate.outputs.covered }}
+  uncovered:
+    description: How many due criteria are not covered
+    value: ${{ steps.gate.outputs.uncovered }}
+  attested:
+    description: How many criteria rest on an attestation
+    value: ${{ steps.gate.outputs.attested }}
+
+runs:
+  using: composite
+  steps:
+    - name: Find acgate
+      id: find
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/find.sh"
+      env:
+        INPUT_BINARY: ${{ inputs.binary }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+
+    - name: Restore an earlier build
+      id: restore
+      if: steps.find.outputs.build-key != ''
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        key: ${{ steps.find.outputs.build-key }}
+        path: ${{ steps.find.outputs.build-folder }}
+
+    - name: Build acgate
+      if: steps.find.outputs.build-key != ''
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/build.sh"
+      env:
+        ACGATE: ${{ steps.find.outputs.binary }}
+        BUILD_FOLDER: ${{ steps.find.outputs.build-folder }}
+
+    # Saved now, since a job that the gate fails would save nothing at its end.
+    - name: Save the build
+      if: steps.find.outputs.build-key != '' && steps.restore.outputs.cache-hit != 'true'
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        key: ${{ steps.find.outputs.build-key }}
+        path: ${{ steps.find.outputs.build-folder }}
+
+    - name: Fetch the commits to compare
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/fetch.sh"
+      env:
+        ACGATE: ${{ steps.find.outputs.binary }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+        INPUT_TOKEN: ${{ inputs.token }}
+
+    - name: Run the gate
+      id: gate
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/gate.sh"
+      env:
+        ACGATE: ${{ steps.find.outputs.binary }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+        INPUT_INSTANCE: ${{ inputs.instance }}
+        INPUT_PHASE: ${{ inputs.phase }}
+        INPUT_ONLY_NEW: ${{ inputs.only-new }}
+        INPUT_REQUIRE: ${{ inputs.require }}
+        INPUT_RESULTS: ${{ inputs.results }}
+        INPUT_REVIEW: ${{ inputs.review }}
+        INPUT_ISSUE_FILE: ${{ inputs.issue-file }}
+        INPUT_DENY_WARNINGS: ${{ inputs.deny-warnings }}
+        INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
