@@ -93,7 +93,7 @@ impl<'a> Workspace<'a> {
 
     pub fn read(&self, snapshot: Snapshot<'a>) -> Result<Project<'_>> {
         let config = self.config(&snapshot)?;
-        self.index.project(Arc::new(snapshot), Arc::new(config))
+        self.index.project(Arc::new(snapshot), Arc::new(config)).inspect(|project| self.index.focus_on(project))
     }
 
     /// A path as output shows it: from the project root where it lies below it.
@@ -160,7 +160,15 @@ impl<'a> Workspace<'a> {
 fn config_in(snapshot: &Snapshot<'_>, path: &str) -> Result<Config> {
     match snapshot.settings_text(path, config::SIZE_LIMIT)? {
         Some(Err(skip)) => bail!("{path} {skip}; the settings must be in a text file, or be named with --config"),
-        text => Config::parse(path, &text.and_then(Result::ok).unwrap_or_default()),
+        Some(Ok(text)) => Config::parse(path, &text),
+        None => {
+            let other = path.replace(".yaml", ".yml");
+            let text = snapshot.settings_text(&other, config::SIZE_LIMIT)?.and_then(Result::ok);
+            if text.is_some_and(|text| text.contains(config::SECTION)) {
+                bail!("{other} is not read; rename it to {path}");
+            }
+            Config::parse(path, "")
+        }
     }
 }
 
@@ -172,10 +180,15 @@ pub fn demand_requirements(project: &Project<'_>, root: &Path) -> Result<()> {
     if !has_requirements(project) {
         bail!(
             "no requirements file matches `{}` below {}\n\
-             Write `- AC-1: what must hold` in specs/NAME/requirements.md, or set `requirements` in {}.",
+             Write `- AC-1: what must hold` in specs/NAME/requirements.md, or set `requirements` in {}.{}",
             project.config.settings.requirements().join("`, `"),
             root.display(),
             config::PATH,
+            if project.is_recorded() {
+                "\nFiles that git has not recorded are not read here, the settings included."
+            } else {
+                ""
+            },
         );
     }
     Ok(())

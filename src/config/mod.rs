@@ -5,10 +5,12 @@ mod globs;
 mod layout;
 mod settings;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use crate::finding::Place;
 use crate::scan::Grammar;
@@ -20,6 +22,7 @@ pub use layout::{Layout, Role};
 pub use settings::{Level, Policy, Settings};
 
 pub const PATH: &str = ".aidlc/config.yaml";
+pub const SECTION: &str = "traceability";
 pub const SIZE_LIMIT: u64 = 1024 * 1024;
 
 pub struct Config {
@@ -46,12 +49,13 @@ impl Config {
     /// Reads the text of the config file at `path`. An absent file is an empty text.
     pub fn parse(path: &str, text: &str) -> Result<Self> {
         let read = || {
+            check_keys(text)?;
             let written = serde_yaml::from_str::<Option<File>>(text)?.and_then(|file| file.traceability);
             let is_written = written.is_some();
             let config = Self::new(written.unwrap_or_default())?;
             anyhow::Ok(Self { is_written, path: path.into(), text: text.to_owned(), ..config })
         };
-        read().with_context(|| format!("bad settings in {path}"))
+        read().map_err(|error| anyhow!("bad settings in {path}: {}", in_plain_words(&format!("{error:#}"))))
     }
 
     pub fn new(settings: Settings) -> Result<Self> {
@@ -85,7 +89,7 @@ impl Config {
     /// The line that sets the last of these nested keys, or as many of them as the file has.
     pub fn place_of(&self, keys: &[&str]) -> Place {
         let mut at = 0;
-        for key in std::iter::once(&"traceability").chain(keys) {
+        for key in std::iter::once(&SECTION).chain(keys) {
             let is_key = |&(start, _): &(usize, &str)| {
                 let (before, after) = (&self.text[..at + start], &self.text[at + start + key.len()..]);
                 !before.ends_with(|c: char| c.is_alphanumeric() || c == '-' || c == '_')
@@ -95,6 +99,29 @@ impl Config {
         }
         Place::new(&self.path, 1 + self.text[..at].matches('\n').count() as u32)
     }
+}
+
+/// Refuses what would otherwise be dropped in silence: a key given twice, and a slip for the section's own name.
+fn check_keys(text: &str) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Untyped {
+        traceability: Option<serde_yaml::Value>,
+    }
+    let Ok(Some(keys)) = serde_yaml::from_str::<Option<BTreeMap<String, IgnoredAny>>>(text) else { return Ok(()) };
+    let slip = keys.keys().find(|key| strsim::damerau_levenshtein(&key.to_lowercase(), SECTION) <= 2);
+    match (serde_yaml::from_str::<Untyped>(text)?.traceability, slip) {
+        (None, Some(key)) if !keys.contains_key(SECTION) => bail!("`{key}` is not read; write `{SECTION}`"),
+        _ => Ok(()),
+    }
+}
+
+/// The YAML library speaks of Rust's types, and names no fix.
+fn in_plain_words(error: &str) -> String {
+    let error = error.replace("unknown variant", "unknown value").replace("unknown field", "unknown key");
+    let error = error.replace("expected u64", "expected a number of bytes");
+    let is_syntax = ["while scanning", "while parsing", "unknown anchor"].iter().any(|sign| error.contains(sign));
+    let fix = "\nIndent with spaces, and put globs and patterns in single quotes, as in '*.py'.";
+    if is_syntax { error + fix } else { error }
 }
 
 fn check_phases(settings: &Settings) -> Result<()> {

@@ -50,6 +50,8 @@ pub struct Finding {
     /// A cause that several findings share, so that text can show them as one.
     pub cause: Option<String>,
     pub new: bool,
+    /// Whether the base covered this criterion.
+    pub is_regression: bool,
 }
 
 impl Finding {
@@ -68,6 +70,7 @@ impl Finding {
             fix: fix.into(),
             cause: None,
             new: true,
+            is_regression: false,
         }
     }
 

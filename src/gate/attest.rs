@@ -9,7 +9,7 @@ use super::locations::Sources;
 use super::{Attested, Outcome};
 use crate::finding::{Finding, Place, Rule};
 use crate::index::File;
-use crate::scan::{Attestation, Location, is_placeholder};
+use crate::scan::{Attestation, Location};
 
 pub fn apply(outcome: &mut Outcome<'_>) -> Result<()> {
     // Instances whose files share a folder share its testing notes.
@@ -85,7 +85,7 @@ fn subject_of(
 }
 
 fn faults(entry: &Attestation, id: &str, place: &Place, sources: &mut Sources<'_>) -> Result<Vec<Finding>> {
-    if is_placeholder(&entry.evidence) {
+    if entry.is_empty_promise() {
         let message = format!("the attestation of {id} gives no evidence, so it counts for nothing");
         return Ok(vec![Finding::new(
             Rule::BadAttestation,

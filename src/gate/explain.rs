@@ -4,8 +4,9 @@ use anyhow::{Result, bail};
 
 use super::{Basis, Citation, Graded, Instance, Outcome, Status, coverage};
 use crate::config::{self, Role};
-use crate::finding::{Finding, Place};
+use crate::finding::{Finding, Place, Rule};
 use crate::scan::{Facts, References};
+use crate::wording;
 
 /// What `why` was asked about.
 pub enum Topic {
@@ -26,7 +27,10 @@ impl Topic {
             (_, named @ [_, ..]) => Ok(Self::Id { id: id.to_owned(), within: Some(named.to_vec()) }),
             _ if grammar.is_id(text) => Ok(Self::Id { id: text.to_owned(), within: None }),
             _ if name != text => bail!(instances.unknown(name)),
-            _ => bail!("`{text}` is no rule, and no ID like `{}`: {}", grammar.pattern, instances.unknown(text)),
+            _ => match wording::closest(text, Rule::ALL.iter().map(|rule| rule.name())) {
+                Some(rule) => bail!("`{text}` is no rule, ID or instance; did you mean `{rule}`?"),
+                None => bail!("`{text}` is no rule, and no ID like `{}`: {}", grammar.pattern, instances.unknown(text)),
+            },
         }
     }
 
@@ -101,7 +105,7 @@ fn phase_line(instance: &Instance<'_>) -> String {
 }
 
 fn instance(outcome: &Outcome<'_>, instance: &Instance<'_>) -> Account {
-    let size = crate::wording::count(instance.criteria().len(), "criterion");
+    let size = wording::count(instance.criteria().len(), "criterion");
     let mut account =
         Account::new(instance.name.to_owned(), vec![format!("{size} in {}", instance.file.path), phase_line(instance)]);
     let own = outcome.findings.iter().filter(|it| it.place.path == instance.file.path && it.id.is_none());

@@ -96,7 +96,7 @@ impl<'p> Resolver<'_, 'p> {
             return (Basis::Attached, self.within(named, &reference.attached, &reference.id));
         }
         if let Some(directive) = self.found.directive_over(reference) {
-            let target = self.within(self.directed_to(directive), directive.first_word(), &reference.id);
+            let target = self.within(self.directed_to(directive), self.name_in(directive), &reference.id);
             return (Basis::Directive { line: directive.line }, target);
         }
         match (self.scope(), self.instances.definers(&reference.id)) {
@@ -118,9 +118,17 @@ impl<'p> Resolver<'_, 'p> {
     }
 
     fn directed_to(&self, directive: &Directive) -> &[usize] {
-        match self.instances.named(&directive.rest) {
-            [] => self.instances.named(directive.first_word()),
-            named => named,
+        self.instances.named(self.name_in(directive))
+    }
+
+    /// The first word, unless the whole line is a name or goes on to a second one.
+    fn name_in<'d>(&self, directive: &'d Directive) -> &'d str {
+        let is_name = |text: &str| !self.instances.named(text).is_empty();
+        let mut others = directive.words().skip(1).filter(|word| !["and", "or", directive.first_word()].contains(word));
+        if is_name(&directive.rest) || others.next().is_some_and(is_name) {
+            &directive.rest
+        } else {
+            directive.first_word()
         }
     }
 
@@ -184,7 +192,7 @@ fn report(outcome: &Outcome<'_>, resolver: &Resolver<'_, '_>, strays: &[Stray<'_
     findings.extend(
         unknown.filter(|directive| instances.are_all_selected || misdirected.contains(&directive.line)).map(
             |directive| {
-                let name = directive.first_word();
+                let name = resolver.name_in(directive);
                 let message =
                     format!("`{name}` is no instance, so the bare references below this line count for nothing");
                 let place = Place::new(&resolver.file.path, directive.line);
@@ -203,9 +211,10 @@ fn finding(outcome: &Outcome<'_>, stray: &Stray<'_>, rule: Rule) -> Option<Findi
         Doubt::Ambiguous(_) => {
             let is_retired =
                 |&&at: &&usize| instances[at].position_of(id).is_some_and(|it| outcome.criteria[it].criterion.retired);
-            let example = instances[*stray.candidates(instances).iter().find(|at| !is_retired(at))?].name;
+            stray.candidates(instances).iter().find(|at| !is_retired(at))?;
+            // No example: pasting the wrong name would be a false pass.
             finding(format!(
-                "name the one it tests, as in `{example}/{id}` or a comment `acgate-instance: {example}` above it"
+                "name the instance that it tests, as `NAME/{id}` or in a comment `acgate-instance: NAME` above it"
             ))
         }
         Doubt::UnknownInstance(name) => finding(rename_advice(name, instances)).subject(*name),

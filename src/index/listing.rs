@@ -25,6 +25,14 @@ impl File {
         if let Facts::Test(references) = &*self.facts { Some(references) } else { None }
     }
 
+    /// Whether the content is known to differ. Of a file on disk that has no text, nothing is known.
+    pub fn differs_from(&self, other: &Self) -> bool {
+        match (&*self.facts, &*other.facts, self.blob.zip(other.blob)) {
+            (Facts::Skipped(_), Facts::Skipped(_), Some((own, others))) => own != others,
+            _ => self.facts.digest() != other.facts.digest(),
+        }
+    }
+
     pub(super) fn key(&self) -> Option<Key> {
         self.blob.map(|blob| Key { blob, is_document: self.role.is_document() })
     }

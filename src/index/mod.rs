@@ -69,8 +69,13 @@ impl Index {
     /// Reads `snapshot` as `config` says.
     pub fn project<'a>(&'a self, snapshot: Arc<Snapshot<'a>>, config: Arc<Config>) -> Result<Project<'a>> {
         let listing = self.listing(&snapshot, &config)?;
-        self.state().last = Arc::clone(&listing);
+
         Ok(Project { config, listing, snapshot })
+    }
+
+    /// Marks the project that the run is about, as against its bases.
+    pub fn focus_on(&self, project: &Project<'_>) {
+        self.state().last = Arc::clone(&project.listing);
     }
 
     fn listing(&self, snapshot: &Snapshot<'_>, config: &Config) -> Result<Arc<Listing>> {

@@ -21,6 +21,11 @@ impl Project<'_> {
         &self.listing.files
     }
 
+    /// Whether the files come from git, and not from the working tree.
+    pub fn is_recorded(&self) -> bool {
+        self.snapshot.tree().is_some()
+    }
+
     /// The text of any file in the snapshot.
     pub fn text(&self, path: &str) -> Result<Text> {
         self.snapshot.text(path, self.config.settings.max_file_size)

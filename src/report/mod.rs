@@ -62,12 +62,18 @@ pub struct Report<'a, 'p> {
 impl<'a, 'p> Report<'a, 'p> {
     pub fn new(outcome: &'a Outcome<'p>, mut findings: Vec<Finding>, standard: Standard, is_verbose: bool) -> Self {
         finding::sort(&mut findings);
+        let lacks_tests = findings.iter().any(|it| it.rule == Rule::UncoveredCriterion)
+            && outcome.project.files().iter().all(|file| file.role.is_document());
+        let hints = Vec::from_iter(
+            lacks_tests
+                .then(|| "no test file was found; if there are some, name them in the `tests` setting".to_owned()),
+        );
         Self {
             outcome,
             criteria: outcome.selected().collect(),
             findings,
             standard,
-            hints: Vec::new(),
+            hints,
             is_verbose,
             is_compared: standard.only_new,
             prefix: String::new(),
@@ -142,7 +148,7 @@ impl<'a, 'p> Report<'a, 'p> {
         let Some(early) = settings.phases().into_iter().next().filter(|phase| !settings.is_due(phase)) else { return };
         let blocking = self.findings.iter().filter(|it| it.rule == Rule::UncoveredCriterion && self.standard.fails(it));
         let named = blocking
-            .filter(|it| it.cause.is_none())
+            .filter(|it| !it.is_regression)
             .flat_map(|it| self.outcome.instances.named(it.instance.as_deref().unwrap_or_default()));
         let mut paths: Vec<&str> = named
             .map(|&at| &self.outcome.instances[at])
@@ -152,8 +158,9 @@ impl<'a, 'p> Report<'a, 'p> {
         paths.dedup();
         if !paths.is_empty() {
             let paths = wording::list(paths.iter(), 2);
-            self.hints
-                .push(format!("if tests are not due yet, open {paths} with `phase: {early}` between two `---` lines"));
+            self.hints.push(format!(
+                "if tests are not due yet, put `phase: {early}` between two `---` lines at the top of {paths}"
+            ));
         }
     }
 

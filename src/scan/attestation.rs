@@ -15,6 +15,14 @@ pub struct Attestation {
     pub evidence: String,
 }
 
+impl Attestation {
+    /// Whether it has a placeholder for evidence, or says why there is none.
+    pub fn is_empty_promise(&self) -> bool {
+        let label = self.evidence.split_once(':').map_or("", |(label, _)| label).to_lowercase();
+        is_placeholder(&self.evidence) || ["blocked", "pending", "deferred", "later"].contains(&label.trim())
+    }
+}
+
 pub fn read(lines: &[Line], grammar: &Grammar) -> Vec<Attestation> {
     let mut entries: Vec<Attestation> = Vec::new();
     let mut open = false;

@@ -26,7 +26,7 @@ fn tag_text(tag: &str) -> &str {
     match name.unwrap_or_default() {
         "a" | "b" | "i" | "u" | "p" | "em" | "strong" | "code" | "kbd" | "mark" | "span" | "li" | "ul" | "ol" => "",
         "summary" | "details" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => "",
-        "br" | "tr" | "td" => " ",
+        "br" | "table" | "tbody" | "tr" | "td" | "th" => " ",
         "s" | "del" | "strike" => "~~",
         _ => tag,
     }

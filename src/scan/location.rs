@@ -30,11 +30,14 @@ impl Location {
         });
         const HOST_ENDINGS: &[&str] =
             &["com", "org", "net", "io", "dev", "app", "local", "internal", "test", "example"];
+        let is_build_file =
+            |path: &str| path.starts_with(char::is_uppercase) && path.ends_with("file") && path != "Profile";
         let is_path = |path: &str| {
             let extension = path.rsplit_once('.').map(|(_, extension)| extension);
             let is_file =
                 extension.is_some_and(|it| it.starts_with(char::is_alphabetic) && !HOST_ENDINGS.contains(&it));
-            !path.contains("://") && (is_file || path.contains('/') && path.contains(char::is_alphabetic))
+            !path.contains("://")
+                && (is_file || is_build_file(path) || path.contains('/') && path.contains(char::is_alphabetic))
         };
         let number = |digits: &str| digits.parse().unwrap_or(u32::MAX);
         let cited = CITED.captures_iter(text).filter(|found| is_path(&found[1]));

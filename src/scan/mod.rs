@@ -17,7 +17,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub use attestation::{Attestation, is_placeholder};
+pub use attestation::Attestation;
 pub use criteria::Criterion;
 pub use document::Document;
 pub use grammar::{Grammar, split_number};

@@ -28,12 +28,13 @@ pub fn find(line: &Line, defined: &FxHashSet<&str>, grammar: &Grammar) -> Option
         return None;
     }
     let start = line.plain.trim_start_matches(|c: char| !c.is_alphanumeric());
-    let (written, rest) = match grammar.split_id(start) {
-        Some((id, _)) if defined.contains(id) => return None,
-        Some(exact) => exact,
-        None => split_lookalike(start, grammar)?,
+    let opening = match grammar.split_id(start) {
+        Some((id, _)) if defined.contains(id) => None,
+        exact => exact.or_else(|| split_lookalike(start, grammar)),
     };
-    let text = rest.trim_matches(|c: char| c.is_whitespace() || "|:：-.)]*~".contains(c) || HYPHENS.contains(&c));
+    let (written, rest) = opening.or_else(|| split_late_id(line, defined, grammar))?;
+    let is_mark = |c: char| c.is_whitespace() || "|:：-.)]*~".contains(c) || HYPHENS.contains(&c);
+    let text = rest.trim_start_matches(is_mark).trim_end_matches([' ', '|', '*', '~']);
     let corrected = correct(written, grammar);
     let free = corrected.as_deref().filter(|id| !defined.contains(id));
     let text = if text.is_empty() { "what must hold".to_owned() } else { shorten(text, 60) };
@@ -45,6 +46,9 @@ pub fn find(line: &Line, defined: &FxHashSet<&str>, grammar: &Grammar) -> Option
         Kind::Code => ("it is in a code block".to_owned(), format!("{rewrite}, unindented and outside any code fence")),
         Kind::FrontMatter => ("it is in the front matter".to_owned(), format!("{rewrite} below the front matter")),
         Kind::Row => ("it is a table row".to_owned(), format!("{rewrite} on a line of its own")),
+        _ if opening.is_none() => {
+            ("a criterion's ID must open its line".to_owned(), format!("{rewrite} on a line of its own"))
+        }
         _ if corrected.as_deref() == Some(written) => {
             ("a criterion is its ID, a colon and its text".to_owned(), rewrite)
         }
@@ -58,6 +62,24 @@ pub fn find(line: &Line, defined: &FxHashSet<&str>, grammar: &Grammar) -> Option
     };
     let id = corrected.unwrap_or_else(|| written.to_owned());
     Some(NearMiss { line: line.number, id, source: line.plain.clone(), cause, fix })
+}
+
+/// Splits at an undefined ID that would open the line but for a number, a tag or a line break in HTML.
+fn split_late_id<'a>(line: &'a Line, defined: &FxHashSet<&str>, grammar: &Grammar) -> Option<(&'a str, &'a str)> {
+    static LEAD: LazyLock<Regex> = LazyLock::new(|| {
+        let label = r"(?i-u:(?:acceptance )?criteri(?:on|a)|scenario|story|requirement):?";
+        let tag = r"[0-9]+(?:\.[0-9]+)*\.?|\[[^\]]*\]|\([^)]*\)|:[a-z_]+:";
+        Regex::new(&format!(r"^(?:(?:{label}|{tag}) *)+$|^\| *[0-9.]* *\| *$")).expect("valid")
+    });
+    let (text, mut ids) = (line.plain.as_str(), grammar.ids(&line.plain));
+    let is_undefined = |id: &std::ops::Range<usize>| !defined.contains(&text[id.clone()]);
+    let id = if line.content.contains("<br") {
+        ids.filter(is_undefined).find(|id| text[id.end..].starts_with(':') && text[..id.start].ends_with(' '))
+    } else {
+        let is_set_off = |id: &std::ops::Range<usize>| text[id.end..].trim_start().starts_with([':', '|']);
+        ids.next().filter(|id| is_undefined(id) && is_set_off(id) && LEAD.is_match(&text[..id.start]))
+    }?;
+    Some((&text[id.clone()], &text[id.end..]))
 }
 
 /// Splits off something that has the pattern's first letters and a number, but is no ID.

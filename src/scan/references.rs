@@ -40,6 +40,13 @@ pub struct Directive {
 }
 
 impl Directive {
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.rest
+            .split(|c| !is_name_char(c))
+            .map(|word| word.trim_end_matches(['.', '-']))
+            .filter(|word| !word.is_empty())
+    }
+
     /// The name if it is one word.
     pub fn first_word(&self) -> &str {
         let word = self.rest.trim_start_matches(['`', '"', '\'']).split(|c| !is_name_char(c)).next();

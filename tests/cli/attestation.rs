@@ -95,3 +95,13 @@ fn attestation_can_be_forbidden() {
     let run = repo.settings("rules: {attested-only: error}").report("check");
     assert_eq!(run.exits(1).finds_only(&["attested-only"]).finding("attested-only")["id"], "AC-3");
 }
+
+/// attestation/GATE-7
+#[test]
+fn blocked_and_missing_places_attest_nothing() {
+    let repo = Repo::without_git();
+    let passing = ["blocked: #4", "see Makefile:99"].into_iter().filter(|evidence| {
+        repo.write(SPEC, format!("AC-1: x\n\n```ac-attest\nAC-1: {evidence}\n```\n")).acgate("check").status == Some(0)
+    });
+    assert_eq!(passing.collect::<Vec<_>>(), [""; 0]);
+}

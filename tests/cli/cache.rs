@@ -113,3 +113,11 @@ fn the_index_follows_every_change() {
         assert_same_without_cache(change(&repo).stage(), "check --staged --base HEAD");
     }
 }
+
+/// cache/GATE-6
+#[test]
+fn a_hook_counts_each_file_once() {
+    let repo = Repo::login();
+    repo.acgate("check --staged").exits(0);
+    repo.append(TEST, "# more\n").stage().acgate("hook pre-commit -v").says(" 1 scanned, 1 reused");
+}

@@ -173,3 +173,26 @@ fn findings_without_an_id_are_matched_by_text() {
     repo.write("tests/b.py", "\0").acgate(CHECK).exits(1).says("tests/b.py").never_says("tests/a.py");
     repo.remove("tests/b.py").write(SPEC, in_phase("tsting")).acgate(CHECK).exits(1).says("tsting");
 }
+
+/// compare/GATE-13
+#[test]
+fn nothing_hides_behind_an_old_unreadable_file() {
+    for damage in ["\n<!--\nAC-3: A session expires\n", "\0\n"] {
+        let repo = Repo::new();
+        repo.write_login().append(SPEC, damage).commit();
+        repo.write("other.txt", "x").stage().acgate("hook pre-commit").exits(0);
+        repo.append(SPEC, "AC-4: A pin works\n")
+            .stage()
+            .acgate("hook pre-commit")
+            .exits(1)
+            .says("unreadable-requirements");
+    }
+}
+
+/// compare/GATE-14
+#[test]
+fn a_regression_is_not_told_to_move_its_phase_back() {
+    let repo = Repo::login();
+    let run = repo.write(TEST, citing(&["AC-1"])).acgate("check --base HEAD");
+    run.exits(1).says(&format!("{TEST}:4")).never_says("phase:");
+}

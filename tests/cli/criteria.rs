@@ -305,3 +305,17 @@ fn encodings_are_ordinary_text() {
         }
     }
 }
+
+/// criteria/GATE-18
+#[test]
+fn an_id_that_almost_opens_its_line_is_a_near_miss() {
+    let repo = Repo::without_git();
+    repo.write_login();
+    let read = |line: &str| repo.write(SPEC, format!("AC-1: In\nAC-2: Out\n\n{line}\n")).report("check");
+    for start in ["### 2.1 ", "- [P1] ", "- Criterion ", "- :tada: ", "Also<br>", "| 3 | "] {
+        read(&format!("{start}AC-3: Locks")).finds("malformed-criterion", &[&format!("{SPEC}:4")]);
+    }
+    for prose in ["See AC-3: it is in the cart's spec", "1.2 AC-1: again", "[P1] AC-3 is elsewhere"] {
+        read(prose).finds_only(&[]);
+    }
+}

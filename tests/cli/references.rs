@@ -273,3 +273,11 @@ fn an_undefined_id_is_reported() {
     let run = repo.write(TEST, citing(&["cart/AC-2", "AC-9"])).report("check");
     run.covers(&[]).finds("unknown-criterion", &[&format!("{TEST}:1"), &format!("{TEST}:4")]);
 }
+
+/// references/GATE-15
+#[test]
+fn a_directive_with_two_names_decides_nothing() {
+    let repo = Repo::without_git();
+    repo.write_login().write("specs/cart/requirements.md", "AC-1: A cart starts empty\n");
+    repo.write(TEST, format!("# {DIRECTIVE} login, cart\n{}", citing(&["AC-1"]))).report("check").covers(&[]);
+}

@@ -132,3 +132,16 @@ fn the_search_for_settings_stops_at_the_top_level() {
     repo.at("..").settings("tests: nowhere/**");
     repo.report("check").exits(0).criterion("login/AC-1");
 }
+
+/// settings/GATE-11
+#[test]
+fn settings_that_would_be_dropped_are_refused() {
+    for (path, text, words) in [
+        (CONFIG, "traceability:\n  rules: {numbering-gap: error, numbering-gap: off}\n", "numbering-gap"),
+        (CONFIG, "Tracability:\n  require: mentioned\n", "Tracability"),
+        (CONFIG, "traceability:\n  tests: *.py\n", "single quotes"),
+        (".aidlc/config.yml", "traceability: {}\n", "rename it"),
+    ] {
+        Repo::without_git().write_login().write(path, text).acgate("check").exits(2).says(words);
+    }
+}

@@ -25,7 +25,7 @@ pub fn is_inert(base: &Project<'_>, head: &Project<'_>) -> Result<bool> {
             (Facts::Document(was), Facts::Document(is)) => {
                 was.digest == is.digest && cited_files_are_unchanged(new, base, head)?
             }
-            (Facts::Skipped(was), Facts::Skipped(is)) => was == is,
+            (Facts::Skipped(was), Facts::Skipped(is)) => was == is && !old.differs_from(new),
             _ => false,
         };
         if !is_same {

@@ -8,9 +8,9 @@ mod weakening;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Graded, Outcome};
+use super::{Graded, Outcome, Status};
 use crate::config::Policy;
-use crate::finding::{Finding, Identity, Rule, Severity};
+use crate::finding::{Finding, Identity, Place, Rule, Severity};
 use pairing::Pairing;
 
 pub use inert::is_inert;
@@ -28,6 +28,7 @@ pub fn compare(head: &mut Outcome<'_>, bases: &[Base<'_>], policy: Policy) -> Re
     let mut is_old = vec![false; head.findings.len()];
     let mut is_added = vec![true; head.criteria.len()];
     let mut causes: FxHashMap<usize, String> = FxHashMap::default();
+    let mut lost: FxHashMap<usize, Place> = FxHashMap::default();
     let mut raised: Option<Vec<Finding>> = None;
     for base in bases {
         let pairing = Pairing::new(&base.outcome, head);
@@ -37,7 +38,11 @@ pub fn compare(head: &mut Outcome<'_>, bases: &[Base<'_>], policy: Policy) -> Re
         }
         for (position, graded) in head.criteria.iter().enumerate() {
             is_added[position] &= pairing.unchanged(graded).is_none();
-            causes.extend(collision(&pairing, graded).map(|cause| (position, cause)));
+            if !head.is_covered(graded) {
+                causes.extend(collision(&pairing, graded).map(|cause| (position, cause)));
+                let earlier = pairing.earlier(graded).filter(|earlier| base.outcome.status(earlier) == Status::Covered);
+                lost.extend(earlier.and_then(|earlier| Some((position, earlier.citations.first()?.place()))));
+            }
         }
         // In a merge, what holds against only one parent came from the other, which answered for it then.
         let own = raise(base, &pairing)?;
@@ -52,6 +57,10 @@ pub fn compare(head: &mut Outcome<'_>, bases: &[Base<'_>], policy: Policy) -> Re
         finding.new = !is_old;
         if let Some(position) = position.filter(|_| finding.rule == Rule::UncoveredCriterion && finding.new) {
             finding.cause = causes.remove(&position);
+            finding.is_regression = lost.contains_key(&position);
+            let is_gone = head.criteria[position].citations.is_empty() && finding.cause.is_none();
+            let place = lost.get(&position).filter(|_| is_gone);
+            finding.notes.extend(place.map(|place| format!("before this change it was cited at {place}")));
             if finding.cause.is_some() {
                 finding.fix =
                     "qualify the older references, or put an `acgate-instance:` comment above them".to_owned();
@@ -122,6 +131,13 @@ impl<'a, 'b, 'h> History<'a, 'b, 'h> {
         let head = self.pairing.head;
         let identity = Identity { instance: None, ..finding.identity() };
         let Some(instance) = instance_of(head, finding) else { return self.findings.contains(&(None, identity)) };
+        // Whatever was added to a file that cannot be read would otherwise hide behind its old error.
+        let was = self.pairing.earlier_instance(instance).map(|earlier| self.pairing.base.instances[earlier].file);
+        if finding.rule == Rule::UnreadableRequirements
+            && was.is_some_and(|was| was.differs_from(head.instances[instance].file))
+        {
+            return false;
+        }
         let graded = position_of(head, finding).map(|position| &head.criteria[position]);
         let is_carried_over = graded.is_none_or(|graded| self.pairing.unchanged(graded).is_some());
         let is_newly_read = self.is_reread[instance]

@@ -84,7 +84,9 @@ fn released<'b>(
         ),
         false => ("was deleted", format!("restore it, or keep its number as `{id} (retired): text`")),
     };
-    Ok(Some(base.finding(Rule::GateWeakened, graded, change, fix).source(format!("{id}: {}", graded.criterion.text))))
+    let finding =
+        base.finding(Rule::GateWeakened, graded, change, fix).note("the line is as it was before this change");
+    Ok(Some(finding.source(format!("{id}: {}", graded.criterion.text))))
 }
 
 /// The keys of each setting that now lets more through, and how it changed.
