@@ -59,9 +59,9 @@ try() (
 
 	# A change that only deletes a file, and a branch that is not checked out, are what hook managers tend to skip.
 	git switch --quiet --create untested
-	git rm --quiet tests/test_login.py
-	expect refused git commit --message 'Drop the test'
-	git commit --quiet --no-verify --message 'Drop the test'
+	rm tests/test_login.py
+	expect refused git commit --all --message 'Drop the test'
+	git commit --quiet --all --no-verify --message 'Drop the test'
 	expect refused git push origin untested:main
 	git switch --quiet main
 	expect refused git push origin untested
@@ -80,3 +80,14 @@ git -C "$sandbox/acgate" tag "v$(acgate --version | cut -d ' ' -f 2)"
 try pre-commit pre-commit
 try lefthook lefthook
 try husky husky 's/^npx //'
+
+# The ids that build acgate. Compiling it again would take minutes, so this cargo installs the one on PATH.
+mkdir "$sandbox/bin"
+cat >"$sandbox/bin/cargo" <<EOF
+#!/bin/sh
+[ "\$1" != --version ] || exit 0
+[ "\$3" = --root ] && mkdir -p "\$4/bin" && cp "$(command -v acgate)" "\$4/bin" && touch "$sandbox/built"
+EOF
+chmod +x "$sandbox/bin/cargo"
+PATH=$sandbox/bin:$PATH try pre-commit-rust pre-commit 's/-system$//'
+[ -e "$sandbox/built" ]

@@ -9,12 +9,13 @@ use std::path::Path;
 use regex::Regex;
 use serde_json::{Value, json};
 
-use self::runner::{REPOSITORY, Runner};
+use self::runner::Runner;
 use crate::ci::{NO_COMMIT, merge_pull_request, on_event};
 use crate::harness::{ACGATE, Repo, SPEC, TEST, citing};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+const REPOSITORY: &str = "owner/acgate";
 const BINARY: (&str, &str) = ("binary", ACGATE);
 const ONLY_NEW: &[(&str, &str)] = &[BINARY, ("only-new", "true")];
 const GAP: &str = "AC-3: A session expires\n";
@@ -32,7 +33,13 @@ fn check_out(source: &Repo, depth: usize, event: &str, payload: Value) -> Runner
     workspace.git(&format!("fetch -q --no-tags {depth} origin +refs/pull/1/merge:refs/remotes/pull/1/merge"));
     workspace.git("checkout -q --detach refs/remotes/pull/1/merge");
     let workspace = on_event(&workspace, event, &payload);
-    Runner { workspace, action: ROOT.into(), server: server::serve(served), system: ["Linux", "X64"] }
+    Runner {
+        workspace,
+        action: ROOT.into(),
+        server: server::serve(served),
+        repository: REPOSITORY,
+        system: ["Linux", "X64"],
+    }
 }
 
 fn pull_request(source: &Repo, change: impl FnOnce(&Repo) -> &Repo) -> Runner {
@@ -289,6 +296,17 @@ fn with_no_release_the_source_is_built_once() {
     runner.run(&[]).exits(1).says("first source").says("line=3,").never_says("Compiling");
     use_tiny_source(&mut runner, "second source");
     runner.run(&[]).exits(1).says("second source").never_says("first source");
+}
+
+/// action/GATE-9
+#[test]
+fn an_action_used_by_its_path_or_on_another_system_is_built() {
+    let mut runner = pull_request(&Repo::login(), harmless);
+    use_tiny_source(&mut runner, "own source");
+    for (repository, system) in [("", ["Linux", "X64"]), (REPOSITORY, ["Linux", "ARM"])] {
+        (runner.repository, runner.system) = (repository, system);
+        runner.run(&[]).exits(0).says("Compiling").says("own source").never_says("could not be downloaded");
+    }
 }
 
 /// action/GATE-8

@@ -11,8 +11,6 @@ use super::server::TOKEN;
 use crate::ci::parse_outputs;
 use crate::harness::Repo;
 
-pub const REPOSITORY: &str = "owner/acgate";
-
 #[derive(Deserialize)]
 struct Action {
     inputs: BTreeMap<String, HashMap<String, String>>,
@@ -43,6 +41,8 @@ pub struct Runner {
     pub workspace: Repo,
     pub action: PathBuf,
     pub server: String,
+    /// Empty for an action that is used by its path.
+    pub repository: &'static str,
     /// `RUNNER_OS` and `RUNNER_ARCH`.
     pub system: [&'static str; 2],
 }
@@ -103,7 +103,7 @@ impl Runner {
         let action: Action = serde_yaml::from_slice(&fs::read(self.action.join("action.yml")).unwrap()).unwrap();
         let mut contexts = Contexts::default();
         contexts.0.insert("github.token".into(), TOKEN.into());
-        contexts.0.insert("github.action_repository".into(), REPOSITORY.into());
+        contexts.0.insert("github.action_repository".into(), self.repository.into());
         for (name, input) in &action.inputs {
             let default = contexts.expand(input.get("default").map_or("", String::as_str));
             contexts.0.insert(format!("inputs.{name}"), default);
