@@ -10,6 +10,8 @@ mod inline;
 mod location;
 mod markdown;
 mod near_miss;
+#[allow(dead_code, unused_imports)]
+pub mod outline;
 mod references;
 mod text;
 

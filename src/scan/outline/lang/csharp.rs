@@ -1,0 +1,116 @@
+//! C#: xUnit, NUnit and MSTest.
+
+use super::marks;
+use crate::scan::outline::body::{Verdict, Vocabulary};
+use crate::scan::outline::chain::Link;
+use crate::scan::outline::comments::Opener;
+use crate::scan::outline::names::Names;
+use crate::scan::outline::syntax::Node;
+use crate::scan::outline::walk::{Dialect, Walk};
+use crate::scan::outline::{Kind, Title};
+
+/// The patterns take in derived attributes, such as `[SkippableFact]`.
+const TESTS: Names = Names("*Fact *Theory *Test *TestMethod TestCase TestCaseSource Property");
+const ROWS: Names = Names("InlineData MemberData ClassData TestCase TestCaseSource DataRow DynamicData");
+const SETUPS: Names = Names("SetUp OneTimeSetUp TestInitialize ClassInitialize");
+
+#[derive(Default)]
+pub struct CSharp {
+    /// For each open `#if`, whether it is `#if false`. The grammar makes directives siblings of the code.
+    conditions: Vec<bool>,
+}
+
+impl Dialect for CSharp {
+    const VOCABULARY: Vocabulary = Vocabulary {
+        skips: Names("Assert.Ignore Assert.Inconclusive Assert.Skip SkipException IgnoreException"),
+        skips_if: Names::NONE,
+        assumptions: Names("Assume.That Assert.SkipUnless Skip.IfNot"),
+        stubs: Names("Assert.Fail Assert.Pass"),
+        idle: Names("*.WriteLine Console.Write Task.CompletedTask ValueTask.CompletedTask Task.Yield"),
+        wrappers: Names::NONE,
+        assertions: Names("Assert ClassicAssert"),
+        matchers: Names(
+            "True False Equal NotEqual Null NotNull Same IsTrue IsFalse AreEqual AreNotEqual AreSame IsNull IsNotNull \
+             That Should Be BeTrue BeFalse ShouldBe ShouldBeTrue ShouldBeFalse",
+        ),
+        constants: Names("Is Not True False Null EqualTo"),
+    };
+
+    fn opener() -> &'static Opener {
+        static OPENER: Opener = Opener::new(r"\[\w*(Fact|Theory|Test|TestMethod)(\]\s*($|\[|.*\()|[(,])");
+        &OPENER
+    }
+
+    fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
+        match node.kind() {
+            "preproc_if" => self.conditions.push(node.field("condition").is_some_and(Node::is_false)),
+            "preproc_else" | "preproc_elif" => self.conditions.last_mut().into_iter().for_each(|off| *off = false),
+            "preproc_endif" => _ = self.conditions.pop(),
+            _ if walk.is_in_code() => {}
+            "namespace_declaration" | "file_scoped_namespace_declaration" => {
+                let is_nested = walk.ancestors().any(|outer| outer.kind() == "namespace_declaration");
+                let name = node.field("name").map_or("", Node::text);
+                match walk.draft.namespace.is_empty() {
+                    true => walk.draft.namespace = name.to_owned(),
+                    false if is_nested && walk.draft.found.is_empty() => walk.draft.namespace += &format!(".{name}"),
+                    false => {}
+                }
+            }
+            "class_declaration" | "record_declaration" | "struct_declaration" => {
+                let (Some(name), body) = (node.field("name"), node.field("body")) else { return };
+                let attributes: Vec<Link<'a>> = attributes(node).map(marks::mark).collect();
+                let mut found = marks::class(node, name, body, &[], walk);
+                found.bases = marks::bases(node.child("base_list"));
+                let (fixtures, others): (Vec<_>, Vec<_>) = attributes.iter().partition(|it| it.name == "TestFixture");
+                found.is_parameterised = fixtures.iter().any(|fixture| !fixture.arguments().is_empty());
+                found.skip_if(
+                    others.into_iter().any(is_skip) || (!fixtures.is_empty() && fixtures.into_iter().all(is_skip)),
+                );
+                walk.add(found, body);
+            }
+            "method_declaration" | "constructor_declaration" => self.method(node, walk),
+            _ => {}
+        }
+    }
+}
+
+impl CSharp {
+    fn method<'a>(&self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
+        let (Some(name), body) = (node.field("name"), node.field("body")) else { return };
+        let all: Vec<Link<'a>> = attributes(node).map(marks::mark).collect();
+        let is_test = marks::has(&all, TESTS) && body.is_some();
+        let mut found = walk.declaration(if is_test { Kind::Test } else { Kind::Function }, node, name, body);
+        let (rows, others): (Vec<_>, Vec<_>) = attributes(node).zip(&all).partition(|(_, mark)| ROWS.has(mark.name));
+        let has_parameters = node.field("parameters").is_some_and(|parameters| parameters.first().is_some());
+        found.is_parameterised = has_parameters || !rows.is_empty();
+        for (row, _) in rows.iter().filter(|(_, mark)| is_skip(mark)) {
+            walk.skip_case(*row);
+        }
+        if !rows.is_empty() && rows.iter().all(|(_, mark)| is_skip(mark)) {
+            found.verdict = Verdict::NoCases;
+        }
+        found.skip_if(others.iter().any(|(_, mark)| is_skip(mark)) || self.conditions.last() == Some(&true));
+        let mut labels = all.iter().filter_map(label);
+        found.label = labels.next().map(|first| if labels.next().is_some() { Title::any() } else { Title::of(first) });
+        if marks::has(&all, SETUPS) { walk.add_setup(found, body) } else { walk.add(found, body) }
+    }
+}
+
+fn attributes(declaration: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let lists = declaration.children().filter(|child| child.kind() == "attribute_list");
+    lists.flat_map(Node::children).filter(|child| child.kind() == "attribute")
+}
+
+fn label<'a>(mark: &Link<'a>) -> Option<Node<'a>> {
+    let positional = mark.arguments().first().copied().filter(|it| mark.name.ends_with("TestMethod") && it.is_string());
+    mark.option("DisplayName").or_else(|| mark.option("TestName")).or(positional)
+}
+
+fn is_skip(mark: &Link<'_>) -> bool {
+    let is_given = |name| mark.option(name).is_some_and(|value| !matches!(value.text(), "null" | "\"\"" | "false"));
+    let is_conditional = is_given("SkipWhen") || is_given("SkipUnless");
+    Names("Ignore Explicit").has(mark.name)
+        || ((TESTS.has(mark.name) || ROWS.has(mark.name) || mark.name == "TestFixture")
+            && !is_conditional
+            && ["Skip", "Ignore", "IgnoreReason", "IgnoreMessage", "Explicit"].into_iter().any(is_given))
+}

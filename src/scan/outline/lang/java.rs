@@ -1,0 +1,86 @@
+//! Java: JUnit 3, 4 and 5, and TestNG.
+
+use std::ops::Range;
+
+use super::marks;
+use crate::scan::outline::body::Vocabulary;
+use crate::scan::outline::comments::Opener;
+use crate::scan::outline::names::Names;
+use crate::scan::outline::syntax::Node;
+use crate::scan::outline::walk::{Dialect, Walk};
+
+#[derive(Default)]
+pub struct Java {
+    /// The last class marked `@Test`, which in TestNG makes tests of its public methods.
+    marked_class: Range<u32>,
+    has_annotated_tests: bool,
+}
+
+impl Dialect for Java {
+    const VOCABULARY: Vocabulary = Vocabulary {
+        skips: Names("abort Assumptions.abort SkipException TestAbortedException AssumptionViolatedException"),
+        skips_if: Names::NONE,
+        assumptions: Names("assumeTrue *.assumeTrue"),
+        stubs: Names("fail Assert.fail Assertions.fail TODO"),
+        idle: Names("System.out.print* System.err.print* print println Unit"),
+        wrappers: Names("runTest runBlocking runBlockingTest"),
+        assertions: Names(
+            "Assert Assertions assert assertTrue assertFalse assertEquals assertNotEquals assertSame assertNull \
+             assertNotNull assertThat",
+        ),
+        matchers: Names(
+            "assertTrue assertFalse assertEquals assertNotEquals assertSame assertNull assertNotNull assertThat \
+             isTrue isFalse isEqualTo isNotEqualTo isNull isNotNull shouldBe shouldNotBe shouldBeTrue shouldBeFalse",
+        ),
+        constants: Names("true false null is equalTo"),
+    };
+
+    fn opener() -> &'static Opener {
+        static OPENER: Opener = Opener::new(r"@(\w+\.)*\w*Test(\(|$| .*\{)|(public )?void test\w*\(");
+        &OPENER
+    }
+
+    fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
+        match node.kind() {
+            _ if walk.is_in_code() => {}
+            "program" => self.has_annotated_tests = node.text().contains("@Test"),
+            "package_declaration" => walk.draft.namespace = node.children().last().map_or("", Node::text).to_owned(),
+            "class_declaration" | "interface_declaration" | "record_declaration" | "enum_declaration" => {
+                let (Some(name), body) = (node.field("name"), node.field("body")) else { return };
+                let annotations = marks::annotations(node);
+                let mut found = marks::class(node, name, body, &annotations, walk);
+                found.bases = marks::bases(node.field("superclass"));
+                found.bases.extend(marks::bases(node.field("interfaces").and_then(Node::first)));
+                if marks::has(&annotations, Names("Test")) {
+                    self.marked_class = found.head.start..found.end;
+                }
+                walk.add(found, body);
+            }
+            "method_declaration" => {
+                let annotations = marks::annotations(node);
+                let is_implied = self.is_implied_test(node, walk) && !marks::has(&annotations, Names("DataProvider"));
+                marks::method(node, node.field("body"), &annotations, is_implied, walk);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Java {
+    fn is_implied_test(&self, method: Node<'_>, walk: &Walk<'_, '_>) -> bool {
+        let Some(class) = walk.scope() else { return false };
+        let text = |field| method.field(field).map_or("", Node::text);
+        let has_modifier = |word| method.child("modifiers").is_some_and(|all| all.tokens().any(|it| it.text() == word));
+        // JUnit 3 goes by names. In a file that uses annotations, a method without one was left out.
+        let is_junit_3 = || {
+            text("name").starts_with("test")
+                && text("parameters") == "()"
+                && !class.bases.is_empty()
+                && (class.bases.iter().any(|base| base == "TestCase") || !self.has_annotated_tests)
+        };
+        text("type") == "void"
+            && has_modifier("public")
+            && !has_modifier("static")
+            && (self.marked_class == (class.head.start..class.end) || is_junit_3())
+    }
+}

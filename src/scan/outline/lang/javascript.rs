@@ -1,0 +1,274 @@
+//! JavaScript and TypeScript: Jest, Vitest, Mocha, Jasmine, node:test, Playwright, Cypress, AVA, QUnit and Deno.
+
+use rustc_hash::FxHashMap;
+
+use crate::scan::outline::body::{Verdict, Vocabulary};
+use crate::scan::outline::chain::{Chain, Link};
+use crate::scan::outline::comments::Opener;
+use crate::scan::outline::names::{Names, is_word_char, split_word};
+use crate::scan::outline::syntax::Node;
+use crate::scan::outline::walk::{Dialect, Walk};
+use crate::scan::outline::{Kind, Title};
+
+const GROUPS: Names = Names("describe suite module");
+const SKIPS: Names = Names("skip todo fixme fail fails failing ignore expectFailure");
+/// These take a table or a condition, and return the function that declares the test.
+const FACTORIES: Names = Names("each for prop skipIf runIf if todoIf");
+const SETUPS: Names = Names("before beforeEach beforeAll setup suiteSetup");
+const TEARDOWNS: Names = Names("after afterEach afterAll teardown suiteTeardown");
+const NOT_DECLARATIONS: Names = Names("extend use step info slow setTimeout configure macro");
+/// Calls in a group that cannot declare tests.
+const INERT: Names = Names("expect assert console jest vi cy sinon chai this");
+
+#[derive(Clone, Copy, PartialEq)]
+struct Declarer {
+    kind: Kind,
+    is_skipped: bool,
+    /// Known only by its name, as an imported `authTest` is, so it needs a title and a function to be believed.
+    is_guess: bool,
+}
+
+#[derive(Default)]
+pub struct JavaScript {
+    aliases: FxHashMap<String, Declarer>,
+}
+
+impl Dialect for JavaScript {
+    const VOCABULARY: Vocabulary = Vocabulary {
+        skips: Names("this.skip t.todo pending"),
+        skips_if: Names(
+            "t.skip ctx.skip context.skip skip test.skip test.fixme test.fail testInfo.skip testInfo.fixme",
+        ),
+        assumptions: Names::NONE,
+        stubs: Names("fail assert.fail expect.fail t.fail"),
+        idle: Names(
+            "console.* process.stdout.write cy.log t.log t.diagnostic done t.end t.plan t.pass Promise.resolve \
+             expect.assertions expect.hasAssertions test.slow test.setTimeout this.timeout",
+        ),
+        wrappers: Names("test.step"),
+        assertions: Names("expect assert t chai assertEquals strictEqual deepStrictEqual"),
+        matchers: Names(
+            "expect assert soft not toBe toEqual toStrictEqual toBeTruthy toBeFalsy toBeTrue toBeFalse toBeDefined \
+             toBeUndefined toBeNull toBeGreaterThan toBeGreaterThanOrEqual toBeLessThan toBeLessThanOrEqual \
+             toBeCloseTo toContain toHaveLength toMatch should to be deep equal equals eq eql ok true false exist \
+             is truthy falsy isTrue isFalse isOk strict strictEqual deepEqual deepStrictEqual notEqual notStrictEqual",
+        ),
+        constants: Names::NONE,
+    };
+
+    fn opener() -> &'static Opener {
+        static OPENER: Opener = Opener::new(
+            r#"(await )?(t\.|Deno\.)?[xf]?(it|test|specify|describe|context|suite)(\.\w+)*(\(\s*(['"`\[]|$)|\(.*(=>|function)|`)"#,
+        );
+        &OPENER
+    }
+
+    fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
+        match node.kind() {
+            "call_expression" => self.call(node, walk),
+            "import_specifier" => self.alias(node.field("alias"), node.field("name")),
+            "variable_declarator" => self.alias(node.field("name"), node.field("value")),
+            "function_declaration" | "generator_function_declaration" | "class_declaration" if !walk.is_in_code() => {
+                helper(node, node, node.field("body"), walk);
+            }
+            "lexical_declaration" | "variable_declaration" if !walk.is_in_code() => {
+                if let Some(variable) = node.first()
+                    && let Some(closure) = variable.field("value").filter(|value| value.is_closure())
+                {
+                    helper(node, variable, closure.field("body"), walk);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl JavaScript {
+    fn declarer(&self, name: &str) -> Option<Declarer> {
+        let is_like = |word: &str| name.strip_prefix(word).is_some_and(|rest| rest.starts_with(char::is_uppercase));
+        let (kind, is_guess) = match name {
+            _ if self.aliases.contains_key(name) => return self.aliases.get(name).copied(),
+            "it" | "test" | "specify" | "fit" | "xit" | "xtest" | "xspecify" => (Kind::Test, false),
+            "describe" | "context" | "suite" | "fdescribe" | "xdescribe" | "xcontext" => (Kind::Group, false),
+            _ if is_like("describe") || name.ends_with("Describe") => (Kind::Group, true),
+            _ if is_like("it") || is_like("test") || name.ends_with("Test") || name.ends_with("It") => {
+                (Kind::Test, true)
+            }
+            _ => return None,
+        };
+        Some(Declarer { kind, is_skipped: name.starts_with('x'), is_guess })
+    }
+
+    /// What `cond ? it : it.skip` declares: whatever its live side does.
+    fn either(&self, choice: Node<'_>) -> Option<Declarer> {
+        let choice = if choice.kind() == "parenthesized_expression" { choice.first()? } else { choice };
+        let side = |name| self.named(&Chain::of(choice.field(name)?));
+        let (yes, no) = (side("consequence")?, side("alternative")?);
+        Some(if yes.is_skipped { no } else { yes })
+    }
+
+    /// What a chain of names declares once it is called.
+    fn named(&self, chain: &Chain<'_>) -> Option<Declarer> {
+        let (first, rest) = chain.links.split_first().filter(|_| chain.root.is_none())?;
+        Some(modified(self.declarer(first.name)?, rest))
+    }
+
+    fn alias(&mut self, name: Option<Node<'_>>, value: Option<Node<'_>>) {
+        let (Some(name), Some(value)) = (name, value) else { return };
+        let declarer = match value.kind() {
+            "ternary_expression" => self.either(value),
+            "identifier" | "member_expression" | "call_expression" if self.may_declare(value.text()) => {
+                let chain = Chain::of(value);
+                let makes_declarer = |link: &Link<'_>| match link.arguments {
+                    Some(_) => link.name == "extend" || FACTORIES.has(link.name),
+                    None => !NOT_DECLARATIONS.has(link.name),
+                };
+                self.named(&chain).filter(|_| chain.links.iter().all(makes_declarer))
+            }
+            _ => None,
+        };
+        // `const page = context.page` is no alias, so a live one must still look like a declaration when called.
+        let checked = declarer.map(|it| Declarer { is_guess: it.is_guess || !it.is_skipped, ..it });
+        let is_standard = self.declarer(name.text()).is_some_and(|known| !known.is_guess);
+        self.aliases.extend(checked.filter(|it| it.is_skipped || !is_standard).map(|it| (name.text().to_owned(), it)));
+    }
+
+    fn may_declare(&self, code: &str) -> bool {
+        self.declarer(split_word(code).0).is_some()
+    }
+
+    fn call<'a>(&self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
+        let (word, rest) = split_word(node.text());
+        let is_member = rest.starts_with(".test(") || matches!(word, "Deno" | "QUnit");
+        if walk.is_in(Kind::Test) && !is_member && !self.may_declare(word) {
+            return;
+        }
+        let chain = Chain::of(node);
+        let Some(last) = chain.links.last().filter(|last| !FACTORIES.has(last.name)) else { return };
+        let closure = last.arguments().iter().copied().find(|argument| argument.is_closure());
+        let declarer = match chain.root {
+            Some(root) => self.either(root).map(|declarer| modified(declarer, &chain.links)),
+            None if is_member
+                && chain.links.get(1).is_some_and(|link| Names("test module skip todo").has(link.name)) =>
+            {
+                let is_guess = word != "Deno" && word != "QUnit";
+                Some(modified(Declarer { kind: Kind::Test, is_skipped: false, is_guess }, &chain.links[1..]))
+            }
+            None => self.named(&chain),
+        };
+        let is_hook = (SETUPS.has(last.name) || TEARDOWNS.has(last.name)) && !self.aliases.contains_key(last.name);
+        if is_hook && !walk.is_in_code() {
+            let mut found = walk.call(Kind::Function, node, None, closure);
+            found.name = Title::plain(last.name);
+            let body = closure.and_then(|closure| closure.field("body"));
+            if SETUPS.has(last.name) && walk.is_unconditional() {
+                walk.add_setup(found, body)
+            } else {
+                walk.add(found, body)
+            }
+        } else if let Some(declarer) = declarer.filter(|_| !is_hook) {
+            let is_declared = !NOT_DECLARATIONS.has(last.name)
+                && !chain.links.iter().any(|link| link.name == "step")
+                && declare(node, &chain, declarer, walk);
+            if !is_declared && declarer.is_guess && walk.is_in(Kind::Group) {
+                walk.borrow_tests();
+            }
+        } else if walk.is_in(Kind::Group) && !INERT.has(word) && is_statement(walk) && closure.is_none() {
+            walk.borrow_tests();
+        }
+    }
+}
+
+fn is_statement(walk: &Walk<'_, '_>) -> bool {
+    walk.ancestors().next().is_some_and(|outer| matches!(outer.kind(), "expression_statement" | "arrow_function"))
+}
+
+fn modified(mut declarer: Declarer, links: &[Link<'_>]) -> Declarer {
+    for link in links {
+        let condition = link.arguments().first();
+        if GROUPS.has(link.name) {
+            declarer.kind = Kind::Group;
+        }
+        declarer.is_skipped |= match link.name {
+            "skipIf" | "todoIf" => condition.is_some_and(|condition| condition.is_true()),
+            "runIf" | "if" => condition.is_some_and(|condition| condition.is_false()),
+            name => SKIPS.has(name),
+        };
+    }
+    declarer
+}
+
+/// Returns whether the call has the shape of a declaration.
+fn declare<'a>(node: Node<'a>, chain: &Chain<'a>, declarer: Declarer, walk: &mut Walk<'a, '_>) -> bool {
+    let arguments = chain.arguments();
+    let members =
+        || arguments.iter().filter(|argument| argument.kind() == "object").flat_map(|object| object.children());
+    let option = |name: &str| members().filter_map(Node::keyword).find(|(key, _)| *key == name).map(|(_, value)| value);
+    let first = arguments.first().copied();
+    let title = first.filter(|first| !first.is_closure() && first.kind() != "object");
+    let method = || members().find(|member| member.field("name").is_some_and(|name| name.text() == "fn"));
+    let inline = arguments.iter().copied().rfind(|argument| argument.is_closure());
+    let closure = inline.or_else(|| option("fn").filter(|value| value.is_closure())).or_else(method);
+    let is_code = |argument: &Node<'_>| {
+        !argument.is_string() && !matches!(argument.kind(), "object" | "number" | "undefined" | "null")
+    };
+    let has_body = closure.is_some() || arguments.iter().skip(1).any(is_code) || option("fn").is_some();
+    let has_text_title = title.is_some_and(|title| title.is_string() || title.kind() == "binary_expression");
+
+    // Playwright's `test.skip()` and `test.skip(condition, why)` are about the group that they are in.
+    let is_annotation = chain.links.last().is_some_and(|last| Names("skip fixme fail").has(last.name))
+        && !title.is_some_and(|title| title.is_string())
+        && !arguments.iter().skip(1).any(is_code);
+    if is_annotation {
+        if first.is_none_or(Node::is_true) && walk.is_unconditional() {
+            walk.skip_scope(node.line());
+        }
+        return true;
+    }
+    let is_plain = chain.links.iter().rev().skip(1).all(|link| link.arguments.is_none() || FACTORIES.has(link.name));
+    let is_believable = match declarer.is_guess || walk.is_in_code() && !declarer.is_skipped {
+        true => (title.is_some() && inline.is_some()) || (has_text_title && has_body && !walk.is_in(Kind::Test)),
+        false => has_body || has_text_title,
+    };
+    if !is_plain || !is_believable {
+        return false;
+    }
+
+    let title = title.or_else(|| option("name"));
+    let mut found = walk.call(declarer.kind, node, title, closure);
+    if title.is_none() {
+        found.name = closure.and_then(|it| it.field("name")).map_or_else(Title::any, |name| Title::plain(name.text()));
+    }
+    if let Some(each) = chain.links.iter().find(|link| Names("each for prop").has(link.name)) {
+        found.is_parameterised = true;
+        found.name = found.name.with_holes(placeholder);
+        match each.arguments() {
+            [table] if table.is_string() => walk.keep_as_prose(*table),
+            [table] if table.kind() == "array" && table.first().is_none() => found.verdict = Verdict::NoCases,
+            _ => {}
+        }
+    }
+    let is_switched_off = members().filter_map(Node::keyword).any(|(key, value)| SKIPS.has(key) && value.is_set());
+    found.skip_if(declarer.is_skipped || is_switched_off || !has_body);
+    found.may_borrow = closure.is_none();
+    walk.add(found, closure.and_then(|closure| closure.field("body")));
+    true
+}
+
+fn helper<'a>(statement: Node<'a>, named: Node<'a>, body: Option<Node<'a>>, walk: &mut Walk<'a, '_>) {
+    if let Some(name) = named.field("name") {
+        let mut found = walk.call(Kind::Function, statement, None, body);
+        found.name = Title::plain(name.text());
+        walk.add(found, body);
+    }
+}
+
+/// Measures `%s` or `$row.field`.
+fn placeholder(text: &str) -> Option<usize> {
+    if let Some(rest) = text.strip_prefix('%') {
+        return rest.starts_with(|c| "sdifjoOpc#$%".contains(c)).then_some(2);
+    }
+    let rest = text.strip_prefix('$')?;
+    let path = rest.split(|c| !is_word_char(c) && c != '.' && c != '#').next()?.trim_end_matches('.');
+    (!path.is_empty()).then_some(1 + path.len())
+}

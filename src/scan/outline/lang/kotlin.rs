@@ -1,0 +1,124 @@
+//! Kotlin: JUnit, TestNG and kotlin.test as in Java, and Kotest's spec styles.
+
+use super::java::Java;
+use super::marks;
+use crate::scan::outline::body::Vocabulary;
+use crate::scan::outline::chain::Chain;
+use crate::scan::outline::comments::Opener;
+use crate::scan::outline::names::{Names, split_word};
+use crate::scan::outline::syntax::Node;
+use crate::scan::outline::walk::{Dialect, Walk};
+use crate::scan::outline::{Kind, Piece, Title};
+
+const TESTS: Names = Names("test it should then expect scenario");
+const GROUPS: Names = Names("context describe given when and feature");
+const TABLES: Names = Names("withData withTests withContexts");
+
+#[derive(Default)]
+pub struct Kotlin {
+    /// Where the last Kotest spec ends. Elsewhere `expect("a") { }` is an ordinary call.
+    spec_end: u32,
+}
+
+impl Dialect for Kotlin {
+    const VOCABULARY: Vocabulary = Java::VOCABULARY;
+
+    fn opener() -> &'static Opener {
+        static OPENER: Opener = Opener::new(
+            r#"@(\w+\.)*\w*Test(\(|$| .*fun )|fun (`|test).*\(|(x?(?i:test|it|should|then|scenario|context|describe|given)\(".*"\)|".*")(\.config\(.*\))? (- |should )?\{"#,
+        );
+        &OPENER
+    }
+
+    fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
+        match node.kind() {
+            "call_expression" | "infix_expression" | "binary_expression" => self.call(node, walk),
+            _ if walk.is_in_code() => {}
+            "package_header" => walk.draft.namespace = node.first().map_or("", Node::text).to_owned(),
+            "file_annotation" if marks::is_skip(&marks::mark(node)) => walk.skip_scope(node.line()),
+            "class_declaration" | "object_declaration" => self.class(node, walk),
+            "function_declaration" => {
+                marks::method(node, node.child("function_body"), &marks::annotations(node), false, walk);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Kotlin {
+    fn class<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
+        let Some(name) = node.field("name") else { return };
+        let supertypes = node.child("delegation_specifiers");
+        // A spec's tests are in the arguments of its supertype.
+        let body = supertypes.or_else(|| node.child("class_body"));
+        let mut found = marks::class(node, name, body, &marks::annotations(node), walk);
+        found.bases = marks::bases(supertypes);
+        if found.bases.iter().any(|base| base.ends_with("Spec"))
+            || supertypes.is_some_and(|it| it.text().contains("({"))
+        {
+            self.spec_end = self.spec_end.max(node.end());
+        }
+        walk.add(found, body);
+    }
+
+    fn call<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
+        let word = split_word(node.text().trim_start_matches('`')).0;
+        if Names("funSpec stringSpec describeSpec shouldSpec freeSpec wordSpec behaviorSpec").has(word) {
+            self.spec_end = self.spec_end.max(node.end());
+        }
+        let is_statement = walk.ancestors().next().is_some_and(Node::is_sequence);
+        if node.start() >= self.spec_end || !is_statement {
+            return;
+        }
+        if node.kind() == "binary_expression" {
+            let (title, body) = (node.field("left"), node.field("right"));
+            if title.is_some_and(Node::is_string) && body.is_some_and(Node::is_closure) {
+                declare(Kind::Group, node, title, body, false, walk);
+            }
+            return;
+        }
+        let chain = Chain::of(node);
+        let (Some(first), Some(last)) = (chain.links.first(), chain.links.last()) else { return };
+        let body = last.arguments().last().copied().filter(|last| last.is_closure());
+        let name = first.name.trim_matches('`').to_ascii_lowercase();
+        let bare = name.strip_prefix('x').unwrap_or(&name);
+        let title = chain.root.or(first.arguments().first().copied()).filter(|title| !title.is_closure());
+        let kind = match chain.root {
+            _ if body.is_none() || title.is_none() || !(chain.links.len() == 1 || last.name == "config") => None,
+            Some(root) if !root.is_string() => None,
+            Some(_) if Names("should when").has(bare) => Some(Kind::Group),
+            Some(_) => matches!(bare, "" | "config" | "invoke").then_some(Kind::Test),
+            None if TESTS.has(bare) || TABLES.has(first.name) => Some(Kind::Test),
+            None => GROUPS.has(bare).then_some(Kind::Group),
+        };
+        match kind.filter(|_| !walk.is_in(Kind::Test) || chain.root.is_none()) {
+            Some(kind) => {
+                let is_disabled = last.option("enabled").is_some_and(Node::is_false);
+                declare(kind, node, title.filter(|_| !TABLES.has(first.name)), body, is_disabled || bare != name, walk);
+            }
+            None if first.name == "include" && walk.is_in(Kind::Group) => walk.borrow_tests(),
+            None => {}
+        }
+    }
+}
+
+fn declare<'a>(
+    kind: Kind,
+    node: Node<'a>,
+    title: Option<Node<'a>>,
+    body: Option<Node<'a>>,
+    is_skipped: bool,
+    walk: &mut Walk<'a, '_>,
+) {
+    let mut found = walk.call(kind, node, title, body);
+    found.is_parameterised = title.is_none();
+    found.name = title.map_or_else(Title::any, |title| Title::of(title).with_holes(template));
+    found.skip_if(is_skipped || matches!(found.name.0.first(), Some(Piece::Text(text)) if text.starts_with('!')));
+    walk.add(found, body);
+}
+
+/// Measures `$name`, which the grammar leaves as text.
+fn template(text: &str) -> Option<usize> {
+    let name = split_word(text.strip_prefix('$')?).0;
+    name.starts_with(char::is_alphabetic).then_some(1 + name.len())
+}

@@ -1,0 +1,87 @@
+//! Annotations and attributes, and the JUnit and TestNG rules that Java and Kotlin share.
+
+use crate::scan::outline::chain::{self, Link};
+use crate::scan::outline::draft::Found;
+use crate::scan::outline::names::{Names, simple_name};
+use crate::scan::outline::syntax::Node;
+use crate::scan::outline::title::bracketed;
+use crate::scan::outline::walk::Walk;
+use crate::scan::outline::{Kind, Title};
+
+/// The pattern takes in a project's own annotations, such as `@IntegrationTest`.
+const TESTS: Names = Names("*Test TestFactory TestTemplate Theory Property");
+const HOOKS: Names = Names("Before* After*");
+const PARAMETERISERS: Names =
+    Names("ParameterizedTest RepeatedTest TestFactory TestTemplate Theory Parameters ParameterizedClass");
+
+/// An annotation or attribute, as a call of its simple name.
+pub fn mark(node: Node<'_>) -> Link<'_> {
+    let call = node.child("constructor_invocation").unwrap_or(node);
+    let list = call.children().find(|child| Names("*argument_list value_arguments").has(child.kind()));
+    let name = simple_name(node.text());
+    Link {
+        name: name.strip_suffix("Attribute").unwrap_or(name),
+        arguments: list.map(|it| chain::arguments(it).collect()),
+    }
+}
+
+pub fn has(marks: &[Link<'_>], names: Names) -> bool {
+    marks.iter().any(|mark| names.has(mark.name))
+}
+
+/// The annotations on a Java or Kotlin declaration.
+pub fn annotations(declaration: Node<'_>) -> Vec<Link<'_>> {
+    let modifiers = declaration.child("modifiers").into_iter().flat_map(Node::children);
+    modifiers.filter(|modifier| modifier.kind().ends_with("annotation")).map(mark).collect()
+}
+
+pub fn is_skip(mark: &Link<'_>) -> bool {
+    Names("Disabled Ignore Ignored").has(mark.name)
+        || (mark.name == "Test" && mark.option("enabled").is_some_and(Node::is_false))
+}
+
+/// The simple names of the types in a list of supertypes.
+pub fn bases(list: Option<Node<'_>>) -> Vec<String> {
+    list.into_iter().flat_map(Node::children).map(|base| simple_name(base.text()).to_owned()).collect()
+}
+
+pub fn class<'a>(
+    node: Node<'a>,
+    name: Node<'a>,
+    body: Option<Node<'a>>,
+    marks: &[Link<'a>],
+    walk: &Walk<'a, '_>,
+) -> Found {
+    let mut found = walk.declaration(Kind::Group, node, name, body);
+    found.is_tentative = !Names("*Test *Tests *Spec *IT").has(name.text()) && !has(marks, Names("Nested"));
+    apply(marks, &mut found);
+    found
+}
+
+/// `is_implied` is for a method that is a test without an annotation of its own.
+pub fn method<'a>(
+    node: Node<'a>,
+    body: Option<Node<'a>>,
+    marks: &[Link<'a>],
+    is_implied: bool,
+    walk: &mut Walk<'a, '_>,
+) {
+    let Some(name) = node.field("name") else { return };
+    let is_test = (is_implied || has(marks, TESTS)) && !has(marks, HOOKS) && body.is_some();
+    let mut found = walk.declaration(if is_test { Kind::Test } else { Kind::Function }, node, name, body);
+    apply(marks, &mut found);
+    if has(marks, Names("Before*")) { walk.add_setup(found, body) } else { walk.add(found, body) }
+}
+
+pub fn apply(marks: &[Link<'_>], found: &mut Found) {
+    found.skip_if(marks.iter().any(is_skip));
+    found.is_parameterised |= marks.iter().any(|mark| {
+        PARAMETERISERS.has(mark.name) || mark.option("dataProvider").or(mark.option("invocationCount")).is_some()
+    });
+    let display_name = marks.iter().find(|mark| mark.name == "DisplayName");
+    let label = display_name.and_then(|mark| mark.option("value").or(mark.arguments().first().copied()));
+    found.label = label.map(|label| match found.is_parameterised {
+        true => Title::of(label).with_holes(|text| bracketed(text, '{', '}')),
+        false => Title::of(label),
+    });
+}

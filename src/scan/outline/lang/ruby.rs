@@ -1,0 +1,135 @@
+//! Ruby: RSpec, and minitest in its class, spec and Rails styles.
+
+use crate::scan::outline::body::{Verdict, Vocabulary};
+use crate::scan::outline::chain::{Chain, Link};
+use crate::scan::outline::comments::Opener;
+use crate::scan::outline::names::{Names, simple_name};
+use crate::scan::outline::syntax::Node;
+use crate::scan::outline::walk::{Dialect, Walk};
+use crate::scan::outline::{Kind, Title};
+
+const TESTS: Names = Names("it its specify example scenario test should focus skip pending");
+const GROUPS: Names = Names("describe context feature example_group");
+/// Their tests are reported under whichever group includes them.
+const SHARED: Names = Names("shared_examples shared_examples_for shared_context");
+const INCLUDES: Names = Names("it_behaves_like it_should_behave_like include_examples");
+const SETUPS: Names = Names("before setup background");
+const HELPERS: Names = Names("after around teardown let let! subject subject!");
+
+#[derive(Default)]
+pub struct Ruby;
+
+impl Dialect for Ruby {
+    const VOCABULARY: Vocabulary = Vocabulary {
+        skips: Names("skip pending omit pend"),
+        skips_if: Names::NONE,
+        assumptions: Names::NONE,
+        stubs: Names("raise fail flunk"),
+        idle: Names("puts print p pp warn pass"),
+        wrappers: Names("aggregate_failures"),
+        assertions: Names(
+            "expect _ assert refute assert_not assert_equal refute_equal assert_not_equal assert_same assert_nil \
+             refute_nil assert_not_nil assert_includes",
+        ),
+        matchers: Names("to not_to to_not should must_equal wont_equal"),
+        constants: Names("be eq eql equal be_truthy be_falsey be_falsy be_nil"),
+    };
+
+    fn opener() -> &'static Opener {
+        static OPENER: Opener = Opener::new(
+            r#"def test_|class \w+Test <|(RSpec\.)?x?(it|specify|example|scenario|test|describe|context|feature)( ?\{|[ (](['"].*['"]|[A-Z][\w:]*)(, .*|\))? (do\b|\{)| do$)"#,
+        );
+        &OPENER
+    }
+
+    fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
+        match node.kind() {
+            _ if walk.is_in(Kind::Test) => {}
+            "call" => call(node, walk),
+            _ if walk.is_in_code() => {}
+            "class" | "module" | "method" | "singleton_method" => definition(node, walk),
+            _ => {}
+        }
+    }
+}
+
+fn definition<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
+    let (Some(name), body) = (node.field("name"), node.field("body")) else { return };
+    let kind = match node.kind() {
+        "class" | "module" => Kind::Group,
+        "method" if name.text().starts_with("test_") && walk.is_in(Kind::Group) => Kind::Test,
+        _ => Kind::Function,
+    };
+    let mut found = walk.declaration(kind, node, name, body);
+    found.bases = node.field("superclass").map(|base| simple_name(base.text()).to_owned()).into_iter().collect();
+    found.is_tentative = found.bases.is_empty() || !name.text().contains("Test");
+    if kind == Kind::Test {
+        found.block = walk.ancestors().next().map(Node::start);
+        found.verdict = if body.is_some() { Verdict::Live } else { Verdict::Empty };
+    }
+    if name.text() == "setup" { walk.add_setup(found, body) } else { walk.add(found, body) }
+}
+
+fn call<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
+    let (Some(method), block) = (node.field("method"), node.field("block")) else { return };
+    let is_statement = walk.ancestors().next().is_some_and(|outer| !Names("argument_list call pair").has(outer.kind()));
+    if !is_statement || node.field("receiver").is_some_and(|receiver| !receiver.text().ends_with("RSpec")) {
+        return;
+    }
+    let name = method.text();
+    let bare = name.strip_prefix(['x', 'f']).filter(|bare| TESTS.has(bare) || GROUPS.has(bare)).unwrap_or(name);
+    let kind = match bare {
+        _ if TESTS.has(bare) => Kind::Test,
+        _ if GROUPS.has(bare) || SHARED.has(bare) || INCLUDES.has(bare) => Kind::Group,
+        _ if (SETUPS.has(bare) || HELPERS.has(bare)) && block.is_some() && !walk.is_in_code() => Kind::Function,
+        "include" if node.field("arguments").is_some_and(|it| Names("*Tests *Behavior *Behaviour").has(it.text())) => {
+            return walk.borrow_tests();
+        }
+        _ => return,
+    };
+    let chain = Chain::of(node);
+    let Some(link) = chain.links.last() else { return };
+    let passed = link.arguments().iter().any(|argument| argument.kind() == "block_argument");
+    let is_title = |it: &Node<'_>| !Names("pair block do_block block_argument").has(it.kind());
+    let title = link.arguments().first().copied().filter(is_title);
+    let has_body = block.is_some() || passed || INCLUDES.has(bare);
+    if !has_body && (walk.is_in_code() || !title.is_some_and(Node::is_string)) {
+        return;
+    }
+    let mut found = walk.call(kind, node, title, block);
+    found.name = match title {
+        _ if kind == Kind::Function => Title::plain(name),
+        _ if SHARED.has(bare) || INCLUDES.has(bare) => Title::any(),
+        Some(title) if matches!(title.kind(), "constant" | "scope_resolution") => described(title, link),
+        Some(title) => Title::of(title),
+        // RSpec words such an example from its matcher.
+        None => Title::any(),
+    };
+    found.may_borrow = INCLUDES.has(bare) || passed;
+    found.skip_if(name.starts_with('x') || matches!(bare, "skip" | "pending") || !has_body || has_skip_metadata(link));
+    if SETUPS.has(bare)
+        && title.is_none_or(|it| Names(":each :all :example :context").has(it.text()))
+        && link.arguments().len() <= 2
+    {
+        walk.add_setup(found, block);
+    } else {
+        walk.add(found, block);
+    }
+}
+
+/// `describe Account, "#lock"` is reported as `Account#lock`, and other words follow a space.
+fn described(class: Node<'_>, link: &Link<'_>) -> Title {
+    let mut title = Title::plain(class.text());
+    if let Some(words) = link.arguments().get(1).filter(|words| words.is_string()) {
+        let words = Title::of(*words).to_string();
+        title.push(if words.starts_with(['#', '.', ':']) { "" } else { " " });
+        title.push(&words);
+    }
+    title
+}
+
+fn has_skip_metadata(link: &Link<'_>) -> bool {
+    link.arguments().iter().skip(1).any(|argument| matches!(argument.text(), ":skip" | ":pending"))
+        || ["skip", "pending"].into_iter().any(|key| link.option(key).is_some_and(Node::is_set))
+        || link.option("if").is_some_and(Node::is_false)
+}

@@ -1,0 +1,201 @@
+//! Rust: `#[test]` and its namesakes (`tokio::test`), rstest, test-case, proptest, and tests inside macros.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::scan::outline::body::{Verdict, Vocabulary};
+use crate::scan::outline::comments::Opener;
+use crate::scan::outline::draft::Found;
+use crate::scan::outline::names::{Names, is_word_char, simple_name};
+use crate::scan::outline::syntax::{self, Node};
+use crate::scan::outline::walk::{Dialect, Walk};
+use crate::scan::outline::{Kind, Title};
+
+const TESTS: Names = Names("test *_test rstest test_case test_matrix proptest quickcheck parameterized");
+const PARAMETERISERS: Names = Names("rstest test_case test_matrix parameterized");
+const NEVER_COMPILED: Names = Names("cfg(any()) cfg(false) cfg(FALSE) cfg(not(test))");
+
+#[derive(Default)]
+pub struct Rust {
+    /// Those seen since the last item. The grammar makes them its siblings.
+    attributes: Attributes,
+    /// The file's own macros that declare a test, and what that test is like.
+    macros: FxHashMap<String, Verdict>,
+}
+
+#[derive(Default)]
+struct Attributes {
+    span: Option<Range<u32>>,
+    is_test: bool,
+    is_test_only: bool,
+    is_skipped: bool,
+    is_parameterised: bool,
+}
+
+impl Attributes {
+    /// `brackets` is the text from `[` to `]`.
+    fn add(&mut self, span: Range<u32>, brackets: &str) {
+        let text: String = brackets.split_whitespace().collect();
+        let text = text.trim_start_matches(['#', '!', '[']).trim_end_matches(']');
+        let name = simple_name(text.split('=').next().unwrap_or_default());
+        let applies_test = || arguments(text, "cfg_attr(").skip(1).any(|inner| TESTS.has(simple_name(inner)));
+        self.span = Some(self.span.as_ref().map_or(span.start, |all| all.start)..span.end);
+        self.is_test |= TESTS.has(name) || applies_test();
+        self.is_test_only |= text == "cfg(test)" || arguments(text, "cfg(all(").any(|inner| inner == "test");
+        self.is_skipped |= name == "ignore" || NEVER_COMPILED.has(text);
+        self.is_parameterised |= PARAMETERISERS.has(name);
+    }
+
+    fn apply(&self, found: &mut Found) {
+        found.head.start = self.span.as_ref().map_or(found.head.start, |span| span.start);
+        found.is_parameterised = self.is_parameterised;
+        found.skip_if(self.is_skipped);
+    }
+}
+
+/// The outermost arguments after `opening`.
+fn arguments<'t>(attribute: &'t str, opening: &str) -> impl Iterator<Item = &'t str> {
+    let mut depth = 0;
+    attribute.strip_prefix(opening).unwrap_or_default().split(move |c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth < 0 || (depth == 0 && c == ',')
+    })
+}
+
+impl Dialect for Rust {
+    const VOCABULARY: Vocabulary = Vocabulary {
+        skips: Names::NONE,
+        skips_if: Names::NONE,
+        assumptions: Names::NONE,
+        stubs: Names("todo unimplemented panic unreachable std.todo core.todo"),
+        idle: Names("println eprintln print eprint dbg Ok"),
+        wrappers: Names::NONE,
+        assertions: Names(
+            "assert assert_eq assert_ne debug_assert debug_assert_eq prop_assert prop_assert_eq prop_assert_ne",
+        ),
+        matchers: Names::NONE,
+        constants: Names::NONE,
+    };
+
+    fn opener() -> &'static Opener {
+        static OPENER: Opener = Opener::new(r"#\[(\w+::)*(test|rstest|test_case|proptest)\b|(async )?fn test\w*\(");
+        &OPENER
+    }
+
+    fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
+        if self.attributes.span.as_ref().is_some_and(|span| node.start() < span.end) {
+            return;
+        }
+        if node.kind() == "attribute_item" {
+            return self.attributes.add(node.span(), node.text());
+        }
+        let attributes = std::mem::take(&mut self.attributes);
+        if let Some(span) = attributes.span.as_ref().filter(|_| attributes.is_test || attributes.is_test_only) {
+            walk.draft.test_code.push(span.start..node.end());
+        }
+        match node.kind() {
+            "inner_attribute_item" => inner_attribute(node, walk),
+            _ if walk.is_in_code() => {}
+            "function_item" | "mod_item" => item(node, &attributes, walk),
+            "macro_invocation" => self.invocation(node, &attributes, walk),
+            "macro_definition" => {
+                let tests = tests_in_tokens(node, walk);
+                if let (Some(name), Some(first)) = (node.field("name"), tests.first()) {
+                    let is_live = tests.iter().any(|test| test.verdict == Verdict::Live);
+                    self.macros.insert(name.text().to_owned(), if is_live { Verdict::Live } else { first.verdict });
+                }
+                walk.draft.found.extend(tests);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Rust {
+    fn invocation<'a>(&self, node: Node<'a>, attributes: &Attributes, walk: &mut Walk<'a, '_>) {
+        let (Some(name), Some(tokens)) = (node.field("macro"), node.child("token_tree")) else { return };
+        let name = simple_name(name.text());
+        let mut tests = tests_in_tokens(tokens, walk);
+        if !tests.is_empty() {
+            tests.iter_mut().for_each(|test| test.skip_if(attributes.is_skipped));
+            return walk.draft.found.extend(tests);
+        }
+        // `check_test!(name, ...)` declares a test, though its definition is in another file.
+        let first = tokens.tokens().nth(1).filter(|first| first.kind() == "identifier");
+        let is_named_so = first.is_some() && Names("*test *tests test_*").has(name);
+        if let Some(verdict) = self.macros.get(name).copied().or(is_named_so.then_some(Verdict::Live)) {
+            let mut found = walk.call(Kind::Test, node, None, Some(tokens));
+            found.name = first.map_or_else(Title::any, |first| Title::plain(first.text()));
+            found.verdict = verdict;
+            attributes.apply(&mut found);
+            found.skip_if(tokens.text().contains("#[ignore"));
+            walk.add(found, None);
+        }
+    }
+}
+
+fn item<'a>(node: Node<'a>, attributes: &Attributes, walk: &mut Walk<'a, '_>) {
+    let (Some(name), Some(body)) = (node.field("name"), node.field("body")) else { return };
+    let kind = match node.kind() {
+        "mod_item" => Kind::Group,
+        _ if attributes.is_test => Kind::Test,
+        _ => Kind::Function,
+    };
+    let mut found = walk.declaration(kind, node, name, Some(body));
+    found.is_tentative = !attributes.is_test_only;
+    attributes.apply(&mut found);
+    walk.add(found, Some(body));
+}
+
+fn inner_attribute(node: Node<'_>, walk: &mut Walk<'_, '_>) {
+    let mut attributes = Attributes::default();
+    attributes.add(node.span(), node.text());
+    if attributes.is_test_only {
+        let module = walk.scope().map_or(0..u32::MAX, |scope| scope.head.start..scope.end);
+        walk.draft.test_code.push(module);
+    }
+    if attributes.is_skipped {
+        walk.skip_scope(node.line());
+    }
+}
+
+/// The grammar does not parse what is in a macro, so look there for `#[test] fn name ... { ... }`.
+fn tests_in_tokens(outermost: Node<'_>, walk: &mut Walk<'_, '_>) -> Vec<Found> {
+    let mut tests = Vec::new();
+    let mut pending = vec![(outermost, false)];
+    while let Some((tree, is_skipped)) = pending.pop() {
+        let mut attributes = Attributes { is_skipped, ..Attributes::default() };
+        let (mut previous, mut name): (Option<Node<'_>>, Option<Node<'_>>) = (None, None);
+        for token in tree.tokens() {
+            let before = previous.replace(token);
+            if let Some(hash) = before.filter(|before| before.text() == "#") {
+                attributes.add(hash.start()..token.end(), token.text());
+            } else if before.is_some_and(|before| before.text() == "fn") {
+                name = name.or(Some(token));
+            } else if token.text().starts_with('{') && token.kind() == "token_tree" || token.text() == ";" {
+                let span = attributes.span.as_ref().map_or(token.start(), |span| span.start)..token.end();
+                walk.draft.test_code.extend((attributes.is_test || attributes.is_test_only).then_some(span));
+                match name.take().filter(|_| attributes.is_test) {
+                    Some(name) => tests.push(test_in_tokens(name, token, &attributes)),
+                    None => pending.push((token, attributes.is_skipped)),
+                }
+                attributes = Attributes { is_skipped, ..Attributes::default() };
+            } else if name.is_none() && matches!(token.kind(), "token_tree" | "token_repetition" | "macro_rule") {
+                pending.push((token, is_skipped));
+            }
+        }
+    }
+    tests
+}
+
+fn test_in_tokens(name: Node<'_>, body: Node<'_>, attributes: &Attributes) -> Found {
+    let is_literal = name.text().chars().all(|c| is_word_char(c) && c != '$');
+    let title = if is_literal { Title::plain(name.text()) } else { Title::any() };
+    let mut found = Found::new(Kind::Test, title, name.line(), name.start()..body.start(), body.end());
+    if let Ok(tree) = syntax::parse(body.text(), &tree_sitter_rust::LANGUAGE.into()) {
+        found.verdict = Rust::VOCABULARY.judge(Node::new(tree.root_node(), body.text()));
+    }
+    attributes.apply(&mut found);
+    found
+}

@@ -1,0 +1,38 @@
+use super::{check, check_items, parse};
+
+#[test]
+fn xunit_nunit_and_mstest() {
+    check(
+        "cs",
+        r#"
+class ATests {
+    [Fact] [Trait("AC", "AC-Live")] public void A() => Assert.True(Lock());
+    [Fact(Skip = "AC-Live", SkipWhen = nameof(IsCi))] public void B() { Lock(); }
+    [Theory] [InlineData("AC-Live")] [InlineData("AC-SkippedCase", Skip = "later")] void C(string id) { Lock(id); }
+    [Fact(Skip = "AC-Skipped")] void D() { Lock(); }
+    [Test, Explicit] void E() { Lock("AC-Skipped"); }
+    [TestMethod] [Ignore] void F() { Lock("AC-Skipped"); }
+    [TestMethod] void G() { Assert.Inconclusive("AC-Skipped"); Lock(); }
+    [Test] void H() { throw new NotImplementedException("AC-Empty"); }
+    [Test] async Task I() { Console.WriteLine("AC-Empty"); await Task.CompletedTask; }
+    [Test] void J() { Assert.That(1, Is.EqualTo(1), "AC-Vacuous"); true.Should().BeTrue(); }
+    [SetUp] void K() { Seed("AC-Helper"); }
+#if false
+    [Fact] void L() { Lock("AC-Skipped"); }
+#endif
+#if NET8_0
+    // AC-Live
+    [Fact] void M() { Lock(); }
+#endif
+}
+[Ignore("later")] class BTests { [Test] void A() { Lock("AC-SkippedByGroup"); } }
+"#,
+    );
+}
+
+#[test]
+fn items() {
+    let text = r#"namespace A { namespace B.C { class D { [Theory(DisplayName = "e")] void E(int n) { F(n); } } } }"#;
+    check_items("cs", text, &["Group D", "Test D > E [] as e"]);
+    assert_eq!(parse("cs", text).namespace, "A.B.C");
+}
