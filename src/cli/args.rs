@@ -168,6 +168,9 @@ pub struct Evidence {
     /// The evidence that covers a criterion, whatever the settings say
     #[arg(long, value_name = "LEVEL", value_parser = levels())]
     pub require: Option<Level>,
+    /// Read test results from the JUnit XML files that GLOB matches; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    pub results: Vec<String>,
 }
 
 #[derive(Args)]
@@ -233,7 +236,7 @@ pub struct CiFlags {
 }
 
 fn levels() -> impl TypedValueParser<Value = Level> {
-    PossibleValuesParser::new(["mentioned"]).try_map(|name| serde_yaml::from_str::<Level>(&name))
+    PossibleValuesParser::new(["mentioned", "tested", "passed"]).try_map(|name| serde_yaml::from_str::<Level>(&name))
 }
 
 fn text_or_json() -> impl TypedValueParser<Value = Format> {

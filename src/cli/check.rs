@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::args::GateFlags;
 use super::workspace::{self, Workspace};
-use super::{Passed, Site, console};
+use super::{Passed, Site, console, results};
 use crate::config::Policy;
 use crate::gate::Request;
 use crate::report::Standard;
@@ -19,9 +19,17 @@ pub fn run(site: &Site, instances: &[String], phase: Option<&str>, flags: &GateF
     if !pasts.iter().any(|past| workspace::has_requirements(past.in_force())) {
         workspace::demand_requirements(&head, &workspace.root)?;
     }
-    let request =
-        Request { instances, phase, require: flags.evidence.require, is_full_check: phase.is_none(), judged_by: None };
+    let results = results::read(site, &workspace, &flags.evidence, &head.config.settings)?;
+    let request = Request {
+        instances,
+        phase,
+        require: flags.evidence.require,
+        results: results.as_ref(),
+        is_full_check: phase.is_none(),
+        ..Request::default()
+    };
     let mut outcome = workspace::judge(&head, &pasts, &request, base.map(|_| Policy::New))?;
+    results::demand(results.as_ref(), &outcome)?;
     workspace.save();
 
     let standard = Standard { only_new: base.is_some(), deny_warnings: flags.output.deny_warnings };

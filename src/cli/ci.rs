@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use super::args::{CiFlags, Source};
 use super::event::{Base, Event};
 use super::workspace::{self, Workspace};
-use super::{Passed, Site, console, files};
+use super::{Passed, Site, console, files, results};
 use crate::config::Policy;
 use crate::gate::{Request, Status};
 use crate::report::{self, Format, Report, Standard};
@@ -51,7 +51,9 @@ fn gate(site: &Site, flags: &CiFlags) -> Result<Passed> {
     let head = workspace.head(&Source::default())?;
     let pasts = Vec::from_iter(base.map(|commit| workspace.past(commit, &head.config)).transpose()?);
     workspace::demand_requirements(&head, &workspace.root)?;
+    let results = results::read(site, &workspace, &flags.evidence, &head.config.settings)?;
     let request = Request {
+        results: results.as_ref(),
         instances: &flags.instances,
         phase: flags.phase.as_deref(),
         require: flags.evidence.require,
@@ -59,6 +61,7 @@ fn gate(site: &Site, flags: &CiFlags) -> Result<Passed> {
         ..Request::default()
     };
     let mut outcome = workspace::judge(&head, &pasts, &request, base.map(|_| Policy::New))?;
+    results::demand(results.as_ref(), &outcome)?;
 
     let standard = Standard { only_new: flags.only_new, deny_warnings: flags.deny_warnings };
     let findings = std::mem::take(&mut outcome.findings);
@@ -76,13 +79,13 @@ fn publish(site: &Site, report: &Report<'_, '_>, sarif_file: Option<&Path>) -> R
     let counts = [Status::Covered, Status::Uncovered, Status::Attested];
     let counts = counts.map(|status| format!("{}={}\n", status.name(), report.count(status)));
     let write_sarif = |path| files::replace(&site.folder.join(path), report.render(Format::Sarif).as_bytes(), 0o666);
-    let results = [
+    let written = [
         console::print(&report.render(Format::Github)),
         append(SUMMARY, &report.render(Format::Markdown)),
         append("GITHUB_OUTPUT", &format!("verdict={}\n{}", report.verdict(), counts.concat())),
         sarif_file.map_or(Ok(()), write_sarif).context("--sarif-file"),
     ];
-    results.into_iter().collect()
+    written.into_iter().collect()
 }
 
 /// Adds to the file that `variable` names, if it names one.

@@ -155,8 +155,12 @@ fn check<'a>(
             return Ok(true);
         }
     }
-    let mut outcome =
-        workspace::judge(&head, &pasts, &Request { require: flags.require, ..Request::default() }, Some(policy))?;
+    let mut outcome = workspace::judge(
+        &head,
+        &pasts,
+        &Request { require: flags.require, stops_at_tested: true, ..Request::default() },
+        Some(policy),
+    )?;
     let standard = Standard { only_new: policy != Policy::All, deny_warnings: flags.output.deny_warnings };
     let findings = std::mem::take(&mut outcome.findings);
     let mut report = workspace.report(&outcome, findings, standard);

@@ -9,6 +9,7 @@ use super::args::{GitHook, Source};
 use super::hook_script::{self, Owner};
 use super::workspace::{self, Workspace};
 use super::{Site, console, files};
+use crate::gate::{self, Request};
 use crate::snapshot::{Repository, display_path};
 
 const TOP_LEVEL: &str = ".";
@@ -114,7 +115,11 @@ pub fn install(site: &Site, hooks: &[GitHook], chain: bool) -> Result<()> {
         console::say(&format!("Installed {}{scope}{first}", workspace.display(&slot.path)))?;
     }
     match workspace.head(&Source { staged: true, ..Source::default() }) {
-        Ok(staged) if workspace::has_requirements(&staged) => workspace.save(),
+        Ok(staged) if workspace::has_requirements(&staged) => {
+            // So that the first commit is as quick as the rest.
+            _ = gate::evaluate(&staged, &Request::default());
+            workspace.save();
+        }
         Ok(_) => {
             console::warn("git tracks no requirements file, so the hooks have nothing to check until you `git add` one")
         }

@@ -9,6 +9,7 @@ mod files;
 mod hook;
 mod hook_script;
 mod install;
+mod results;
 mod site;
 mod why;
 mod workspace;

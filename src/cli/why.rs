@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::args::{Evidence, Source};
 use super::workspace::{self, Workspace};
-use super::{Site, console};
+use super::{Site, console, results};
 use crate::finding::Rule;
 use crate::gate::explain::{self, Topic};
 use crate::gate::{self, Request};
@@ -19,8 +19,11 @@ pub fn run(site: &Site, topic: &str, source: &Source, evidence: &Evidence, forma
     }
     let head = workspace.head(source)?;
     workspace::demand_requirements(&head, &workspace.root)?;
-    let outcome = gate::evaluate(&head, &Request { require: evidence.require, ..Request::default() })?;
+    let results = results::read(site, &workspace, evidence, &head.config.settings)?;
+    let request = Request { require: evidence.require, results: results.as_ref(), ..Request::default() };
+    let mut outcome = gate::evaluate(&head, &request)?;
     let topic = Topic::parse(topic, &outcome)?;
+    outcome.examine(|graded| topic.includes(graded))?;
     let output = if format == Format::Json {
         let findings = outcome.findings.iter().filter(|finding| topic.concerns(finding, &outcome)).cloned().collect();
         let mut report = Report::new(&outcome, findings, Standard::default(), site.is_verbose);

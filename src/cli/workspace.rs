@@ -202,7 +202,14 @@ pub fn judge<'p>(
     policy: Option<Policy>,
 ) -> Result<Outcome<'p>> {
     let Some(policy) = policy else { return gate::evaluate(head, request) };
-    let of_past = Request { instances: &[], phase: None, judged_by: Some(&head.config.settings), ..request.clone() };
+    let of_past = Request {
+        instances: &[],
+        phase: None,
+        results: None,
+        stops_at_tested: true,
+        judged_by: Some(&head.config.settings),
+        ..request.clone()
+    };
     let (outcome, earlier) = std::thread::scope(|scope| {
         let earlier = scope.spawn(|| pasts.iter().map(|past| past.evaluate(&of_past)).collect::<Result<Vec<_>>>());
         (gate::evaluate(head, request), earlier.join().expect("the gate does not panic"))

@@ -40,6 +40,11 @@ pub fn is_named_as_test(path: &str) -> bool {
     has_test_name(name) || folder.split('/').any(|name| TEST_FOLDERS.contains(&name) || name.ends_with("Tests"))
 }
 
+/// Rust keeps unit tests in the source files that they test.
+pub fn has_inline_tests(path: &str) -> bool {
+    path.ends_with(".rs") && !is_named_as_test(path)
+}
+
 fn has_test_name(name: &str) -> bool {
     let Some((stem, extension)) = name.rsplit_once('.') else { return false };
     matches!(extension, "feature" | "bats" | "robot")

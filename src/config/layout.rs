@@ -81,7 +81,9 @@ impl Layout {
         match &self.tests {
             Some(globs) if globs.is_match(path) => Ok(Role::Test),
             Some(_) => Err("does not match the `tests` setting"),
-            None if !conventions::is_named_as_test(path) => Err("is not named like a test; see the `tests` setting"),
+            None if !conventions::is_named_as_test(path) && !conventions::has_inline_tests(path) => {
+                Err("is not named like a test; see the `tests` setting")
+            }
             None if !conventions::is_code(path) => Err("is prose or data; see the `tests` setting"),
             None if conventions::in_data_folder(path) => Err("is in a fixtures folder; see the `tests` setting"),
             None => Ok(Role::Test),

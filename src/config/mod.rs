@@ -16,7 +16,7 @@ use crate::finding::Place;
 use crate::scan::Grammar;
 use crate::wording;
 
-pub use conventions::{is_code, may_hold_files, split};
+pub use conventions::{has_inline_tests, is_code, may_hold_files, split};
 pub use globs::Globs;
 pub use layout::{Layout, Role};
 pub use settings::{Level, Policy, Settings};

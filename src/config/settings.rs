@@ -16,6 +16,7 @@ pub struct Settings {
     pub exclude: List,
     pub max_file_size: u64,
     pub require: Level,
+    pub results: List,
     pub phases: List,
     pub coverage_from: String,
     #[serde(deserialize_with = "or_default")]
@@ -35,6 +36,7 @@ impl Default for Settings {
             exclude: List::default(),
             max_file_size: 2 * 1024 * 1024,
             require: Level::Mentioned,
+            results: List::default(),
             phases: List::default(),
             coverage_from: "testing".to_owned(),
             hooks: Hooks::default(),
@@ -83,6 +85,8 @@ pub enum Level {
     #[serde(skip_deserializing)]
     None,
     Mentioned,
+    Tested,
+    Passed,
 }
 
 impl Level {
@@ -90,6 +94,8 @@ impl Level {
         match self {
             Self::None => "none",
             Self::Mentioned => "mentioned",
+            Self::Tested => "tested",
+            Self::Passed => "passed",
         }
     }
 }

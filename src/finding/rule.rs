@@ -81,8 +81,8 @@ rules! {
     "A criterion may have been lost. Keep one that no longer applies as `AC-3 (retired): text`, so that its number is never reused.";
 
     SkippedFile, "skipped-file", Warning,
-    "A test file is unreadable, binary or too large, and was not scanned.",
-    "Its references count for nothing. Raise `max_file_size`, or list the file under `exclude`.";
+    "A test file is unreadable, binary or too large to scan, or is past a limit of the parser.",
+    "References in a file that was not scanned count for nothing; in one that was not parsed they are only mentions. Raise `max_file_size`, split the file, or list it under `exclude`.";
 
     UnknownInstance, "unknown-instance", Warning,
     "A reference, an `acgate-instance:` line or a key under `instances` names no instance.",
@@ -119,6 +119,14 @@ rules! {
     GateWeakened, "gate-weakened", Warning,
     "A change requires less than its base did.",
     "A due criterion was deleted, garbled, excluded, retired or newly attested, a phase moved back, or a setting was relaxed. Undo it unless it is meant. The stricter of the two sides' severities applies.";
+
+    HollowCoverage, "hollow-coverage", Warning,
+    "A criterion meets `require: mentioned`, but none of its references belongs to a live test.",
+    "A skipped, empty, vacuous or commented-out test proves nothing, and nor does a helper or a header. Make the test real, or move the reference onto one. `require: tested` makes this an error.";
+
+    FailingTest, "failing-test", Error,
+    "A test that cites a due criterion failed in the JUnit results.",
+    "The criterion does not hold, whatever `require` says. Fix the code or the test, and run the tests again.";
 
     UncoveredCriterion, "uncovered-criterion", Error,
     "An active criterion is due, and its evidence is below `require`.",

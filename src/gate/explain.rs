@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::{Basis, Citation, Graded, Instance, Outcome, Status, coverage};
-use crate::config::{self, Role};
+use crate::config::{self, Level, Role};
 use crate::finding::{Finding, Place, Rule};
 use crate::scan::{Facts, References};
 use crate::wording;
@@ -122,7 +122,17 @@ fn criterion<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>) -> Account {
         format!("{}, and the evidence is `{}`", phase_line(instance), graded.evidence.name()),
     ];
     let mut account = Account { status: Some(status), ..Account::new(outcome.name_of(graded), summary) };
-    account.counted.extend(graded.citations.iter().map(|citation| (citation.place(), basis(citation, instance))));
+    for citation in &graded.citations {
+        let (place, basis) = (citation.place(), basis(citation, instance));
+        match (outcome.shortfall(citation, instance.require), outcome.shortfall(citation, Level::Tested)) {
+            (Some(shortfall), _) => account.not_counted.push((place, format!("{basis}, but {}", shortfall.cause))),
+            (None, Some(it)) => account.counted.push((place, format!("{basis}; only a mention, as {}", it.cause))),
+            (None, None) if outcome.shortfall(citation, Level::Passed).is_none() => {
+                account.counted.push((place, format!("{basis}; its test passed")));
+            }
+            (None, None) => account.counted.push((place, format!("{basis}; its test is live"))),
+        }
+    }
     account
         .counted
         .extend(graded.attestation.iter().map(|it| (it.place.clone(), format!("attested: {}", it.evidence))));
@@ -133,7 +143,8 @@ fn criterion<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>) -> Account {
         |it: &&Finding| it.instance.as_deref() == Some(instance.name) && it.id.as_deref() == Some(&graded.criterion.id);
     let others = outcome.findings.iter().filter(is_about_it).filter(|it| it.place != outcome.place_of(graded));
     account.not_counted.extend(others.map(|finding| (finding.place.clone(), finding.message.clone())));
-    account.fix = (status == Status::Uncovered).then(|| coverage::citing_advice(outcome, graded));
+    account.fix = (status == Status::Uncovered || status == Status::Covered && outcome.is_hollow(graded))
+        .then(|| coverage::advice(outcome, graded));
     account
 }
 

@@ -73,6 +73,7 @@ impl<'p> Instances<'p> {
         let are_all_selected = request.instances.is_empty();
         let mut found =
             Self { list: Vec::new(), by_name: FxHashMap::default(), definers: FxHashMap::default(), are_all_selected };
+        let most = if request.stops_at_tested { Level::Tested } else { Level::Passed };
         let mut first = 0;
         for file in documents {
             let Role::Requirements { named_by_folder } = file.role else { continue };
@@ -96,7 +97,7 @@ impl<'p> Instances<'p> {
                 phase,
                 is_due_as_written,
                 is_due: request.phase.filter(|_| is_selected).map_or(is_due_as_written, |phase| settings.is_due(phase)),
-                require: request.require.unwrap_or_else(|| judged_by.require_of(name)),
+                require: request.require.unwrap_or_else(|| judged_by.require_of(name)).min(most),
                 is_selected,
                 first,
                 by_id,

@@ -3,10 +3,12 @@
 mod attest;
 pub mod compare;
 mod coverage;
+mod evidence;
 pub mod explain;
 mod instances;
 mod locations;
 mod resolve;
+mod results;
 mod soundness;
 
 use anyhow::{Result, bail};
@@ -21,6 +23,7 @@ use crate::wording;
 pub use instances::Instance;
 use instances::Instances;
 use resolve::Stray;
+pub use results::{Results, ResultsFile};
 
 /// What a run asks of a project, beyond what the project's own settings say.
 #[derive(Clone, Default)]
@@ -30,6 +33,9 @@ pub struct Request<'a> {
     /// The phase to take them to be at.
     pub phase: Option<&'a str>,
     pub require: Option<Level>,
+    pub results: Option<&'a Results>,
+    /// Whether `tested` is the most to ask for, as in a hook or a base, which have no results.
+    pub stops_at_tested: bool,
     /// The settings whose `require` and `rules` apply, when not the project's own.
     pub judged_by: Option<&'a Settings>,
     /// Whether a project without a single criterion must show that it numbers nothing some other way.
@@ -42,6 +48,9 @@ pub struct Citation<'p> {
     pub file: &'p File,
     pub reference: &'p Reference,
     pub basis: Basis,
+    /// The position of the file in the project, and of the reference in the file.
+    file_index: u32,
+    nth: u32,
 }
 
 impl Citation<'_> {
@@ -68,6 +77,13 @@ pub struct Graded<'p> {
     pub citations: Vec<Citation<'p>>,
     pub evidence: Level,
     pub attestation: Option<Attested<'p>>,
+}
+
+impl Graded<'_> {
+    /// The positions of the files that cite it, ascending.
+    fn citing_files(&self) -> impl Iterator<Item = usize> {
+        self.citations.chunk_by(|a, b| a.file_index == b.file_index).map(|run| run[0].file_index as usize)
+    }
 }
 
 pub struct Attested<'p> {
@@ -100,6 +116,8 @@ pub struct Outcome<'p> {
     pub findings: Vec<Finding>,
     /// The references that counted for nothing, by ID.
     strays: FxHashMap<&'p str, Vec<Stray<'p>>>,
+    parsed: evidence::Parsed<'p>,
+    runs: results::Runs,
 }
 
 pub fn evaluate<'p>(project: &'p Project<'p>, request: &Request<'_>) -> Result<Outcome<'p>> {
@@ -120,11 +138,23 @@ pub fn evaluate<'p>(project: &'p Project<'p>, request: &Request<'_>) -> Result<O
         it.criteria().iter().map(ungraded)
     });
     let criteria = criteria.collect();
-    let mut outcome = Outcome { project, instances, criteria, findings: Vec::new(), strays: FxHashMap::default() };
+    let mut outcome = Outcome {
+        project,
+        instances,
+        criteria,
+        findings: Vec::new(),
+        strays: FxHashMap::default(),
+        parsed: evidence::Parsed::new(project),
+        runs: results::Runs::default(),
+    };
     outcome.findings = soundness::check(&outcome, request);
-    resolve::attribute(&mut outcome);
+    resolve::attribute(&mut outcome)?;
     attest::apply(&mut outcome)?;
-    coverage::grade(&mut outcome)?;
+    evidence::grade(&mut outcome)?;
+    if let Some(results) = request.results {
+        results::apply(&mut outcome, results)?;
+    }
+    coverage::judge_all(&mut outcome)?;
     apply_severities(&mut outcome.findings, settings);
     Ok(outcome)
 }

@@ -3,10 +3,11 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::instances::Instances;
-use super::{Basis, Citation, Outcome};
+use super::{Basis, Citation, Outcome, evidence};
 use crate::finding::{Finding, Place, Rule};
 use crate::index::{File, Project};
 use crate::scan::{Directive, Reference, References};
@@ -24,6 +25,8 @@ pub enum Doubt<'p> {
     UnknownInstance(&'p str),
     /// The instances that it is tied to, none of which has the ID. Empty when it is tied to none.
     Undefined(Vec<usize>),
+    /// It would count for this instance, were it not in a Rust file's production code.
+    Production([usize; 1]),
 }
 
 impl Stray<'_> {
@@ -31,6 +34,7 @@ impl Stray<'_> {
         match &self.doubt {
             Doubt::Ambiguous(Some(candidates)) => candidates,
             Doubt::Undefined(owners) => owners,
+            Doubt::Production(owner) => owner,
             Doubt::Ambiguous(None) | Doubt::UnknownInstance(_) => instances.definers(&self.citation.reference.id),
         }
     }
@@ -48,23 +52,30 @@ impl Stray<'_> {
             Doubt::UnknownInstance(name) => format!("is tied to `{name}`, which is no instance"),
             Doubt::Undefined(owners) if owners.is_empty() => "is defined by no instance".to_owned(),
             Doubt::Undefined(_) => format!("is not defined by {names}"),
+            Doubt::Production(_) => "is outside any `#[cfg(test)]` or `#[test]` item".to_owned(),
         }
     }
 }
 
 /// Gives each criterion its citations, and reports the references that count for none.
-pub fn attribute(outcome: &mut Outcome<'_>) {
+pub fn attribute(outcome: &mut Outcome<'_>) -> Result<()> {
     let project = outcome.project;
-    for file in project.files() {
+    outcome.parsed.load(evidence::inline_test_files(project))?;
+    for (file_index, file) in project.files().iter().enumerate() {
         let Some(found) = file.references() else { continue };
         let resolver = Resolver { project, instances: &outcome.instances, file, found, scope: OnceCell::new() };
-        let mut strays = Vec::new();
-        for reference in &found.references {
+        let (mut strays, has_inline_tests) = (Vec::new(), file.has_inline_tests());
+        for (nth, reference) in found.references.iter().enumerate() {
             let (basis, target) = resolver.resolve(reference);
-            let citation = Citation { file, reference, basis };
+            let citation = Citation { file, reference, basis, file_index: file_index as u32, nth: nth as u32 };
+            let is_test_code =
+                !has_inline_tests || outcome.parsed.placement(&citation).is_some_and(|it| it.is_test_code);
             match target {
-                Ok(position) => outcome.criteria[position].citations.push(citation),
-                Err(doubt) => strays.push(Stray { citation, doubt }),
+                Ok(position) if is_test_code => outcome.criteria[position].citations.push(citation),
+                Ok(position) => {
+                    strays.push(Stray { citation, doubt: Doubt::Production([outcome.criteria[position].instance]) })
+                }
+                Err(doubt) => strays.extend(is_test_code.then_some(Stray { citation, doubt })),
             }
         }
         if !strays.is_empty() || !found.directives.is_empty() {
@@ -75,6 +86,7 @@ pub fn attribute(outcome: &mut Outcome<'_>) {
             .into_iter()
             .for_each(|stray| outcome.strays.entry(&stray.citation.reference.id).or_default().push(stray));
     }
+    Ok(())
 }
 
 struct Resolver<'a, 'p> {
@@ -183,23 +195,23 @@ fn report(outcome: &Outcome<'_>, resolver: &Resolver<'_, '_>, strays: &[Stray<'_
                 (Rule::UnknownCriterion, owners.first().map_or("", |&at| instances[at].name))
             }
             (Doubt::Ambiguous(_), _) => (Rule::AmbiguousReference, ""),
+            (Doubt::Production(_), _) => continue,
         };
         if seen.insert((id, about)) {
             findings.extend(finding(outcome, stray, about.0));
         }
     }
+    // In production code the words may be anything.
+    let reports_idle_directives = instances.are_all_selected && !resolver.file.has_inline_tests();
     let unknown = resolver.found.directives.iter().filter(|directive| resolver.directed_to(directive).is_empty());
-    findings.extend(
-        unknown.filter(|directive| instances.are_all_selected || misdirected.contains(&directive.line)).map(
-            |directive| {
-                let name = resolver.name_in(directive);
-                let message =
-                    format!("`{name}` is no instance, so the bare references below this line count for nothing");
-                let place = Place::new(&resolver.file.path, directive.line);
-                Finding::new(Rule::UnknownInstance, place, message, rename_advice(name, instances)).subject(name)
-            },
-        ),
-    );
+    findings.extend(unknown.filter(|directive| reports_idle_directives || misdirected.contains(&directive.line)).map(
+        |directive| {
+            let name = resolver.name_in(directive);
+            let message = format!("`{name}` is no instance, so the bare references below this line count for nothing");
+            let place = Place::new(&resolver.file.path, directive.line);
+            Finding::new(Rule::UnknownInstance, place, message, rename_advice(name, instances)).subject(name)
+        },
+    ));
     findings
 }
 
@@ -217,6 +229,7 @@ fn finding(outcome: &Outcome<'_>, stray: &Stray<'_>, rule: Rule) -> Option<Findi
                 "name the instance that it tests, as `NAME/{id}` or in a comment `acgate-instance: NAME` above it"
             ))
         }
+        Doubt::Production(_) => return None,
         Doubt::UnknownInstance(name) => finding(rename_advice(name, instances)).subject(*name),
         Doubt::Undefined(owners) => {
             let finding = finding(format!(

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::config::Role;
+use crate::config::{self, Role};
+use crate::scan::outline::Language;
 use crate::scan::{Document, Facts, References};
 use crate::snapshot::Oid;
 
@@ -31,6 +32,19 @@ impl File {
             (Facts::Skipped(_), Facts::Skipped(_), Some((own, others))) => own != others,
             _ => self.facts.digest() != other.facts.digest(),
         }
+    }
+
+    pub fn cites_anything(&self) -> bool {
+        self.references().is_some_and(|found| !found.references.is_empty())
+    }
+
+    pub fn language(&self) -> Option<Language> {
+        Language::of(&self.path)
+    }
+
+    /// Whether only the tests inside it count, as in a Rust source file.
+    pub fn has_inline_tests(&self) -> bool {
+        config::has_inline_tests(&self.path)
     }
 
     pub(super) fn key(&self) -> Option<Key> {

@@ -4,6 +4,7 @@ mod cache;
 mod listing;
 mod project;
 mod store;
+mod structures;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -17,6 +18,7 @@ use crate::scan::{Document, Facts, References, Skip};
 use crate::snapshot::{Origin, Snapshot};
 use listing::{Id, Key};
 use store::Store;
+use structures::Structures;
 
 pub use listing::{File, Listing};
 pub use project::Project;
@@ -32,6 +34,7 @@ pub struct Index {
 #[derive(Default)]
 struct State {
     stores: FxHashMap<u64, Store>,
+    structures: FxHashMap<u64, Structures>,
     scanned: Vec<Arc<Facts>>,
     last: Arc<Listing>,
 }
@@ -60,17 +63,25 @@ impl Index {
         xxhash_rust::xxh3::xxh3_64(settings.as_bytes())
     }
 
+    fn path_of(&self, name: u64) -> Option<PathBuf> {
+        self.folder.as_ref().map(|folder| folder.join(format!("{name:016x}")))
+    }
+
     fn with_store<T>(&self, config: &Config, work: impl FnOnce(&mut Store) -> T) -> T {
         let name = self.store_name(config);
-        let open = || Store::open(self.folder.as_ref().map(|folder| folder.join(format!("{name:016x}"))));
-        work(self.state().stores.entry(name).or_insert_with(open))
+        work(self.state().stores.entry(name).or_insert_with(|| Store::open(self.path_of(name))))
+    }
+
+    fn with_structures<T>(&self, config: &Config, work: impl FnOnce(&mut Structures) -> T) -> T {
+        let name = self.store_name(config);
+        let open = || Structures::open(self.path_of(name).map(|path| path.with_extension("structures")));
+        work(self.state().structures.entry(name).or_insert_with(open))
     }
 
     /// Reads `snapshot` as `config` says.
     pub fn project<'a>(&'a self, snapshot: Arc<Snapshot<'a>>, config: Arc<Config>) -> Result<Project<'a>> {
         let listing = self.listing(&snapshot, &config)?;
-
-        Ok(Project { config, listing, snapshot })
+        Ok(Project { config, listing, snapshot, index: self })
     }
 
     /// Marks the project that the run is about, as against its bases.
@@ -145,10 +156,12 @@ impl Index {
     pub fn save(&self) {
         let state = self.state();
         state.stores.values().for_each(Store::save);
+        state.structures.values().for_each(|structures| structures.save(&state.last));
         if tracing::enabled!(tracing::Level::DEBUG) {
             let scanned: FxHashSet<*const Facts> = state.scanned.iter().map(Arc::as_ptr).collect();
             let reused = state.last.files.iter().filter(|file| !scanned.contains(&Arc::as_ptr(&file.facts))).count();
             tracing::debug!("index: {} scanned, {reused} reused", scanned.len());
+            tracing::debug!("tests: {} parsed", state.structures.values().map(Structures::parsed).sum::<usize>());
         }
     }
 }
@@ -191,6 +204,6 @@ fn scan(text: Result<&str, Skip>, role: Role, config: &Config) -> Facts {
 }
 
 /// Maps on all cores, unless there is too little work to be worth starting threads.
-fn in_parallel<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> Result<U> + Sync + Send) -> Result<Vec<U>> {
+pub fn in_parallel<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> Result<U> + Sync + Send) -> Result<Vec<U>> {
     if items.len() < 4 { items.iter().map(work).collect() } else { items.par_iter().map(work).collect() }
 }

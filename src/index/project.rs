@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use super::{File, Listing};
+use super::structures::Key;
+use super::{File, Index, Listing};
 use crate::config::Config;
-use crate::scan::{self, Digest};
-use crate::snapshot::{Snapshot, Text};
+use crate::scan::{self, Digest, Structure};
+use crate::snapshot::{Origin, Snapshot, Text};
 
 /// One snapshot, read with one config.
 pub struct Project<'a> {
     pub config: Arc<Config>,
     pub listing: Arc<Listing>,
     pub(super) snapshot: Arc<Snapshot<'a>>,
+    pub(super) index: &'a Index,
 }
 
 impl Project<'_> {
@@ -39,6 +41,49 @@ impl Project<'_> {
         }
     }
 
+    /// Hands `consume` the very text that the facts of `file` came from.
+    pub fn reread<T>(&self, file: &File, consume: impl FnOnce(&str) -> T) -> Result<T> {
+        let origin = file.blob.map_or_else(|| self.snapshot.find(&file.path), |blob| Ok(Some(Origin::Blob(blob.0))))?;
+        let is_same = |text: &&str| file.blob.is_some() || Some(scan::digest(text)) == file.facts.digest();
+        let limit = self.config.settings.max_file_size;
+        let read = |origin| self.snapshot.with_text(&origin, limit, |text| text.ok().filter(is_same).map(consume));
+        match origin.map(read).transpose()?.flatten() {
+            Some(result) => Ok(result),
+            None => bail!("{} changed while it was being read; run acgate again", file.path),
+        }
+    }
+
+    /// What `consume` makes of the text of each of `files`, on all cores.
+    pub fn reread_all<T: Send>(
+        &self,
+        files: &[&File],
+        consume: impl Fn(&File, &str) -> T + Sync + Send,
+    ) -> Result<Vec<T>> {
+        super::in_parallel(files, |file| self.reread(file, |text| consume(file, text)))
+    }
+
+    /// The structure of each of `files` that is known without parsing.
+    pub fn known_structures(&self, files: &[&File]) -> Vec<Option<Arc<Structure>>> {
+        self.index.with_structures(&self.config, |all| files.iter().map(|file| all.known(&key_of(file))).collect())
+    }
+
+    /// The structure of each of `files`, parsed on all cores where it is not known.
+    pub fn structures(&self, files: &[&File]) -> Result<Vec<Arc<Structure>>> {
+        let slots: Vec<_> = self
+            .index
+            .with_structures(&self.config, |all| files.iter().map(|file| (*file, all.slot(key_of(file)))).collect());
+        let unknown: Vec<_> = slots.iter().filter(|(_, slot)| slot.get().is_none()).collect();
+        super::in_parallel(&unknown, |(file, slot)| {
+            self.reread(file, |text| _ = slot.get_or_init(|| Arc::new(self.structure_of(file, text))))
+        })?;
+        Ok(slots.iter().map(|(_, slot)| Arc::clone(slot.wait())).collect())
+    }
+
+    /// Parses without the cache, which for a file or two is quicker than opening it.
+    pub fn structure_of(&self, file: &File, text: &str) -> Structure {
+        Structure::scan(text, file.language(), file.references().map_or(&[], |found| &found.references))
+    }
+
     /// What `look` finds in the text of each file that is `wanted`, listed or not, by path.
     pub fn search<T: Send>(
         &self,
@@ -54,4 +99,8 @@ impl Project<'_> {
         })?;
         Ok(files.into_iter().zip(found).filter_map(|((path, _), found)| Some((path, found?))).collect())
     }
+}
+
+fn key_of(file: &File) -> Key {
+    (file.facts.digest().unwrap_or_default(), file.language())
 }

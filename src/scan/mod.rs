@@ -7,12 +7,14 @@ mod document;
 mod front_matter;
 mod grammar;
 mod inline;
+pub mod junit;
 mod location;
 mod markdown;
 mod near_miss;
-#[allow(dead_code, unused_imports)]
+#[expect(dead_code, reason = "`fix` and `context` will read the rest")]
 pub mod outline;
 mod references;
+mod structure;
 mod text;
 
 use std::fmt;
@@ -25,6 +27,7 @@ pub use document::Document;
 pub use grammar::{Grammar, split_number};
 pub use location::Location;
 pub use references::{Directive, Reference, References};
+pub use structure::{Placement, Structure};
 pub use text::{Digest, decode, digest};
 
 /// What one scan of a file found.

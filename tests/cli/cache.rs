@@ -72,8 +72,9 @@ fn damage_changes_no_answer() {
         |bytes| bytes.reverse(),
         // Still well formed, and it would cover AC-3.
         |bytes| {
-            let at = bytes.windows(4).rposition(|window| window == b"AC-2").unwrap();
-            bytes[at + 3] = b'3';
+            if let Some(at) = bytes.windows(4).rposition(|window| window == b"AC-2") {
+                bytes[at + 3] = b'3';
+            }
         },
     ];
     repo.acgate("check --staged").exits(1);

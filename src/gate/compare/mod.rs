@@ -34,7 +34,7 @@ pub fn compare(head: &mut Outcome<'_>, bases: &[Base<'_>], policy: Policy) -> Re
         let pairing = Pairing::new(&base.outcome, head);
         let history = History::new(&pairing)?;
         for (finding, is_old) in head.findings.iter().zip(&mut is_old) {
-            *is_old |= history.had(finding);
+            *is_old |= finding.rule != Rule::FailingTest && history.had(finding);
         }
         for (position, graded) in head.criteria.iter().enumerate() {
             is_added[position] &= pairing.unchanged(graded).is_none();

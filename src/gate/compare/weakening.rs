@@ -127,6 +127,8 @@ fn relaxed_settings<'a>(pairing: &Pairing<'a, '_, '_>) -> Result<Vec<(Vec<&'a st
         let (before, after) = (old.severity(rule), new.severity(rule));
         compare(&["rules", rule.name()], after < before, before.name(), after.name());
     }
+    let drops_results = !old.results.items().is_empty() && new.results.items().is_empty();
+    compare(&["results"], drops_results, &old.results.items().join(", "), "[]");
     let promoted = promoted_files(pairing)?;
     if !promoted.is_empty() {
         let key = if old.tests == new.tests { "exclude" } else { "tests" };
@@ -138,9 +140,7 @@ fn relaxed_settings<'a>(pairing: &Pairing<'a, '_, '_>) -> Result<Vec<(Vec<&'a st
 /// Citing files that the base had, and did not take for tests.
 fn promoted_files<'a>(pairing: &Pairing<'a, '_, '_>) -> Result<Vec<&'a str>> {
     let mut paths = Vec::new();
-    for file in
-        pairing.head.project.files().iter().filter(|file| file.references().is_some_and(|it| !it.references.is_empty()))
-    {
+    for file in pairing.head.project.files().iter().filter(|file| file.cites_anything()) {
         if pairing.base.project.config.layout.role(&file.path).is_none()
             && pairing.base.project.text(&file.path)?.is_some()
         {

@@ -1,0 +1,214 @@
+//! How each ecosystem's runners name a test: a scope (a file, class or package) and a name within it.
+//!
+//! A test is listed under every address that a runner might give it. A result is looked up under the
+//! addresses that it might mean, the most exact first.
+
+use super::units::Unit;
+use crate::config::split;
+use crate::scan::junit::{Case, NODE_CLASS};
+use crate::scan::outline::{Item, Kind, Language, Outline, Piece};
+
+pub type Name = Vec<Piece>;
+
+/// Languages that share their runners.
+pub fn family(language: Language) -> Language {
+    match language {
+        Language::TypeScript | Language::Tsx => Language::JavaScript,
+        other => other,
+    }
+}
+
+/// The scopes and names of the test `at`. A scope that starts with `/` is whole, and the empty one is unstated.
+pub fn of_test(path: &str, language: Language, unit: &Unit, outline: &Outline, at: usize) -> Vec<(Vec<String>, Name)> {
+    let lineage = std::iter::successors(Some(&outline.items[at]), |item| Some(&outline.items[item.parent?]));
+    let mut chain: Vec<&Item> = lineage.filter(|item| item.kind != Kind::Function).collect();
+    chain.reverse();
+    let (test, groups) = (&outline.items[at], &chain[..chain.len() - 1]);
+    let own = || test.name.0.clone();
+    let below = |start: &str, groups: &[&Item]| {
+        scope(
+            &std::iter::once(start.to_owned()).chain(groups.iter().map(|it| literal(it))).collect::<Vec<_>>().join("/"),
+        )
+    };
+    let file = scope(path);
+    match family(language) {
+        Language::Python => vec![(tails(&below(&file, groups)), own())],
+        Language::Java | Language::Kotlin | Language::CSharp => {
+            let class = |depth: usize| tails(&below(&outline.namespace, &groups[..depth]));
+            let mut addresses: Vec<_> =
+                (1..=groups.len()).map(|depth| (class(depth), join(&chain[depth..], " "))).collect();
+            addresses.extend(test.label.iter().map(|label| (class(groups.len()), label.0.clone())));
+            // Kotest may leave its containers out.
+            addresses.extend((language == Language::Kotlin && groups.len() > 1).then(|| (class(1), own())));
+            let group_label = groups.last().and_then(|group| group.label.as_ref()).map(|it| scope(&text_of(&it.0)));
+            let name = || test.label.as_ref().map_or_else(own, |label| label.0.clone());
+            addresses.extend(group_label.map(|label| (vec![label], name())));
+            addresses
+        }
+        Language::Ruby => {
+            let (class, method) = (tails(&below("", groups)), format!("test_{}", literal(test).replace(' ', "_")));
+            vec![(tails(&file), join(&chain, " ")), (class.clone(), own()), (class, vec![Piece::Text(method)])]
+        }
+        Language::Gherkin => {
+            let scopes = [tails(&file), tails(&below("", &groups[..groups.len().min(1)]))].concat();
+            let names = [own(), join(&chain[groups.len().min(1)..], " - ")];
+            let with_example =
+                |name: Name| [name, Vec::from_iter(test.is_parameterised.then_some(Piece::Any))].concat();
+            names.into_iter().map(|name| (scopes.clone(), with_example(name))).collect()
+        }
+        Language::Go => go(path, unit, &chain),
+        Language::Rust => rust(path, unit, &chain),
+        _ => vec![(tails(&file), join(&chain, " "))],
+    }
+}
+
+fn go(path: &str, unit: &Unit, chain: &[&Item]) -> Vec<(Vec<String>, Name)> {
+    let package = scope(&format!("{}/{}", unit.name, split(&path[unit.depth..]).0));
+    let scopes = vec![if unit.name.is_empty() { format!("*/{package}") } else { format!("/{package}") }, String::new()];
+    let tests: Vec<&Item> = chain.iter().copied().filter(|item| item.kind == Kind::Test).collect();
+    let underscored = |piece| if let Piece::Text(text) = piece { Piece::Text(text.replace(' ', "_")) } else { piece };
+    let name: Name = join(&tests, "/").into_iter().map(underscored).collect();
+    // A testify method runs as a subtest of whichever function starts its suite.
+    let in_suite = [vec![Piece::Any, Piece::Text("/".to_owned())], name.clone()].concat();
+    vec![(scopes.clone(), name), (scopes, in_suite)]
+}
+
+/// The scope is the crate and the target, where `src` stands for the library and every binary.
+fn rust(path: &str, unit: &Unit, chain: &[&Item]) -> Vec<(Vec<String>, Name)> {
+    let parts: Vec<&str> = path[unit.depth..].trim_end_matches(".rs").split('/').collect();
+    let start = parts.iter().position(|part| ["src", "tests", "benches", "examples"].contains(part)).unwrap_or(0);
+    let homes = match &parts[start..] {
+        ["src", "bin", target, modules @ ..] => vec![(*target, modules)],
+        ["src", modules @ ..] => vec![("src", modules)],
+        [_, target, modules @ ..] => vec![(*target, modules), ("*", &parts[start + 1..])],
+        _ => vec![("src", &parts[..])],
+    };
+    let address = |(target, modules): (&str, &[&str])| {
+        let modules = modules.iter().filter(|name| !["mod", "lib", "main"].contains(name));
+        let mut name: Name = modules.map(|module| Piece::Text(format!("{module}::"))).collect();
+        name.extend(join(chain, "::"));
+        if chain.last().is_some_and(|test| test.is_parameterised) {
+            let cases = [name.clone(), vec![Piece::Text("::".to_owned()), Piece::Any]].concat();
+            return vec![(rust_scopes(&unit.name, target), name), (rust_scopes(&unit.name, target), cases)];
+        }
+        vec![(rust_scopes(&unit.name, target), name)]
+    };
+    homes.into_iter().flat_map(address).collect()
+}
+
+fn rust_scopes(package: &str, target: &str) -> Vec<String> {
+    vec![rust_scope(package, target), String::new()]
+}
+
+fn rust_scope(package: &str, target: &str) -> String {
+    format!("{package}/{target}").replace('-', "_")
+}
+
+/// The scopes and names that `case` may mean for a test of `family`, in the order to try them.
+pub fn of_case(case: &Case, family: Language, root: &str) -> Vec<(String, String)> {
+    let (name, class) = (case.name.trim(), case.class.trim());
+    let stated = if case.file.is_empty() { class } else { &case.file };
+    let (scopes, names): (Vec<String>, Vec<String>) = match family {
+        Language::Python if class.is_empty() => (readings(&case.file, root), without_arguments(name)),
+        Language::Python => (readings(class, root), without_arguments(name)),
+        Language::Java | Language::Kotlin | Language::CSharp => {
+            let method = name.strip_prefix(class).and_then(|rest| rest.strip_prefix('.')).unwrap_or(name);
+            (readings(class, ""), without_arguments(&method.replace(" -- ", " ")))
+        }
+        Language::Ruby => {
+            // minitest numbers the examples of a spec, as in `test_0001_locks`.
+            let numbered = name.strip_prefix("test_").and_then(|rest| rest.split_once('_'));
+            let title = numbered.filter(|(number, _)| number.parse::<u32>().is_ok()).map(|(_, title)| title);
+            (
+                [readings(stated, root), readings(class, root)].concat(),
+                [Some(name), title].into_iter().flatten().map(str::to_owned).collect(),
+            )
+        }
+        Language::Gherkin => {
+            // behave puts the file's name before the feature's.
+            let feature = class.split_once('.').map(|(_, feature)| scope(feature));
+            ([readings(class, root), Vec::from_iter(feature)].concat(), vec![name.to_owned()])
+        }
+        Language::Go if class.is_empty() => (vec![String::new()], vec![name.to_owned()]),
+        Language::Go => {
+            let package = scope(class);
+            let folders = tails(&package).into_iter().skip(1).map(|tail| format!("*/{tail}"));
+            (std::iter::once(format!("/{package}")).chain(folders).collect(), vec![name.to_owned()])
+        }
+        Language::Rust if class.is_empty() => (vec![String::new()], vec![name.to_owned()]),
+        Language::Rust => {
+            let (package, target) = class.split_once("::").unwrap_or((class, "src"));
+            let other = if target.starts_with("bin/") || target == "src" { "src" } else { "*" };
+            let targets = [split(target).1, other];
+            (
+                [package, ""].iter().flat_map(|it| targets.map(|target| rust_scope(it, target))).collect(),
+                vec![name.to_owned()],
+            )
+        }
+        _ => script(case, root),
+    };
+    scopes.iter().flat_map(|scope| names.iter().map(move |name| (scope.clone(), name.clone()))).collect()
+}
+
+fn script(case: &Case, root: &str) -> (Vec<String>, Vec<String>) {
+    let (name, class) = (case.name.trim(), case.class.trim());
+    let class_is_file = Language::of(class).is_some() && class != name;
+    let full_name = if class == NODE_CLASS {
+        format!("{} {name}", case.suites)
+    } else if class_is_file || name.ends_with(class) {
+        // Vitest and Playwright give the file; Jest repeats the name, and Mocha the title.
+        name.to_owned()
+    } else {
+        format!("{class} {name}")
+    };
+    let repeats_groups = !class_is_file && name.starts_with(class) && class != NODE_CLASS;
+    let names = std::iter::once(full_name).chain(repeats_groups.then(|| name.to_owned())).collect();
+    (readings(if class_is_file && case.file.is_empty() { class } else { &case.file }, root), names)
+}
+
+/// `name`, then what is left without `[1]` or `(int, String)`.
+fn without_arguments(name: &str) -> Vec<String> {
+    let cuts = [Some(name.len()), name.strip_suffix("()").map(str::len), name.find(['[', '('])];
+    cuts.into_iter().flatten().map(|end| name[..end].to_owned()).collect()
+}
+
+/// A path or a qualified name, with `/` between its parts and no file ending.
+pub fn scope(text: &str) -> String {
+    let stem = text.rsplit_once('.').filter(|_| Language::of(text).is_some()).map_or(text, |(stem, _)| stem);
+    let parts = stem.split(['/', '\\', '.', '$', '+', ':']).filter(|part| !part.is_empty());
+    parts.collect::<Vec<_>>().join("/")
+}
+
+/// `scope` as a whole, then as a runner started further down would give it, then unstated.
+fn tails(scope: &str) -> Vec<String> {
+    let shorter = scope.match_indices('/').map(|(at, _)| &scope[at + 1..]);
+    [format!("/{scope}"), scope.to_owned()]
+        .into_iter()
+        .chain(shorter.map(str::to_owned))
+        .chain([String::new()])
+        .collect()
+}
+
+/// What a stated scope may be: a whole one, the end of one, or a whole one after the way to the project.
+fn readings(stated: &str, root: &str) -> Vec<String> {
+    let (whole, root) = (scope(stated), format!("/{}", scope(root)));
+    if whole.is_empty() {
+        return vec![whole];
+    }
+    let is_absolute = stated.starts_with(['/', '\\']) || stated.get(1..3).is_some_and(|it| it == ":\\" || it == ":/");
+    let leads_to_root = |&(at, _): &(usize, &str)| is_absolute || root.ends_with(&format!("/{}", &whole[..at]));
+    let inside = whole.match_indices('/').filter(leads_to_root).map(|(at, _)| whole[at..].to_owned());
+    [format!("/{whole}"), whole.clone()].into_iter().chain(inside).collect()
+}
+
+fn join(items: &[&Item], separator: &str) -> Name {
+    items.iter().map(|item| item.name.0.clone()).collect::<Vec<_>>().join(&Piece::Text(separator.to_owned()))
+}
+
+fn literal(item: &Item) -> String {
+    text_of(&item.name.0)
+}
+
+fn text_of(pieces: &[Piece]) -> String {
+    pieces.iter().map(|piece| if let Piece::Text(text) = piece { text.as_str() } else { "*" }).collect()
+}

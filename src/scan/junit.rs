@@ -1,0 +1,100 @@
+//! The test cases of a JUnit XML report. Entities beyond XML's own five are never expanded.
+
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
+
+const DEEPEST: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Skipped,
+    Passed,
+    Failed,
+}
+
+#[derive(Debug)]
+pub struct Case {
+    pub name: String,
+    pub class: String,
+    /// Its own `file`, or that of the nearest suite with one.
+    pub file: String,
+    /// The names of the suites around it, kept only where they are part of its name.
+    pub suites: String,
+    pub verdict: Verdict,
+}
+
+/// What node:test writes for every `classname`. It alone names a test's groups through nested suites.
+pub const NODE_CLASS: &str = "test";
+
+enum Open {
+    Suite { name: String, file: String },
+    Case(Case),
+    Other,
+}
+
+/// The cases in file order, or why `xml` is no complete JUnit report.
+pub fn read(xml: &str) -> Result<Vec<Case>, String> {
+    let mut reader = Reader::from_str(xml);
+    reader.config_mut().expand_empty_elements = true;
+    let (mut cases, mut open, mut is_junit) = (Vec::new(), Vec::new(), false);
+    let line = |offset: u64| 1 + memchr::memchr_iter(b'\n', &xml.as_bytes()[..xml.len().min(offset as usize)]).count();
+    loop {
+        match reader.read_event() {
+            Ok(Event::Start(_)) if open.len() == DEEPEST => {
+                return Err(format!("its elements nest more than {DEEPEST} deep"));
+            }
+            Ok(Event::Start(tag)) => {
+                let element = enter(&tag, &mut open);
+                let element = element.map_err(|error| format!("line {}: {error}", line(reader.buffer_position())))?;
+                is_junit |= !matches!(element, Open::Other) || is_named(&tag, "testsuites");
+                open.push(element);
+            }
+            Ok(Event::End(_)) => {
+                if let Some(Open::Case(case)) = open.pop() {
+                    cases.push(case);
+                }
+            }
+            Ok(Event::Eof) if !open.is_empty() => return Err("it ends before its elements are closed".to_owned()),
+            Ok(Event::Eof) if !is_junit => return Err("it has no `testsuite` or `testcase` element".to_owned()),
+            Ok(Event::Eof) => return Ok(cases),
+            Ok(_) => {}
+            Err(error) => return Err(format!("line {}: {error}", line(reader.error_position()))),
+        }
+    }
+}
+
+fn is_named(tag: &BytesStart<'_>, name: &str) -> bool {
+    tag.local_name().as_ref() == name
+}
+
+fn enter(tag: &BytesStart<'_>, open: &mut [Open]) -> Result<Open, quick_xml::Error> {
+    let attribute = |name: &str| -> Result<String, quick_xml::Error> {
+        let value = tag.try_get_attribute(name)?.map(|it| it.normalized_value(quick_xml::XmlVersion::Implicit1_0));
+        Ok(value.transpose()?.unwrap_or_default().into_owned())
+    };
+    if is_named(tag, "testsuite") {
+        return Ok(Open::Suite { name: attribute("name")?, file: attribute("file")? });
+    }
+    if is_named(tag, "testcase") {
+        let suites =
+            || open.iter().filter_map(|it| if let Open::Suite { name, file } = it { Some((name, file)) } else { None });
+        let (class, own_file) = (attribute("classname")?, attribute("file")?);
+        let names: Vec<&str> = suites().filter(|_| class == NODE_CLASS).map(|(name, _)| name.as_str()).collect();
+        let file = suites().map(|(_, file)| file).chain([&own_file]).rfind(|file| !file.is_empty());
+        let verdict = match attribute("status")?.to_lowercase().as_str() {
+            "fail" | "failed" | "failure" | "error" => Verdict::Failed,
+            "notrun" | "disabled" | "skipped" | "ignored" | "pending" | "untested" | "undefined" => Verdict::Skipped,
+            _ => Verdict::Passed,
+        };
+        let (file, suites) = (file.cloned().unwrap_or_default(), names.join(" "));
+        return Ok(Open::Case(Case { name: attribute("name")?, class, file, suites, verdict }));
+    }
+    if let Some(Open::Case(case)) = open.last_mut() {
+        if is_named(tag, "failure") || is_named(tag, "error") {
+            case.verdict = Verdict::Failed;
+        } else if is_named(tag, "skipped") && case.verdict != Verdict::Failed {
+            case.verdict = Verdict::Skipped;
+        }
+    }
+    Ok(Open::Other)
+}

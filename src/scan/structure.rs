@@ -1,0 +1,47 @@
+//! What the gate needs of a file's outline: where each reference stands. It is small enough to keep between runs.
+
+use serde::{Deserialize, Serialize};
+
+use super::Reference;
+use super::outline::{Language, Limit, Outline, Reason};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Structure {
+    /// One for each of the file's references, unless it could not be parsed.
+    pub placements: Result<Box<[Placement]>, Limit>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Placement {
+    /// The line of the live test or group that the reference belongs to, or why there is none.
+    pub standing: Result<u32, Reason>,
+    /// In Rust, whether it is in a `#[cfg(test)]` or `#[test]` item.
+    pub is_test_code: bool,
+}
+
+impl Structure {
+    pub fn scan(text: &str, language: Option<Language>, references: &[Reference]) -> Self {
+        let Some(language) = language else { return Self { placements: Ok(Box::default()) } };
+        let placements = Outline::parse(text, language).map(|outline| {
+            let place = |offset| Placement {
+                standing: outline.standing(offset).map(|item| outline.items[item].line),
+                is_test_code: outline.is_test_code(offset),
+            };
+            references.iter().map(|reference| place(reference.offset)).collect()
+        });
+        Self { placements }
+    }
+
+    pub fn placement(&self, nth: usize) -> Option<&Placement> {
+        self.placements.as_ref().ok()?.get(nth)
+    }
+
+    /// Whether the gate must treat the references of both alike, given that they are the same references.
+    pub fn grades_like(&self, other: &Self) -> bool {
+        let grade = |it: &Placement| (it.standing.is_ok(), it.is_test_code);
+        match (&self.placements, &other.placements) {
+            (Ok(own), Ok(others)) => own.iter().map(grade).eq(others.iter().map(grade)),
+            _ => false,
+        }
+    }
+}
