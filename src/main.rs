@@ -1,4 +1,4 @@
-//! Data goes one way: `snapshot` → `scan` → `index` → `gate` → `report`, driven by `cli`.
+//! Data goes one way: `snapshot` → `scan` → `index` → `gate` and `review` → `report`, driven by `cli`.
 //! See `docs/architecture.md`.
 
 mod cli;
@@ -7,6 +7,7 @@ mod finding;
 mod gate;
 mod index;
 mod report;
+mod review;
 mod scan;
 mod snapshot;
 mod wording;

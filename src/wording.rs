@@ -45,3 +45,8 @@ pub fn unknown(noun: &str, typed: &str, choices: &[&str]) -> String {
     let known = if choices.is_empty() { "none".to_owned() } else { list(choices.iter(), 200) };
     format!("unknown {noun} `{typed}`{}; the {noun}s are: {known}", guess.unwrap_or_default())
 }
+
+/// Whether `c` would move the cursor, start an escape sequence or reorder what is shown.
+pub fn is_active(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::config::Level;
-use crate::report::Format;
+use crate::report::{Format, escape};
 
 /// Blocks a commit, push or phase change while an acceptance criterion has no test.
 #[derive(Parser)]
@@ -38,7 +38,15 @@ impl Cli {
             Err(_) if has_flags_only() && !args.iter().any(|arg| is_command(&arg.to_string_lossy())) => args = as_check,
             Err(_) => {}
         }
-        Self::parse_from(args)
+        Self::try_parse_from(args).unwrap_or_else(|error| {
+            // A bad value is echoed, and in CI it may come from a stranger.
+            let (text, is_clean) = (error.to_string(), |line: &str| escape::terminal(line) == line);
+            if error.use_stderr() && !text.lines().all(is_clean) {
+                super::console::print_to_stderr(&(escape::terminal_lines(&text) + "\n"));
+                std::process::exit(error.exit_code());
+            }
+            error.exit()
+        })
     }
 }
 
@@ -90,6 +98,17 @@ pub enum Command {
         #[arg(long, default_value = "text", value_parser = text_or_json())]
         format: Format,
     },
+    /// Verify an AC coverage checklist: DONE or NEEDS_REVIEW
+    Review(ReviewFlags),
+    /// Print the AC coverage checklist that the evidence supports
+    Checklist {
+        /// The instance's name
+        instance: String,
+        #[command(flatten)]
+        source: Source,
+        #[command(flatten)]
+        evidence: Evidence,
+    },
     /// Install the git hooks
     Install {
         /// Which hooks; both by default
@@ -126,6 +145,8 @@ pub enum Hook {
         #[arg(num_args = 0..=2)]
         remote: Vec<std::ffi::OsString>,
     },
+    /// Keep a coding agent working, once, while its unpushed work has new errors
+    AgentStop(HookFlags),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -227,12 +248,46 @@ pub struct CiFlags {
     /// Fail on warnings too
     #[arg(long)]
     pub deny_warnings: bool,
+    /// Whether to review a checklist in the pull request's body
+    #[arg(long, value_name = "MODE", default_value = "auto")]
+    pub review: ReviewMode,
+    /// Hold that checklist against the criteria of the issue body in FILE
+    #[arg(long, value_name = "FILE")]
+    pub issue: Option<PathBuf>,
     /// Also write the findings to FILE, as SARIF
     #[arg(long, value_name = "FILE")]
     pub sarif_file: Option<PathBuf>,
     /// Run no gate, and list for `git fetch` what the event needs and the clone lacks
     #[arg(long)]
     pub fetch_list: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ReviewMode {
+    /// If it has a labelled one
+    Auto,
+    /// Demand one, and check it for completeness
+    Required,
+    Off,
+}
+
+#[derive(Args)]
+pub struct ReviewFlags {
+    /// The document that holds the checklist, or - for standard input; by default, the testing notes that this branch changed
+    pub file: Option<PathBuf>,
+    /// Hold it against this instance's criteria
+    #[arg(long, value_name = "NAME", conflicts_with = "issue")]
+    pub instance: Option<String>,
+    /// Hold it against the criteria of the issue body in FILE
+    #[arg(long, value_name = "FILE")]
+    pub issue: Option<PathBuf>,
+    #[command(flatten)]
+    pub source: Source,
+    /// Take the change to be everything since the merge base with REV
+    #[arg(long, value_name = "REV")]
+    pub base: Option<String>,
+    #[command(flatten)]
+    pub output: Output,
 }
 
 fn levels() -> impl TypedValueParser<Value = Level> {

@@ -2,12 +2,13 @@
 
 use std::io::{self, IsTerminal, Read, Write};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::ColorChoice;
 use owo_colors::OwoColorize;
 
 use super::args::Global;
 use crate::report::escape;
+use crate::scan;
 
 pub fn set_up(global: &Global) {
     match global.color {
@@ -65,6 +66,16 @@ pub fn warn(message: &str) {
 
 pub fn error(error: &anyhow::Error) {
     print_to_stderr(&format!("{}: {}\n", "error".red().bold(), escape::terminal_lines(&format!("{error:#}"))));
+}
+
+/// Standard input as text, read as a file would be.
+pub fn input(limit: u64) -> Result<String> {
+    let mut bytes = Vec::new();
+    io::stdin().take(limit + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
+    if bytes.len() as u64 > limit {
+        bail!("standard input is too large (the limit is {limit} bytes)");
+    }
+    Ok(scan::decode(&bytes).map_err(|skip| anyhow!("standard input {skip}"))?.into_owned())
 }
 
 /// What a hook was sent. Some hook managers hand on a terminal that never closes.

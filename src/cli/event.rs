@@ -27,6 +27,7 @@ pub struct Event {
 
 #[derive(Deserialize)]
 pub struct PullRequest {
+    pub body: Option<String>,
     base: Option<Tip>,
     head: Option<Tip>,
 }

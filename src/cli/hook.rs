@@ -18,6 +18,7 @@ pub fn run(site: &Site, hook: &Hook) -> Result<Passed> {
     let (result, name) = match hook {
         Hook::PreCommit(flags) => (pre_commit(site, flags), "commit"),
         Hook::PrePush { flags, .. } => (pre_push(site, flags), "push"),
+        Hook::AgentStop(flags) => return agent_stop(site, flags).context("acgate could not check this work"),
     };
     result.with_context(|| format!("acgate could not check this {name}, so it is refused"))
 }
@@ -37,7 +38,7 @@ fn pre_commit(site: &Site, flags: &HookFlags) -> Result<Passed> {
         let staged = staged.join().expect("running git does not panic")?;
         let mut passed = true;
         for workspace in &workspaces {
-            let change = Change { hook: GitHook::PreCommit, name: "this commit", bases: &parents };
+            let change = Change { hook: Some(GitHook::PreCommit), name: "this commit", bases: &parents };
             passed &= check(site, workspace, workspace.tree(staged)?, &change, flags)?;
             workspace.save();
         }
@@ -59,13 +60,38 @@ fn pre_push(site: &Site, flags: &HookFlags) -> Result<Passed> {
         for (tip, bases) in &changes {
             let snapshot = workspace.commit(*tip)?;
             if seen.insert((snapshot.tree(), bases)) {
-                let change = Change { hook: GitHook::PrePush, name: &format!("the push of {}", names[tip]), bases };
+                let change =
+                    Change { hook: Some(GitHook::PrePush), name: &format!("the push of {}", names[tip]), bases };
                 passed &= check(site, &workspace, snapshot, &change, flags)?;
             }
         }
         workspace.save();
     }
     Ok(passed)
+}
+
+/// Whether the agent was already sent back to work once, as its Stop hook's input says.
+pub fn has_stopped_once() -> bool {
+    let input = console::hook_input().ok().and_then(|input| serde_json::from_str::<serde_json::Value>(&input).ok());
+    input.is_some_and(|input| input["stop_hook_active"] == true)
+}
+
+fn agent_stop(site: &Site, flags: &HookFlags) -> Result<Passed> {
+    let repository = site.repository_unless(!flags.projects.is_empty())?;
+    let (workspaces, bases) = match &repository {
+        Some(repository) => {
+            let head = Vec::from_iter(repository.git.resolve("HEAD")?);
+            let pushed = repository.pushed_bases(&head, &[])?.pop().map(|(_, bases)| bases);
+            (workspaces(site, repository, flags)?, pushed.filter(|bases| !bases.is_empty()).unwrap_or(head))
+        }
+        None => (vec![Workspace::new(site, None, false)], Vec::new()),
+    };
+    let change = Change { hook: None, name: "this work", bases: &bases };
+    workspaces.iter().try_fold(true, |passed, workspace| {
+        let is_passed = check(site, workspace, workspace.disk(), &change, flags)?;
+        workspace.save();
+        Ok(passed && is_passed)
+    })
 }
 
 /// A commit being pushed.
@@ -125,7 +151,8 @@ fn workspaces<'a>(site: &'a Site, repository: &'a Repository, flags: &HookFlags)
 }
 
 struct Change<'a> {
-    hook: GitHook,
+    /// None for a coding agent's Stop hook.
+    hook: Option<GitHook>,
     /// Completes "acgate refused …".
     name: &'a str,
     bases: &'a [Oid],
@@ -142,8 +169,9 @@ fn check<'a>(
     let pasts = change.bases.iter().map(|base| workspace.past(*base, &head.config)).collect::<Result<Vec<_>>>()?;
     let sides = || pasts.iter().map(|past| past.in_force()).chain([&head]);
     let policy_in = |settings: &Settings| match change.hook {
-        GitHook::PreCommit => settings.hooks.pre_commit,
-        GitHook::PrePush => settings.hooks.pre_push,
+        Some(GitHook::PreCommit) => settings.hooks.pre_commit,
+        Some(GitHook::PrePush) => settings.hooks.pre_push,
+        None => Policy::New,
     };
     let policy = sides().map(|side| policy_in(&side.config.settings)).max().unwrap_or(Policy::Off);
     if policy == Policy::Off || !sides().any(workspace::has_requirements) {

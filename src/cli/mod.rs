@@ -10,6 +10,7 @@ mod hook;
 mod hook_script;
 mod install;
 mod results;
+mod review;
 mod site;
 mod why;
 mod workspace;
@@ -19,7 +20,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::CommandFactory;
 
-use args::{Cli, Command};
+use args::{Cli, Command, Hook};
 use site::Site;
 
 /// Whether the gate passed. An `Err` beside it means that it could not run.
@@ -28,9 +29,14 @@ type Passed = bool;
 pub fn main() -> ExitCode {
     let cli = Cli::from_environment();
     console::set_up(&cli.global);
+    let is_agent_stop = matches!(cli.command, Command::Hook(Hook::AgentStop(_)));
+    if is_agent_stop && hook::has_stopped_once() {
+        return ExitCode::SUCCESS;
+    }
     match run(&cli) {
         Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::from(1),
+        // A coding agent goes on working only at status 2.
+        Ok(false) => ExitCode::from(if is_agent_stop { 2 } else { 1 }),
         Err(error) => {
             console::error(&error);
             ExitCode::from(2)
@@ -50,6 +56,10 @@ fn run(cli: &Cli) -> Result<Passed> {
         }
         Command::Install { hooks, chain } => install::install(&site, hooks, *chain).map(|()| true),
         Command::Uninstall { hooks } => install::uninstall(&site, hooks).map(|()| true),
+        Command::Review(flags) => review::run(&site, flags),
+        Command::Checklist { instance, source, evidence } => {
+            review::checklist(&site, instance, source, evidence).map(|()| true)
+        }
         Command::Ci(flags) => ci::run(&site, flags),
         Command::Hook(hook) => hook::run(&site, hook),
         Command::Completions { shell } => {

@@ -92,7 +92,7 @@ fn locate_git(start: &Path, folder: &Path, ci_workspace: Option<&Path>) -> Optio
         Some((name, path.into_os_string()))
     };
     let environment = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"].into_iter().filter_map(absolute).collect();
-    Some(Git { is_trusted: ci_workspace == Some(&top), folder: top, environment })
+    Some(Git { is_trusted: ci_workspace.is_some_and(|workspace| top.starts_with(workspace)), folder: top, environment })
 }
 
 fn ci_workspace() -> Option<PathBuf> {

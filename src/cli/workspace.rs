@@ -13,6 +13,7 @@ use crate::gate::compare::{self, Base};
 use crate::gate::{self, Outcome, Request};
 use crate::index::{Index, Project};
 use crate::report::{Report, Standard};
+use crate::review::{self, Terms};
 use crate::snapshot::{self, Oid, Repository, Snapshot};
 
 pub struct Workspace<'a> {
@@ -30,6 +31,10 @@ pub struct Past<'a> {
 }
 
 impl<'a> Past<'a> {
+    pub fn project(&self) -> &Project<'a> {
+        &self.project
+    }
+
     /// The base under the settings that applied to it.
     pub fn in_force(&self) -> &Project<'a> {
         self.unconfigured.as_ref().unwrap_or(&self.project)
@@ -216,5 +221,8 @@ pub fn judge<'p>(
     });
     let mut outcome = outcome?;
     compare::compare(&mut outcome, &earlier?, policy)?;
+    let bases: Vec<&Project<'_>> = pasts.iter().map(Past::project).collect();
+    let reviews = review::committed::review_new(&outcome, Terms { bases: &bases, ..Terms::default() })?;
+    outcome.findings.extend(reviews.into_iter().flat_map(|review| review.findings).filter(|it| it.rule.is_of_review()));
     Ok(outcome)
 }

@@ -101,7 +101,7 @@ rules! {
     "It counts for nothing. Write `AC-4: what was checked, how and where`.";
 
     BadLocation, "bad-location", Error,
-    "A cited file or line does not exist, the line is blank, or the path leaves the project.",
+    "A cited file, line or test does not exist, the line is blank, or the path leaves the project.",
     "A claim that cannot be looked up is no evidence. Cite `path:line`, with the path relative to the project root.";
 
     AttestedOnly, "attested-only", Off,
@@ -120,6 +120,30 @@ rules! {
     "A change requires less than its base did.",
     "A due criterion was deleted, garbled, excluded, retired or newly attested, a phase moved back, or a setting was relaxed. Undo it unless it is meant. The stricter of the two sides' severities applies.";
 
+    MissingChecklist, "missing-checklist", Error,
+    "A review found no checklist, or one with no items.",
+    "Nothing was claimed, so nothing can be verified. Add a task list under `## AC coverage`; `acgate checklist INSTANCE` prints one.";
+
+    UnjustifiedItem, "unjustified-item", Error,
+    "A checklist item is unchecked with no reason or a placeholder, or has no check box.",
+    "A criterion may wait, but the reviewer must know why. Add `— blocked: the reason`, or cover it and tick it.";
+
+    MissingLocation, "missing-location", Error,
+    "A checklist item is checked, and gives no location.",
+    "A tick alone cannot be verified. Add `— covered by path:line` or `path::test_name`.";
+
+    UnsupportedClaim, "unsupported-claim", Error,
+    "An item's location is in a test that is not live or cites only other criteria, or in requirements or testing notes.",
+    "The place exists, but shows nothing about this criterion. Cite the live test that checks it, or its attestation.";
+
+    SuspectClaim, "suspect-claim", Warning,
+    "One location stands for three or more items, or none of an item's locations is in a changed file.",
+    "The block may have been ticked without looking. Give each item the line that checks it, and read those that remain.";
+
+    CriteriaDrift, "criteria-drift", Error,
+    "An active criterion has no item, an item has no criterion, or their wording differs.",
+    "The checklist answers for other criteria than the current ones. Check the work against the current wording, then bring the item up to date.";
+
     HollowCoverage, "hollow-coverage", Warning,
     "A criterion meets `require: mentioned`, but none of its references belongs to a live test.",
     "A skipped, empty, vacuous or commented-out test proves nothing, and nor does a helper or a header. Make the test real, or move the reference onto one. `require: tested` makes this an error.";
@@ -134,6 +158,11 @@ rules! {
 }
 
 impl Rule {
+    /// Whether a checklist can break it.
+    pub fn is_of_review(self) -> bool {
+        self == Self::BadLocation || (Self::MissingChecklist..=Self::CriteriaDrift).contains(&self)
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|rule| rule.name() == name)
     }

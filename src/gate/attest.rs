@@ -96,7 +96,7 @@ fn faults(entry: &Attestation, id: &str, place: &Place, sources: &mut Sources<'_
     }
     let mut faults = Vec::new();
     for location in Location::in_prose(&entry.evidence) {
-        if let Err(cause) = sources.check(&location)? {
+        if let Err(cause) = sources.find(&location)? {
             let message = format!("the attestation of {id} cites {location}, but {cause}");
             let fix = "cite a line that exists, with its path from the project root";
             faults.push(Finding::new(Rule::BadLocation, place.clone(), message, fix));

@@ -140,6 +140,10 @@ impl<'p> Outcome<'p> {
         graded.evidence == Level::Mentioned && graded.citations.iter().all(|it| self.parsed.placement(it).is_some())
     }
 
+    pub fn has_failing_test(&self, graded: &Graded<'p>) -> bool {
+        graded.citations.iter().any(|citation| self.runs.has_failed(citation))
+    }
+
     /// Why `citation` does not reach `level`, if it does not. Its file must have been examined.
     pub fn shortfall(&self, citation: &Citation<'p>, level: Level) -> Option<Shortfall> {
         let path = &citation.file.path;

@@ -33,7 +33,7 @@ impl<'p> Instance<'p> {
         criteria_in(self.file)
     }
 
-    pub(super) fn positions(&self) -> Range<usize> {
+    pub fn positions(&self) -> Range<usize> {
         self.first..self.first + self.criteria().len()
     }
 

@@ -6,7 +6,7 @@ mod coverage;
 mod evidence;
 pub mod explain;
 mod instances;
-mod locations;
+pub mod locations;
 mod resolve;
 mod results;
 mod soundness;
@@ -20,9 +20,10 @@ use crate::index::{File, Project};
 use crate::scan::{Criterion, Reference};
 use crate::wording;
 
+pub use evidence::Shortfall;
 pub use instances::Instance;
 use instances::Instances;
-use resolve::Stray;
+use resolve::{Doubt, Stray};
 pub use results::{Results, ResultsFile};
 
 /// What a run asks of a project, beyond what the project's own settings say.
@@ -40,6 +41,8 @@ pub struct Request<'a> {
     pub judged_by: Option<&'a Settings>,
     /// Whether a project without a single criterion must show that it numbers nothing some other way.
     pub is_full_check: bool,
+    /// Whether to stop once references have their criteria, which is all that a review needs.
+    pub skips_grading: bool,
 }
 
 /// A reference, in its file.
@@ -150,6 +153,9 @@ pub fn evaluate<'p>(project: &'p Project<'p>, request: &Request<'_>) -> Result<O
     outcome.findings = soundness::check(&outcome, request);
     resolve::attribute(&mut outcome)?;
     attest::apply(&mut outcome)?;
+    if request.skips_grading {
+        return Ok(outcome);
+    }
     evidence::grade(&mut outcome)?;
     if let Some(results) = request.results {
         results::apply(&mut outcome, results)?;
@@ -187,6 +193,17 @@ impl<'p> Outcome<'p> {
 
     pub fn place_of(&self, graded: &Graded<'p>) -> Place {
         self.instance_of(graded).place(graded.criterion.line)
+    }
+
+    /// Whether a reference to the ID of the criterion at `position` is tied to some other instance.
+    pub fn counts_for_another(&self, position: usize, path: &str, reference: &Reference) -> bool {
+        let graded = &self.criteria[position];
+        let is_it =
+            |citation: &Citation<'_>| *citation.file.path == *path && citation.reference.offset == reference.offset;
+        let is_listed = self.project.listing.get(path).is_some();
+        let may_mean_it =
+            |stray: &Stray<'_>| is_it(&stray.citation) && !matches!(stray.doubt, Doubt::UnknownInstance(_));
+        is_listed && !graded.citations.iter().any(is_it) && !self.strays_of(graded).any(may_mean_it)
     }
 
     /// Whether its references alone meet `require`.

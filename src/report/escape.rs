@@ -2,10 +2,7 @@
 
 use std::fmt::Write;
 
-/// Whether `c` would move the cursor, start an escape sequence or reorder what is shown.
-pub fn is_active(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
+use crate::wording::is_active;
 
 /// One line that is inert in a terminal and in a CI log, where `##[` anywhere starts a command.
 pub fn terminal(text: &str) -> String {

@@ -6,12 +6,19 @@ use super::{Report, escape};
 use crate::config::Level;
 use crate::finding::{Finding, Severity};
 use crate::gate::{Graded, Outcome};
+use crate::review::{Cited, Review};
+use crate::scan::Spot;
 
 #[derive(Serialize)]
 struct Document<'a> {
     schema_version: u32,
     verdict: &'static str,
-    criteria: Vec<Criterion<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    criteria: Option<Vec<Criterion<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    items: Option<Vec<ItemRow<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    completeness_checked: Option<bool>,
     findings: Vec<FindingRow<'a>>,
 }
 
@@ -37,6 +44,26 @@ struct Place<'a> {
 }
 
 #[derive(Serialize)]
+struct ItemRow<'a> {
+    id: Option<&'a str>,
+    text: &'a str,
+    path: &'a str,
+    line: u32,
+    checked: bool,
+    reason: Option<&'a str>,
+    locations: Vec<LocationRow<'a>>,
+}
+
+#[derive(Serialize)]
+struct LocationRow<'a> {
+    path: &'a str,
+    line: Option<u32>,
+    end_line: Option<u32>,
+    test: Option<&'a str>,
+    exists: bool,
+}
+
+#[derive(Serialize)]
 struct FindingRow<'a> {
     rule: &'static str,
     severity: Severity,
@@ -53,7 +80,9 @@ pub fn render(report: &Report<'_, '_>) -> String {
     escape::json(&Document {
         schema_version: 1,
         verdict: report.verdict(),
-        criteria: report.criteria.iter().map(|graded| criterion(report.outcome, graded)).collect(),
+        criteria: (!report.is_review).then(|| report.criteria.iter().map(|it| criterion(report.outcome, it)).collect()),
+        items: report.is_review.then(|| report.reviews.iter().flat_map(items).collect()),
+        completeness_checked: report.is_review.then(|| report.reviews.iter().all(|review| review.against.is_some())),
         findings: report.findings.iter().map(finding).collect(),
     })
 }
@@ -76,6 +105,27 @@ fn criterion<'a, 'p>(outcome: &'a Outcome<'p>, graded: &'a Graded<'p>) -> Criter
         covered: outcome.is_covered(graded),
         references,
     }
+}
+
+fn items(review: &Review) -> impl Iterator<Item = ItemRow<'_>> {
+    review.items.iter().map(|item| ItemRow {
+        id: item.id.as_deref(),
+        text: &item.text,
+        path: &review.path,
+        line: item.line,
+        checked: item.is_checked,
+        reason: item.reason.as_deref(),
+        locations: item.locations.iter().map(location).collect(),
+    })
+}
+
+fn location(cited: &Cited) -> LocationRow<'_> {
+    let (lines, test) = match &cited.spot {
+        Spot::Lines(lines) => (Some((*lines.start(), *lines.end())), None),
+        Spot::Test(name) => (cited.lines, Some(name.as_str())),
+    };
+    let (line, end_line) = lines.unzip();
+    LocationRow { path: &cited.path, line, end_line, test, exists: cited.lines.is_some() }
 }
 
 fn finding(finding: &Finding) -> FindingRow<'_> {

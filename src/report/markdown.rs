@@ -1,9 +1,10 @@
 //! The whole report as a page: the verdict, what is missing, then a folded table for each instance.
 
-use super::Report;
 use super::escape::{code, html, markdown, markdown_message};
+use super::{Report, claims};
 use crate::finding::{Finding, Rule, Severity};
 use crate::gate::{Graded, Status};
+use crate::review::{Item, Review};
 use crate::wording::{count, shorten};
 
 /// GitHub drops a step summary of more than 1 MiB whole.
@@ -25,6 +26,7 @@ pub fn render(report: &Report<'_, '_>) -> String {
     page.findings(report, "\n### Warnings\n", warnings, "");
     let fold = format!("\n<details><summary>{}, which the base has too</summary>\n", count(old.len(), "old finding"));
     page.findings(report, &fold, old, "\n</details>\n");
+    report.reviews.iter().for_each(|review| page.review(review));
     for criteria in report.criteria.chunk_by(|a, b| a.instance == b.instance) {
         page.instance(report, criteria);
     }
@@ -77,6 +79,30 @@ impl Page {
         };
         let opening = format!("{opening}\n| Rule | Place | Finding | Fix |\n|---|---|---|---|\n");
         self.table("finding", &opening, findings.into_iter().map(row), closing);
+    }
+
+    fn review(&mut self, review: &Review) {
+        let caveat = if review.against.is_some() { "" } else { "; completeness was not checked" };
+        let title = markdown_message(&claims::title(review));
+        let opening =
+            format!("\n### Checklist: {title}{caveat}\n\n| Claim | Item | Cited lines, or reason |\n|---|---|---|\n");
+        let row = |item: &Item| {
+            let mut lines = Vec::from_iter(item.reason.iter().map(|reason| markdown(&shorten(reason, LONGEST_CELL))));
+            for cited in item.locations.iter().take(MOST_PLACES) {
+                let absence = if cited.lines.is_some() { "" } else { " (not found)" };
+                lines.push(format!("**{}**{absence}", code(&format!("{}{}", cited.path, cited.spot))));
+                lines.extend(cited.excerpt.iter().map(|(_, text)| code(text.trim())));
+            }
+            let claim = if item.is_checked {
+                "covered"
+            } else if item.reason.is_some() {
+                "blocked"
+            } else {
+                "open"
+            };
+            format!("| {claim} | {} | {} |\n", markdown(&claims::wording(item)), lines.join("<br>"))
+        };
+        self.table("checklist item", &opening, review.items.iter().map(row), "");
     }
 
     fn instance<'p>(&mut self, report: &Report<'_, 'p>, criteria: &[&Graded<'p>]) {

@@ -1,5 +1,7 @@
 //! A renderer for each format, each owning its escaping.
 
+pub mod checklist;
+mod claims;
 pub mod escape;
 pub mod github;
 mod gitlab;
@@ -13,6 +15,7 @@ use rustc_hash::FxHashMap;
 
 use crate::finding::{self, Finding, Rule, Severity};
 use crate::gate::{Graded, Outcome, Status};
+use crate::review::{Item, Review};
 use crate::wording;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -57,6 +60,10 @@ pub struct Report<'a, 'p> {
     pub is_compared: bool,
     /// The way from the git top level to the project root, since code hosts want paths from the former.
     pub prefix: String,
+    /// The checklists that were reviewed. Their findings are among the others.
+    pub reviews: Vec<Review>,
+    /// Whether the run is a review alone, and not a gate.
+    pub is_review: bool,
 }
 
 impl<'a, 'p> Report<'a, 'p> {
@@ -77,6 +84,8 @@ impl<'a, 'p> Report<'a, 'p> {
             is_verbose,
             is_compared: standard.only_new,
             prefix: String::new(),
+            reviews: Vec::new(),
+            is_review: false,
         }
     }
 
@@ -84,12 +93,31 @@ impl<'a, 'p> Report<'a, 'p> {
         !self.findings.iter().any(|finding| self.standard.fails(finding))
     }
 
-    pub fn verdict(&self) -> &'static str {
-        if self.passes() { "pass" } else { "fail" }
+    pub fn add_reviews(&mut self, reviews: Vec<Review>) {
+        for mut review in reviews {
+            self.findings.append(&mut review.findings);
+            self.reviews.push(review);
+        }
+        finding::sort(&mut self.findings);
+        // A review repeats what the gate says of requirements that cannot be read.
+        self.findings.dedup_by(|a, b| (a.rule, &a.place, &a.message) == (b.rule, &b.place, &b.message));
     }
 
-    fn headline(&self) -> &'static str {
-        if self.passes() { "PASS" } else { "FAIL" }
+    pub fn verdict(&self) -> &'static str {
+        match (self.is_review, self.passes()) {
+            (false, true) => "pass",
+            (false, false) => "fail",
+            (true, true) => "done",
+            (true, false) => "needs_review",
+        }
+    }
+
+    fn headline(&self) -> String {
+        self.verdict().to_uppercase()
+    }
+
+    fn items(&self) -> impl Iterator<Item = &Item> {
+        self.reviews.iter().flat_map(|review| &review.items)
     }
 
     fn repository_path(&self, finding: &Finding) -> String {
@@ -118,6 +146,16 @@ impl<'a, 'p> Report<'a, 'p> {
 
     /// "3 covered, 1 uncovered, 0 attested, 0 retired, 0 not yet due".
     fn tally(&self) -> String {
+        if self.is_review {
+            let (checked, blocked) =
+                (self.items().filter(|it| it.is_checked), self.items().filter(|it| it.reason.is_some()));
+            return format!(
+                "{}, {} checked, {} blocked",
+                wording::count(self.items().count(), "item"),
+                checked.count(),
+                blocked.count()
+            );
+        }
         if self.criteria.is_empty() {
             return "no criteria".to_owned();
         }

@@ -7,8 +7,8 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use owo_colors::{OwoColorize, Style};
 use rustc_hash::FxHashMap;
 
-use super::Report;
 use super::escape::terminal;
+use super::{Report, claims};
 use crate::finding::{Finding, Place, Severity};
 use crate::gate::Status;
 use crate::index::Project;
@@ -18,7 +18,8 @@ const MOST_PER_RULE: usize = 10;
 const LONGEST_LINE: usize = 240;
 
 pub fn render(report: &Report<'_, '_>) -> String {
-    let mut out = findings(report);
+    let mut out: String = report.reviews.iter().filter(|_| report.is_review).map(claims::render).collect();
+    out += &findings(report);
     for graded in report.criteria.iter().filter(|graded| report.outcome.status(graded) == Status::Attested) {
         let Some(attested) = graded.attestation.as_ref().filter(|_| report.is_verbose || !report.standard.only_new)
         else {
@@ -33,6 +34,21 @@ pub fn render(report: &Report<'_, '_>) -> String {
 /// The hints and the verdict line.
 pub fn closing(report: &Report<'_, '_>) -> String {
     let mut out = String::new();
+    for (item, reason) in report.items().filter_map(|item| Some((item, item.reason.as_ref()?))) {
+        _ = writeln!(
+            out,
+            "{}: {}",
+            "blocked".yellow().bold(),
+            terminal(&format!("{} — {reason}", claims::wording(item)))
+        );
+    }
+    for review in report.reviews.iter().filter(|it| it.against.is_none() && !it.items.is_empty()) {
+        let note = format!(
+            "completeness was not checked for {}; give --instance or --issue, or write `NAME/ID` in its items",
+            review.path
+        );
+        _ = writeln!(out, "{}: {}", "note".cyan().bold(), terminal(&note));
+    }
     for hint in &report.hints {
         _ = writeln!(out, "{}: {}", "help".cyan().bold(), terminal(hint));
     }

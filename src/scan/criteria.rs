@@ -77,7 +77,7 @@ fn strip_retired(text: &str) -> Option<&str> {
 }
 
 /// The inside of a text that is struck through from end to end.
-fn strip_strike(text: &str) -> Option<&str> {
+pub fn strip_strike(text: &str) -> Option<&str> {
     text.trim_end_matches('.').strip_prefix("~~")?.strip_suffix("~~").filter(|inside| !inside.contains("~~"))
 }
 

@@ -8,7 +8,7 @@ use super::criteria::{self, Criterion, Opening};
 use super::front_matter::FrontMatter;
 use super::markdown::{self, Kind, Line};
 use super::near_miss::{self, NearMiss, OtherNumbering};
-use super::{Digest, Grammar, checklist};
+use super::{Checklist, Digest, Grammar, checklist};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Document {
@@ -22,6 +22,8 @@ pub struct Document {
     pub hidden: Option<Hidden>,
     pub other_numbering: Option<OtherNumbering>,
     pub attestations: Vec<Attestation>,
+    /// The identity of each labelled checklist that has items.
+    pub checklists: Vec<Digest>,
 }
 
 /// A criterion that an unclosed comment or fence hides.
@@ -46,6 +48,7 @@ impl Document {
             let id = Opening::of(&line.plain, grammar).map(|opening| opening.id).filter(|id| !defined.contains(id))?;
             Some(Hidden { id: id.to_owned(), line: line.number, opened_at, in_comment: line.kind == Kind::Comment })
         });
+        let checklists = checklist::under_labels(&all_lines, grammar);
         let reported_as_hidden = |line: &Line| hidden.is_some() && line.unclosed_from.is_some();
         let near_misses = lines.iter().filter(|line| !reported_as_hidden(line));
         Self {
@@ -53,6 +56,7 @@ impl Document {
             near_misses: near_misses.filter_map(|line| near_miss::find(line, &defined, grammar)).collect(),
             other_numbering: criteria.is_empty().then(|| near_miss::other_numbering(&lines)).flatten(),
             attestations: attestation::read(&all_lines, grammar),
+            checklists: checklists.iter().filter(|it| !it.claims.is_empty()).map(Checklist::digest).collect(),
             front_matter,
             criteria,
             repeats,

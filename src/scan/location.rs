@@ -1,54 +1,150 @@
-//! Places cited in prose, such as `tests/login.rs:42`.
+//! Places cited in prose, such as `tests/login.rs:42`, `tests/login.rs#L42` and `tests/login.rs::locks`.
 
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
+
+/// How many words before a path may belong to it.
+const MOST_SPACES: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
     pub path: String,
-    pub lines: RangeInclusive<u32>,
+    /// The same with the words before it, longest first, since a path may hold spaces.
+    pub longer_paths: Vec<String>,
+    pub spot: Spot,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Spot {
+    Lines(RangeInclusive<u32>),
+    /// A test's name, and whatever words follow it, since a title may hold spaces.
+    Test(String),
 }
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.path, self.lines.start())?;
-        if self.lines.end() != self.lines.start() {
-            write!(f, "-{}", self.lines.end())?;
-        }
-        Ok(())
+        write!(f, "{}{}", self.path, self.spot)
     }
 }
+
+impl fmt::Display for Spot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Lines(lines) if lines.start() == lines.end() => write!(f, ":{}", lines.start()),
+            Self::Lines(lines) => write!(f, ":{}-{}", lines.start(), lines.end()),
+            Self::Test(name) => write!(f, "::{name}"),
+        }
+    }
+}
+
+static CITED: LazyLock<Regex> = LazyLock::new(|| {
+    let path = r#"(?<path>[^\s`"',;<>*|]+?)"#;
+    let range = r"[0-9]+(?:C[0-9]+)?(?:(?:[-–]|\.\.)L?[0-9]+(?:C[0-9]+)?)?";
+    let lines = format!(r"(?::L?|#L|`?,? \(?lines? )(?<lines>{range}(?:, ?:?L?{range})*)(?-u:\b)(?::[0-9]+)?");
+    Regex::new(&format!(r"{path}(?:(?<test>::)|{lines})")).expect("valid")
+});
 
 impl Location {
     /// Every `path:line` in free text. Addresses, times and ratios are not paths.
     pub fn in_prose(text: &str) -> Vec<Self> {
-        static CITED: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"([^\s`'"(),;<>\[\]*]+?)(?::|#L)([0-9]+)(?:-L?([0-9]+))?(?-u:\b)"#).expect("valid")
-        });
-        const HOST_ENDINGS: &[&str] =
-            &["com", "org", "net", "io", "dev", "app", "local", "internal", "test", "example"];
-        let is_build_file =
-            |path: &str| path.starts_with(char::is_uppercase) && path.ends_with("file") && path != "Profile";
-        let is_path = |path: &str| {
-            let extension = path.rsplit_once('.').map(|(_, extension)| extension);
-            let is_file =
-                extension.is_some_and(|it| it.starts_with(char::is_alphabetic) && !HOST_ENDINGS.contains(&it));
-            !path.contains("://")
-                && (is_file || is_build_file(path) || path.contains('/') && path.contains(char::is_alphabetic))
-        };
-        let number = |digits: &str| digits.parse().unwrap_or(u32::MAX);
-        let cited = CITED.captures_iter(text).filter(|found| is_path(&found[1]));
-        cited
-            .map(|found| {
-                let first = number(&found[2]);
-                Self {
-                    path: found[1].to_owned(),
-                    lines: first..=found.get(3).map_or(first, |last| number(last.as_str())),
-                }
-            })
-            .collect()
+        let mut found = Self::find(text, |path, _| looks_like_path(path));
+        found.retain(|location| matches!(location.spot, Spot::Lines(_)) && !location.path.contains("://"));
+        found
     }
+
+    /// The places in text that is meant to give some, so that its first word is a path if it can be one.
+    pub fn in_evidence(text: &str) -> Vec<Self> {
+        let is_first = |before: &str| !before.contains(char::is_alphanumeric);
+        Self::find(text, |path, before| {
+            looks_like_path(path) || is_first(before) && path.contains(char::is_alphabetic) && !path.contains("://")
+        })
+    }
+
+    fn find(text: &str, is_path: impl Fn(&str, &str) -> bool) -> Vec<Self> {
+        let (mut locations, mut seen, mut at) = (Vec::new(), rustc_hash::FxHashSet::default(), 0);
+        while let Some(found) = CITED.captures_at(text, at) {
+            let (word, end) = (found.name("path").map_or(0..0, |it| it.range()), found.get_match().end());
+            let path = without_brackets(&text[word.clone()]);
+            let (before, start) = (&text[at..word.end - path.len()], word.end - path.len());
+            let (spots, length) = spots(&found, &text[end..], text[..start].ends_with('`'));
+            // What follows a link's text is its target, which says the same.
+            let is_link_text = text[end + length..].trim_start_matches('`').starts_with("](")
+                && CITED.captures_at(text, end + length).is_some();
+            if is_path(path, &text[..start]) && !(is_link_text && found.name("test").is_none()) {
+                let located = |spot| Self { path: path.to_owned(), longer_paths: longer_paths(before, path), spot };
+                locations.extend(spots.into_iter().map(located).filter(|location| seen.insert(location.clone())));
+            }
+            at = end + length;
+        }
+        locations
+    }
+}
+
+/// What `found` points at in its file, and how much of `rest` that takes.
+fn spots(found: &Captures<'_>, rest: &str, is_in_code_span: bool) -> (Vec<Spot>, usize) {
+    if let Some(lines) = found.name("lines") {
+        let number = |text: &str| {
+            let digits = text.trim_start_matches([' ', ':', 'L', '.']).split('C').next();
+            digits.unwrap_or_default().parse().unwrap_or(u32::MAX)
+        };
+        let range = |text: &str| {
+            let (first, last) = text.split_once(['-', '–', '.']).unwrap_or((text, text));
+            Spot::Lines(number(first)..=number(last))
+        };
+        return (lines.as_str().split(',').map(range).collect(), 0);
+    }
+    let quote = rest.chars().next().filter(|c| "`\"'".contains(*c));
+    let (name, length) = match quote.or(is_in_code_span.then_some('`')) {
+        Some(closer) => {
+            let opened = usize::from(quote.is_some());
+            let name = rest[opened..].split(closer).next().unwrap_or_default();
+            (name, opened + name.len())
+        }
+        None => {
+            let ends = |&(at, c): &(usize, char)| {
+                let next_word = || rest[at + 1..].split_whitespace().next().unwrap_or_default();
+                "\n`".contains(c) || rest[at..].starts_with("](") || " ,;".contains(c) && CITED.is_match(next_word())
+            };
+            let length = rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at);
+            (rest[..length].trim_end_matches([' ', ',', ';', '.', '*']).trim_end_matches(" and"), length)
+        }
+    };
+    (Vec::from_iter((!name.is_empty()).then(|| Spot::Test(name.to_owned()))), length)
+}
+
+/// Takes off what opens a link or a parenthesis, and leaves the brackets of `app/[id]/page.tsx`.
+fn without_brackets(word: &str) -> &str {
+    let word = word.rsplit_once("](").map_or(word, |(_, target)| target);
+    let mut open = Vec::new();
+    for (at, c) in word.char_indices() {
+        match c {
+            '(' | '[' => open.push(at),
+            ')' | ']' => _ = open.pop(),
+            _ => {}
+        }
+    }
+    &word[open.last().map_or(0, |at| at + 1)..]
+}
+
+fn longer_paths(before: &str, path: &str) -> Vec<String> {
+    let run = before.rsplit(['`', '"', '\'', ',', ';', '<', '*', '\n']).next().unwrap_or_default();
+    let starts = run.rmatch_indices(' ').map(|(at, _)| at + 1).chain([0]).filter(|&at| !run[at..].trim().is_empty());
+    let mut paths: Vec<String> =
+        starts.take(MOST_SPACES).map(|at| without_brackets(&format!("{}{path}", &run[at..])).to_owned()).collect();
+    paths.reverse();
+    paths
+}
+
+fn looks_like_path(path: &str) -> bool {
+    const HOST_ENDINGS: &[&str] = &["com", "org", "net", "io", "dev", "app", "local", "internal", "test", "example"];
+    if path.contains("://") {
+        return path.contains("/blob/");
+    }
+    let extension = path.rsplit_once('.').map(|(_, extension)| extension);
+    let is_file = extension.is_some_and(|it| it.starts_with(char::is_alphabetic) && !HOST_ENDINGS.contains(&it));
+    let is_build_file = path.starts_with(char::is_uppercase) && path.ends_with("file") && path != "Profile";
+    is_file || is_build_file || path.contains('/') && path.contains(char::is_alphabetic)
 }

@@ -2,16 +2,18 @@
 
 mod attestation;
 mod checklist;
+pub mod claim;
 mod criteria;
 mod document;
 mod front_matter;
 mod grammar;
 mod inline;
+pub mod issue;
 pub mod junit;
 mod location;
 mod markdown;
 mod near_miss;
-#[expect(dead_code, reason = "`fix` and `context` will read the rest")]
+#[allow(dead_code)]
 pub mod outline;
 mod references;
 mod structure;
@@ -21,11 +23,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub use attestation::Attestation;
+pub use attestation::{Attestation, is_placeholder};
+pub use checklist::{Checklist, HandIn};
 pub use criteria::Criterion;
 pub use document::Document;
 pub use grammar::{Grammar, split_number};
-pub use location::Location;
+pub use location::{Location, Spot};
 pub use references::{Directive, Reference, References};
 pub use structure::{Placement, Structure};
 pub use text::{Digest, decode, digest};

@@ -31,6 +31,12 @@ pub struct Reference {
     pub offset: u32,
 }
 
+impl Reference {
+    pub fn as_written(&self) -> String {
+        if self.is_qualified { format!("{}/{}", self.attached, self.id) } else { self.id.to_string() }
+    }
+}
+
 /// An `acgate-instance: NAME` line.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Directive {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::gate::locations::normalize;
+use crate::gate::locations::spellings;
 use crate::index::{self, File, Project};
 use crate::scan::{Facts, Location, References};
 
@@ -68,7 +68,7 @@ fn stand_alike(edited: &[(&File, &File)], base: &Project<'_>, head: &Project<'_>
 /// An attestation rests on the files that it cites, which may be of any kind.
 fn cited_files_are_unchanged(file: &File, base: &Project<'_>, head: &Project<'_>) -> Result<bool> {
     let attestations = file.document().into_iter().flat_map(|document| &document.attestations);
-    for path in attestations.flat_map(|it| Location::in_prose(&it.evidence)).filter_map(|it| normalize(&it.path)) {
+    for path in attestations.flat_map(|it| Location::in_prose(&it.evidence)).flat_map(|it| spellings(&it)) {
         if base.digest(&path)? != head.digest(&path)? {
             return Ok(false);
         }

@@ -52,6 +52,10 @@ impl Runs {
         self.0.as_ref()?.get(&(citation.file_index, citation.nth))
     }
 
+    pub fn has_failed(&self, citation: &Citation<'_>) -> bool {
+        matches!(self.of(citation), Some(Run::Failed { .. }))
+    }
+
     /// Why the live test or group at `place` has not passed, if it has not.
     pub fn shortfall(&self, citation: &Citation<'_>, place: &Place) -> Option<Shortfall> {
         let (predicate, fix) = match self.of(citation) {

@@ -9,6 +9,7 @@ mod comments;
 mod draft;
 mod lang;
 mod liveness;
+mod lookup;
 mod names;
 mod reason;
 mod syntax;

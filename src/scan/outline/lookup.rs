@@ -1,0 +1,33 @@
+//! Finds tests by the names that people and runners give them, such as `Login::locks` and `TestLogin/locks`.
+
+use super::{Outline, Piece};
+
+impl Outline {
+    /// The items called `name`, which may start with the groups around them and end with parameters.
+    pub fn items_named(&self, name: &str) -> Vec<usize> {
+        let bare = name.split(['[', '(']).next().unwrap_or(name);
+        let named = |name: &str| {
+            let wanted = letters(name);
+            (0..self.items.len()).filter(|&item| self.is_called(item, &wanted)).collect::<Vec<_>>()
+        };
+        [name, bare].into_iter().map(named).find(|items| !items.is_empty()).unwrap_or_default()
+    }
+
+    fn is_called(&self, item: usize, mut wanted: &str) -> bool {
+        for item in std::iter::successors(Some(&self.items[item]), |item| Some(&self.items[item.parent?])) {
+            let texts =
+                item.name.0.iter().filter_map(|it| if let Piece::Text(text) = it { Some(letters(text)) } else { None });
+            match wanted.strip_suffix(&texts.collect::<String>()).filter(|rest| rest.len() < wanted.len()) {
+                Some("") => return true,
+                Some(rest) => wanted = rest,
+                None => return false,
+            }
+        }
+        false
+    }
+}
+
+/// Without the marks that join names, and that Go puts in place of spaces.
+fn letters(name: &str) -> String {
+    name.replace(|c: char| c.is_whitespace() || ":./>›#_`".contains(c), "")
+}
