@@ -7,7 +7,7 @@ missing=$("$ACGATE" -C "$folder" ci --fetch-list 2>/dev/null) || exit 0
 [ -n "$missing" ] || exit 0
 
 # In a container job, another user owns the workspace.
-git=(git -C "$folder" -c "safe.directory=$GITHUB_WORKSPACE")
+git=(git -C "$folder" -c "safe.directory=$GITHUB_WORKSPACE" -c "safe.directory=$GITHUB_WORKSPACE/*")
 if [ -n "$INPUT_TOKEN" ]; then
 	# git asks for this only when GitHub demands it. The empty value turns off any helper that would store the token.
 	helper=credential.$GITHUB_SERVER_URL.helper

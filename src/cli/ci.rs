@@ -41,17 +41,25 @@ fn gate(site: &Site, flags: &CiFlags) -> Result<Passed> {
     let event = Event::from_environment(site)?;
     let repository = site.repository_unless(false)?;
     let workspace = Workspace::new(site, repository.as_ref(), false);
+    let mut hints = Vec::new();
     let base = match event.base(repository.as_ref())? {
         Base::Commit(commit) => Some(commit),
         Base::Empty => None,
         Base::Missing(cause) if flags.only_new => bail!("--only-new has nothing to compare with: {cause}"),
         Base::Missing(cause) => {
-            if event.names_a_base() {
-                console::say(&format!("Not compared with a base, so a weakened gate would go unnoticed: {cause}"))?;
-            }
+            hints.extend(
+                event
+                    .names_a_base()
+                    .then(|| format!("not compared with a base, so a weakened gate would go unnoticed: {cause}")),
+            );
             None
         }
     };
+    if repository.as_ref().is_some_and(|repository| event.is_base_checked_out(repository)) {
+        hints.push(
+            "the checkout is the base, so this pull request's files were not checked; run on `pull_request`".to_owned(),
+        );
+    }
     let head = workspace.head(&Source::default())?;
     let pasts = Vec::from_iter(base.map(|commit| workspace.past(commit, &head.config)).transpose()?);
     if flags.issue.is_none() {
@@ -73,6 +81,7 @@ fn gate(site: &Site, flags: &CiFlags) -> Result<Passed> {
     let findings = std::mem::take(&mut outcome.findings);
     let mut report = workspace.report(&outcome, findings, standard);
     report.is_compared = base.is_some();
+    report.hints.extend(hints);
     if flags.phase.is_none() && report.is_compared {
         report.hint_at_phases();
     }

@@ -11,6 +11,7 @@ use crate::snapshot::{Oid, Repository, parse_oid};
 
 /// GitHub sends no larger payload.
 const SIZE_LIMIT: u64 = 25 << 20;
+const COMPARED_EVENTS: [&str; 4] = ["pull_request", "pull_request_target", "push", "merge_group"];
 
 #[derive(Default, Deserialize)]
 #[serde(expecting = "a JSON object")]
@@ -82,7 +83,7 @@ impl Event {
     pub fn from_environment(site: &Site) -> Result<Self> {
         let name = env::var("GITHUB_EVENT_NAME").unwrap_or_default();
         let Some(path) = env::var_os("GITHUB_EVENT_PATH").filter(|path| !path.is_empty()) else {
-            if ["pull_request", "pull_request_target", "push", "merge_group"].contains(&name.as_str()) {
+            if COMPARED_EVENTS.contains(&name.as_str()) {
                 bail!("GITHUB_EVENT_PATH is not set, so this `{name}` event cannot be read; pass the variable on");
             }
             return Ok(Self { name, ..Self::default() });
@@ -98,6 +99,12 @@ impl Event {
         self.pull_request.is_some() || self.merge_group.is_some() || self.before.is_some()
     }
 
+    /// Whether the checkout is the pull request's base, as it is by default on `pull_request_target`.
+    pub fn is_base_checked_out(&self, repository: &Repository) -> bool {
+        let base = self.pull_request.as_ref().and_then(|it| it.base.as_ref()?.sha);
+        self.name == "pull_request_target" && base.is_some_and(|base| repository.commit("HEAD").ok() == Some(base.0))
+    }
+
     /// The pull request's own last commit.
     pub fn head(&self) -> Option<Oid> {
         Some(self.pull_request.as_ref()?.head.as_ref()?.sha?.0)
@@ -110,7 +117,9 @@ impl Event {
         if let Some(checkout) = repository.git.resolve("HEAD")?
             && self.name == "pull_request"
             && self.head() != Some(checkout)
-            && let [first, _] = repository.parents_of(checkout)?[..]
+            && let [first, second] = repository.parents_of(checkout)?[..]
+ // In any other merge, the first parent may be the pull request itself.
+ && self.head().is_none_or(|head| head == second)
         {
             return Ok(Wanted::FirstParent(first, stated));
         }
@@ -135,6 +144,11 @@ impl Event {
             }
             Wanted::DefaultBranch(branch) => (format!("origin/{branch}"), default_tip(repository, branch)),
             Wanted::Nothing => return Ok(Base::Empty),
+            Wanted::Unknown if COMPARED_EVENTS.contains(&self.name.as_str()) => {
+                let cause =
+                    "has no `base.sha`, `base_sha` or `before`, whatever the `fetch-depth`; pass on GitHub's own file";
+                return Ok(Base::Missing(format!("the `{}` event in GITHUB_EVENT_PATH {cause}", self.name)));
+            }
             Wanted::Unknown => {
                 return Ok(Base::Missing(format!(
                     "the event `{}` names no base, whatever the `fetch-depth`; \
@@ -145,9 +159,14 @@ impl Event {
         };
         let Some(commit) = commit else {
             return Ok(Base::Missing(format!(
-                "the base, {name}, is not in this clone; give the checkout step `fetch-depth: 0`"
+                "the base, {name}, is not in this clone; give the checkout step `fetch-depth: 0`, \
+                 unless a forced push has dropped that commit"
             )));
         };
+        // A forced push answers for what it dropped, which a merge base would hide.
+        if self.pull_request.is_none() && self.before.is_some_and(|before| before.0 == commit) {
+            return Ok(Base::Commit(commit));
+        }
         Ok(repository.base_between(commit, repository.commit("HEAD")?)?.map_or(Base::Empty, Base::Commit))
     }
 

@@ -4,12 +4,16 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 /// Puts `content` at `path` in one step, so that an interruption leaves the old file or the new one.
 /// An existing file keeps its permissions; a new one gets the Unix mode `new_mode`.
 pub fn replace(path: &Path, content: &[u8], new_mode: u32) -> Result<()> {
     let write = || -> Result<()> {
+        // Renaming over a link, a device or a pipe would destroy it.
+        if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+            bail!("it is not a regular file");
+        }
         let folder = path.parent().unwrap_or(path);
         fs::create_dir_all(folder)?;
         let mut builder = tempfile::Builder::new();

@@ -224,6 +224,9 @@ fn finding(outcome: &Outcome<'_>, stray: &Stray<'_>, rule: Rule) -> Option<Findi
             let is_retired =
                 |&&at: &&usize| instances[at].position_of(id).is_some_and(|it| outcome.criteria[it].criterion.retired);
             stray.candidates(instances).iter().find(|at| !is_retired(at))?;
+            if stray.citation.basis != Basis::OnlyDefiner && stray.citation.basis != Basis::Scope {
+                return Some(finding("give each of those instances a name of its own, and cite that".to_owned()));
+            }
             // No example: pasting the wrong name would be a false pass.
             finding(format!(
                 "name the instance that it tests, as `NAME/{id}` or in a comment `acgate-instance: NAME` above it"

@@ -19,9 +19,12 @@ pub fn render(report: &Report<'_, '_>) -> String {
         page.text += &format!("\nHelp: {}\n", markdown_message(hint));
     }
     let mut findings: Vec<&Finding> = report.findings.iter().collect();
-    findings.sort_by_key(|it| (it.rule != Rule::GateWeakened, !it.new));
+    findings.sort_by_key(|it| !it.new);
     let (current, old): (Vec<&Finding>, Vec<&Finding>) = findings.iter().partition(|it| report.standard.counts(it));
+    let (weakened, current): (Vec<&Finding>, Vec<&Finding>) =
+        current.iter().partition(|it| it.rule == Rule::GateWeakened);
     let (errors, warnings) = current.into_iter().partition(|it| it.severity == Severity::Error);
+    page.findings(report, "\n### Less is required than before\n", weakened, "");
     page.findings(report, "\n### Errors\n", errors, "");
     page.findings(report, "\n### Warnings\n", warnings, "");
     let fold = format!("\n<details><summary>{}, which the base has too</summary>\n", count(old.len(), "old finding"));

@@ -193,6 +193,7 @@ impl<'a, 'p> Report<'a, 'p> {
             .filter(|it| it.phase.is_none())
             .map(|it| &*it.file.path)
             .collect();
+        paths.sort_unstable();
         paths.dedup();
         if !paths.is_empty() {
             let paths = wording::list(paths.iter(), 2);

@@ -303,3 +303,42 @@ fn leaves_the_cache_alone() {
     repo.acgate("check --rev HEAD").exits(0);
     assert!(repo.path(".git/acgate").exists());
 }
+
+/// ci/GATE-13
+#[test]
+fn neither_a_merge_made_in_the_job_nor_a_forced_push_hides_a_gap() {
+    let repo = Repo::login();
+    repo.git("switch -q -c topic");
+    repo.append(SPEC, GAP).commit().git("switch -q main");
+    repo.write("other.txt", "x").commit().git("switch -q --detach topic");
+    repo.git("merge -q -m merge main");
+    let [base, head] = ["main", "topic"].map(|branch| json!({"sha": repo.git(&format!("rev-parse {branch}"))}));
+    let event = json!({"pull_request": {"base": base, "head": head}});
+    on_event(&repo, "pull_request", &event).acgate("ci --only-new").exits(1);
+
+    let repo = with_old_gap();
+    let before = repo.write(TEST, citing(&["AC-1", "AC-2", "AC-3"])).commit().git("rev-parse HEAD");
+    repo.git("reset -q --hard HEAD~");
+    on_event(&repo, "push", &json!({"before": before})).acgate("ci --only-new").exits(1);
+}
+
+/// ci/GATE-14
+#[test]
+fn the_summary_tells_of_a_missing_base() {
+    let job = on_event(&Repo::login(), "push", &json!({"before": ABSENT_COMMIT}));
+    job.acgate("ci").exits(0);
+    assert!(job.read(SUMMARY).contains("not compared with a base"));
+}
+
+/// ci/GATE-15
+#[cfg(unix)]
+#[test]
+fn the_sarif_file_replaces_no_link_and_no_pipe() {
+    let repo = Repo::login();
+    std::os::unix::fs::symlink(SPEC, repo.path("link")).unwrap();
+    repo.run("mkfifo", "pipe").exits(0);
+    for name in ["link", "pipe"] {
+        repo.acgate(&format!("ci --sarif-file {name}")).exits(2).says("not a regular file");
+        assert!(!repo.path(name).symlink_metadata().unwrap().is_file());
+    }
+}

@@ -84,8 +84,7 @@ fn released<'b>(
         ),
         false => ("was deleted", format!("restore it, or keep its number as `{id} (retired): text`")),
     };
-    let finding =
-        base.finding(Rule::GateWeakened, graded, change, fix).note("the line is as it was before this change");
+    let finding = base.finding(Rule::GateWeakened, graded, change, fix).note("this line is from the base");
     Ok(Some(finding.source(format!("{id}: {}", graded.criterion.text))))
 }
 
