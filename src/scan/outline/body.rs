@@ -86,6 +86,7 @@ impl Vocabulary {
         match statement.kind() {
             "pass_statement" | "empty_statement" | "block_parameters" | "lambda_parameters" => Effect::Nothing,
             "assert_statement" if statement.children().all(|node| self.is_literal(node)) => Effect::AssertsLiterals,
+            "if_statement" if self.fails_on_literals(statement) => Effect::AssertsLiterals,
             "raise_statement" | "throw_statement" | "throw_expression" => match statement.first() {
                 Some(thrown) if self.skips.has(&Chain::of(thrown).path()) => Effect::Skips,
                 _ => Effect::Ends,
@@ -121,6 +122,15 @@ impl Vocabulary {
         }
     }
 
+    /// `if 1 != 1 { t.Fatal() }`, which is how Go asserts.
+    fn fails_on_literals(&self, statement: Node<'_>) -> bool {
+        let does_more_than_fail =
+            |node: Node<'_>| (!node.is_sequence()).then(|| !self.stubs.has(&Chain::of(node).path()));
+        statement.children().count() == 2
+            && statement.field("condition").is_some_and(|condition| self.is_literal(condition))
+            && statement.field("consequence").is_some_and(|block| !block.any(does_more_than_fail))
+    }
+
     fn is_assertion(&self, call: &Chain<'_>) -> bool {
         let mut names = call.links.iter().map(|link| link.name);
         (call.root.is_some() || names.next().is_some_and(|name| self.assertions.has(name) || self.constants.has(name)))
@@ -154,7 +164,7 @@ const LITERAL_KINDS: Names = Names(
     "true false null nil none undefined ellipsis number integer float simple_symbol unit_expression \
      boolean_literal null_literal number_literal int_literal *integer_literal float_literal real_literal \
      *floating_point_literal char_literal character_literal rune_literal \
-     string_start string_end *_content *_fragment escape_sequence concatenated_string \
+     string_start string_end *_content *_fragment escape_sequence concatenated_string regex* \
      array list tuple dictionary object hash token_tree argument_list parenthesized_* \
      unary unary_* prefix_unary_expression binary binary_* comparison_operator boolean_operator not_operator",
 );

@@ -172,7 +172,12 @@ fn first_test(text: &str, run: &[Remark], is_opener: &IsOpener) -> Option<(usize
         let numbered = slice(text, remark.span.clone()).lines().zip(remark.line..);
         numbered.map(move |(line, number)| (index, number, uncomment(line, remark.style)))
     });
-    let (mut last, line, (indent, opener)) = lines.find(|(.., (_, code))| is_opener(code))?;
+    // A test in a fenced block is an example in prose.
+    let mut is_fenced = false;
+    let (mut last, line, (indent, opener)) = lines.find(|(.., (_, code))| {
+        is_fenced ^= code.starts_with("```");
+        !is_fenced && is_opener(code)
+    })?;
     let is_attribute = |code: &str| code.starts_with(['@', '[', '#']) && !code.ends_with(['{', '}', ';']);
     let (mut depth, mut is_declared) = (bracket_balance(opener), !is_attribute(opener));
     for (index, _, (own_indent, code)) in lines.filter(|(.., (_, code))| !code.is_empty()) {

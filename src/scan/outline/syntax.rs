@@ -12,8 +12,10 @@ const LONGEST_LINE: usize = 100_000;
 /// The parser's work is counted, never timed, so that every machine gives the same answer.
 const STEPS_PER_BYTE: usize = 10;
 const READS_PER_BYTE: usize = 32;
-/// Added to a file's size, so that a small file can afford to recover from its errors.
-const SPARE_BYTES: usize = 32_768;
+/// So that a small file can afford to recover from its errors.
+const SPARE_STEPS: usize = 300_000;
+/// Python's lexer reads from each line of a run of comments to the run's end. This allows about 1,000 such lines.
+const SPARE_READS: usize = 64_000_000;
 /// How often tree-sitter reports progress.
 const STEPS_PER_REPORT: usize = 100;
 const CHUNK: usize = 1_024;
@@ -31,7 +33,9 @@ impl fmt::Display for Limit {
         match self {
             Self::LongLine { line } => write!(f, "looks minified (line {line} is over {LONGEST_LINE} bytes long)"),
             Self::Nesting { line } => write!(f, "is nested too deeply (over {DEEPEST} levels at line {line})"),
-            Self::Work => f.write_str("has too many syntax errors to parse"),
+            Self::Work => {
+                f.write_str("takes too much work to parse (many syntax errors, or a very long run of comments)")
+            }
         }
     }
 }
@@ -43,13 +47,21 @@ pub fn check_lines(text: &str) -> Result<(), Limit> {
 
 pub fn parse(text: &str, grammar: &tree_sitter::Language) -> Result<Tree, Limit> {
     thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
-    let size = text.len() + SPARE_BYTES;
+    let (most_steps, most_reads) =
+        (text.len() * STEPS_PER_BYTE + SPARE_STEPS, text.len() * READS_PER_BYTE + SPARE_READS);
     let (steps, reads) = (Cell::new(0), Cell::new(0));
-    let is_spent = || steps.get() > size * STEPS_PER_BYTE || reads.get() > size * READS_PER_BYTE;
+    let is_spent = || steps.get() > most_steps || reads.get() > most_reads;
     // A lexer that scans to the end again and again takes few steps, but shows in what it reads.
+    let mut end = text.len();
     let mut read = |offset: usize, _| {
-        let rest = text.as_bytes().get(offset..).filter(|_| !is_spent()).unwrap_or_default();
-        let chunk = &rest[..rest.len().min(CHUNK)];
+        if is_spent() {
+            end = end.min(offset);
+        }
+        let chunk: &[u8] = match text.as_bytes().get(offset..end.min(offset + CHUNK)) {
+            // Kotlin's lexer never returns from an annotation that the input ends in.
+            Some([]) => b"\n",
+            chunk => chunk.unwrap_or_default(),
+        };
         reads.set(reads.get() + chunk.len());
         chunk
     };
@@ -83,15 +95,16 @@ impl<'a> Node<'a> {
     }
 
     pub fn text(self) -> &'a str {
-        self.source.get(self.inner.byte_range()).unwrap_or_default()
+        self.source.get(self.start() as usize..self.end() as usize).unwrap_or_default()
     }
 
     pub fn start(self) -> u32 {
-        self.inner.start_byte() as u32
+        self.inner.start_byte().min(self.source.len()) as u32
     }
 
+    /// The parser is shown one more line break than the source has.
     pub fn end(self) -> u32 {
-        self.inner.end_byte() as u32
+        self.inner.end_byte().min(self.source.len()) as u32
     }
 
     pub fn span(self) -> Range<u32> {
@@ -210,11 +223,11 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_true(self) -> bool {
-        matches!(self.text(), "true" | "True" | "1")
+        matches!(self.text(), "true" | "True")
     }
 
     pub fn is_false(self) -> bool {
-        matches!(self.text(), "false" | "False" | "0")
+        matches!(self.text(), "false" | "False")
     }
 
     /// Whether, as the value of an option such as `skip`, it turns the option on whatever happens.

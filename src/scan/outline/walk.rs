@@ -1,5 +1,7 @@
 //! One pass over a syntax tree, which notes comments and strings and shows the rest to the language.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
 
 use super::body::{Verdict, Vocabulary};
@@ -8,14 +10,24 @@ use super::draft::{Draft, Found};
 use super::syntax::{self, DEEPEST, Node};
 use super::{Kind, Limit, Reason, Title};
 
+/// Longer code is walked, not searched for landmarks once for each of its levels.
+const LONGEST_SEARCHED: usize = 2_000;
+
 /// What a language's tests look like.
 pub trait Dialect: Default + 'static {
     const VOCABULARY: Vocabulary;
+    /// Code in a test that has none of these holds no comment, multi-line token or subtest, and is not walked.
+    const LANDMARKS: &[&str];
 
     /// Matches the first line of a test, to find those that are commented out.
     fn opener() -> &'static Opener;
 
-    /// Sees named nodes in source order, but not those in strings or in a test's plain one-line calls.
+    /// What to parse in place of `text`, to get round a fault of the grammar. It must keep every offset.
+    fn disguise(text: &str) -> Cow<'_, str> {
+        text.into()
+    }
+
+    /// Sees named nodes in source order, but not those in strings or in a test's code that has no landmark.
     fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>);
 }
 
@@ -37,7 +49,7 @@ struct Open<'a> {
 }
 
 pub fn read<'text, D: Dialect>(text: &'text str, grammar: &tree_sitter::Language) -> Result<Draft<'text>, Limit> {
-    let tree = syntax::parse(text, grammar)?;
+    let tree = syntax::parse(&D::disguise(text), grammar)?;
     let mut dialect = D::default();
     let mut walk = Walk {
         draft: Draft::new(text, |line| D::opener().is_match(line)),
@@ -166,7 +178,8 @@ impl<'a> Walk<'a, '_> {
         let is_prefix = |outer: &Node<'_>| {
             matches!(
                 outer.kind(),
-                "await_expression"
+                "annotated_expression"
+                    | "await_expression"
                     | "decorated_definition"
                     | "export_statement"
                     | "expression_statement"
@@ -178,7 +191,7 @@ impl<'a> Walk<'a, '_> {
     }
 
     /// Returns whether anything can be found below `node`.
-    fn enter(&mut self, node: Node<'a>, dialect: &mut impl Dialect) -> bool {
+    fn enter<D: Dialect>(&mut self, node: Node<'a>, dialect: &mut D) -> bool {
         self.close_before(node.start());
         if node.is_comment() {
             let style = Style::of(node.text(), node.field("inner").is_some());
@@ -205,9 +218,8 @@ impl<'a> Walk<'a, '_> {
         {
             outer.subtests.push(node.start());
         }
-        // Most of a test file is lines with no comment or closure in them.
-        let is_plain = || !node.is_multiline() && !node.text().contains(['{', '>', '/', '#']);
-        !((node.is_call() || node.kind() == "assert_statement") && self.is_in(Kind::Test) && is_plain())
+        let code = node.text();
+        !self.is_in(Kind::Test) || code.len() > LONGEST_SEARCHED || D::LANDMARKS.iter().any(|mark| code.contains(mark))
     }
 
     fn close_before(&mut self, offset: u32) {

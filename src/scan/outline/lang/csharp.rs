@@ -1,5 +1,7 @@
 //! C#: xUnit, NUnit and MSTest.
 
+use std::borrow::Cow;
+
 use super::marks;
 use crate::scan::outline::body::{Verdict, Vocabulary};
 use crate::scan::outline::chain::Link;
@@ -36,15 +38,38 @@ impl Dialect for CSharp {
         constants: Names("Is Not True False Null EqualTo"),
     };
 
+    const LANDMARKS: &[&str] = &["/", "#", "\"\"\"", "@"];
+
     fn opener() -> &'static Opener {
         static OPENER: Opener = Opener::new(r"\[\w*(Fact|Theory|Test|TestMethod)(\]\s*($|\[|.*\()|[(,])");
         &OPENER
     }
 
+    /// The grammar skips what follows `#else`, so one that leads to a test is shown to it as an `#if`.
+    fn disguise(text: &str) -> Cow<'_, str> {
+        let mut disguised = Cow::Borrowed(text);
+        for (at, _) in text.match_indices("#el") {
+            let mut branch = text[at + 1..].split('#').next().unwrap_or_default().lines();
+            let stand_in = match branch.next().unwrap_or_default().trim_end() {
+                "else" => "#if X",
+                directive if directive.starts_with("elif ") => "#if  ",
+                _ => continue,
+            };
+            if branch.any(|line| Self::opener().is_match(line.trim())) {
+                disguised.to_mut().replace_range(at..at + stand_in.len(), stand_in);
+            }
+        }
+        disguised
+    }
+
     fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
         match node.kind() {
-            "preproc_if" => self.conditions.push(node.field("condition").is_some_and(Node::is_false)),
-            "preproc_else" | "preproc_elif" => self.conditions.last_mut().into_iter().for_each(|off| *off = false),
+            "preproc_if" if !node.text().trim_start_matches('#').starts_with("el") => {
+                self.conditions.push(node.field("condition").is_some_and(Node::is_false))
+            }
+            "preproc_if" | "preproc_else" | "preproc_elif" => {
+                self.conditions.last_mut().into_iter().for_each(|off| *off = false)
+            }
             "preproc_endif" => _ = self.conditions.pop(),
             _ if walk.is_in_code() => {}
             "namespace_declaration" | "file_scoped_namespace_declaration" => {

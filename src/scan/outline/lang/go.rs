@@ -19,16 +19,18 @@ impl Dialect for Go {
         skips: Names("t.Skip* tt.Skip* f.Skip* c.Skip *.T.Skip *.T.Skipf *.T.SkipNow Skip"),
         skips_if: Names::NONE,
         assumptions: Names::NONE,
-        stubs: Names("panic t.Fatal t.FailNow"),
+        stubs: Names("panic t.Fatal t.Fatalf t.Error t.Errorf t.Fail t.FailNow"),
         idle: Names("t.Parallel t.Helper t.Log t.Logf *.T.Log *.T.Parallel fmt.Print* log.Print* print println"),
         wrappers: Names::NONE,
-        assertions: Names("assert require s suite t Expect"),
+        assertions: Names("assert require Expect"),
         matchers: Names(
             "Assert Require True False Equal NotEqual EqualValues Exactly Nil NotNil NoError Empty NotEmpty Contains \
-             Greater Less Error Fail To Should",
+             Greater Less To Should",
         ),
         constants: Names("t s suite T BeTrue BeFalse Equal"),
     };
+
+    const LANDMARKS: &[&str] = &["/", "`", "Run("];
 
     fn opener() -> &'static Opener {
         static OPENER: Opener = Opener::new(

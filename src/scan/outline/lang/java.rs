@@ -35,6 +35,8 @@ impl Dialect for Java {
         constants: Names("true false null is equalTo"),
     };
 
+    const LANDMARKS: &[&str] = &["/", "\"\"\""];
+
     fn opener() -> &'static Opener {
         static OPENER: Opener = Opener::new(r"@(\w+\.)*\w*Test(\(|$| .*\{)|(public )?void test\w*\(");
         &OPENER

@@ -20,12 +20,24 @@ const NOT_DECLARATIONS: Names = Names("extend use step info slow setTimeout conf
 /// Calls in a group that cannot declare tests.
 const INERT: Names = Names("expect assert console jest vi cy sinon chai this");
 
+/// In levels of syntax: room for `.timeout(1).retries(2)` after a test.
+const LONGEST_TAIL: usize = 12;
+
 #[derive(Clone, Copy, PartialEq)]
 struct Declarer {
     kind: Kind,
     is_skipped: bool,
-    /// Known only by its name, as an imported `authTest` is, so it needs a title and a function to be believed.
-    is_guess: bool,
+    certainty: Certainty,
+}
+
+/// How sure it is that a name declares tests. The less sure, the more a call must look like a declaration.
+#[derive(Clone, Copy, PartialEq)]
+enum Certainty {
+    /// Only named like one, as an imported `adminTest` is.
+    Guess,
+    /// Made from a known one, or a member such as `t.test`.
+    Derived,
+    Known,
 }
 
 #[derive(Default)]
@@ -55,6 +67,8 @@ impl Dialect for JavaScript {
         ),
         constants: Names::NONE,
     };
+
+    const LANDMARKS: &[&str] = &["/", "`", "\\", "test(", "test.", "it(", "it.", "describe"];
 
     fn opener() -> &'static Opener {
         static OPENER: Opener = Opener::new(
@@ -96,7 +110,8 @@ impl JavaScript {
             }
             _ => return None,
         };
-        Some(Declarer { kind, is_skipped: name.starts_with('x'), is_guess })
+        let certainty = if is_guess { Certainty::Guess } else { Certainty::Known };
+        Some(Declarer { kind, is_skipped: !is_guess && name.starts_with('x'), certainty })
     }
 
     /// What `cond ? it : it.skip` declares: whatever its live side does.
@@ -128,8 +143,11 @@ impl JavaScript {
             _ => None,
         };
         // `const page = context.page` is no alias, so a live one must still look like a declaration when called.
-        let checked = declarer.map(|it| Declarer { is_guess: it.is_guess || !it.is_skipped, ..it });
-        let is_standard = self.declarer(name.text()).is_some_and(|known| !known.is_guess);
+        let checked = declarer.map(|it| match it.certainty {
+            Certainty::Known if !it.is_skipped => Declarer { certainty: Certainty::Derived, ..it },
+            _ => it,
+        });
+        let is_standard = self.declarer(name.text()).is_some_and(|known| known.certainty == Certainty::Known);
         self.aliases.extend(checked.filter(|it| it.is_skipped || !is_standard).map(|it| (name.text().to_owned(), it)));
     }
 
@@ -140,7 +158,9 @@ impl JavaScript {
     fn call<'a>(&self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
         let (word, rest) = split_word(node.text());
         let is_member = rest.starts_with(".test(") || matches!(word, "Deno" | "QUnit");
-        if walk.is_in(Kind::Test) && !is_member && !self.may_declare(word) {
+        // Only the last few calls of a chain are looked at, since each look reads the whole of it.
+        let is_deep_in_chain = walk.ancestors().nth(LONGEST_TAIL).is_some_and(|outer| outer.start() == node.start());
+        if is_deep_in_chain || (walk.is_in(Kind::Test) && !is_member && !self.may_declare(word)) {
             return;
         }
         let chain = Chain::of(node);
@@ -151,8 +171,8 @@ impl JavaScript {
             None if is_member
                 && chain.links.get(1).is_some_and(|link| Names("test module skip todo").has(link.name)) =>
             {
-                let is_guess = word != "Deno" && word != "QUnit";
-                Some(modified(Declarer { kind: Kind::Test, is_skipped: false, is_guess }, &chain.links[1..]))
+                let certainty = if matches!(word, "Deno" | "QUnit") { Certainty::Known } else { Certainty::Derived };
+                Some(modified(Declarer { kind: Kind::Test, is_skipped: false, certainty }, &chain.links[1..]))
             }
             None => self.named(&chain),
         };
@@ -170,7 +190,12 @@ impl JavaScript {
             let is_declared = !NOT_DECLARATIONS.has(last.name)
                 && !chain.links.iter().any(|link| link.name == "step")
                 && declare(node, &chain, declarer, walk);
-            if !is_declared && declarer.is_guess && walk.is_in(Kind::Group) {
+            if !is_declared
+                && chain.links.len() == 1
+                && !last.arguments().is_empty()
+                && walk.is_in(Kind::Group)
+                && is_statement(walk)
+            {
                 walk.borrow_tests();
             }
         } else if walk.is_in(Kind::Group) && !INERT.has(word) && is_statement(walk) && closure.is_none() {
@@ -216,7 +241,8 @@ fn declare<'a>(node: Node<'a>, chain: &Chain<'a>, declarer: Declarer, walk: &mut
     let has_text_title = title.is_some_and(|title| title.is_string() || title.kind() == "binary_expression");
 
     // Playwright's `test.skip()` and `test.skip(condition, why)` are about the group that they are in.
-    let is_annotation = chain.links.last().is_some_and(|last| Names("skip fixme fail").has(last.name))
+    let is_annotation = declarer.kind == Kind::Test
+        && chain.links.last().is_some_and(|last| Names("skip fixme fail").has(last.name))
         && !title.is_some_and(|title| title.is_string())
         && !arguments.iter().skip(1).any(is_code);
     if is_annotation {
@@ -226,9 +252,11 @@ fn declare<'a>(node: Node<'a>, chain: &Chain<'a>, declarer: Declarer, walk: &mut
         return true;
     }
     let is_plain = chain.links.iter().rev().skip(1).all(|link| link.arguments.is_none() || FACTORIES.has(link.name));
-    let is_believable = match declarer.is_guess || walk.is_in_code() && !declarer.is_skipped {
-        true => (title.is_some() && inline.is_some()) || (has_text_title && has_body && !walk.is_in(Kind::Test)),
-        false => has_body || has_text_title,
+    let is_spelt_out = title.is_some() && inline.is_some();
+    let is_believable = match declarer.certainty {
+        Certainty::Guess => is_spelt_out && !walk.is_in(Kind::Test) && is_statement(walk),
+        Certainty::Known if declarer.is_skipped || !walk.is_in_code() => has_body || has_text_title,
+        _ => is_spelt_out || (has_text_title && (declarer.is_skipped || (has_body && !walk.is_in(Kind::Test)))),
     };
     if !is_plain || !is_believable {
         return false;

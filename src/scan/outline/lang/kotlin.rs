@@ -1,5 +1,7 @@
 //! Kotlin: JUnit, TestNG and kotlin.test as in Java, and Kotest's spec styles.
 
+use std::borrow::Cow;
+
 use super::java::Java;
 use super::marks;
 use crate::scan::outline::body::Vocabulary;
@@ -18,10 +20,19 @@ const TABLES: Names = Names("withData withTests withContexts");
 pub struct Kotlin {
     /// Where the last Kotest spec ends. Elsewhere `expect("a") { }` is an ordinary call.
     spec_end: u32,
+    /// Annotations that the grammar took for an expression, though they belong to the class after them.
+    strays: Option<Strays>,
+}
+
+struct Strays {
+    start: u32,
+    is_skipped: bool,
 }
 
 impl Dialect for Kotlin {
     const VOCABULARY: Vocabulary = Java::VOCABULARY;
+
+    const LANDMARKS: &[&str] = &["/", "\""];
 
     fn opener() -> &'static Opener {
         static OPENER: Opener = Opener::new(
@@ -30,14 +41,40 @@ impl Dialect for Kotlin {
         &OPENER
     }
 
+    /// The grammar reads `in1` or `set_a` at the start of a line as a keyword, and may lose the rest of the file.
+    fn disguise(text: &str) -> Cow<'_, str> {
+        let mut disguised = Cow::Borrowed(text);
+        let mut end = 0;
+        for line in text.split_inclusive('\n') {
+            end += line.len();
+            let code = line.trim_start();
+            let rest =
+                ["in", "as", "by", "get", "set", "else", "where"].iter().find_map(|word| code.strip_prefix(word));
+            if rest.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == '_')) {
+                disguised.to_mut().replace_range(end - code.len()..=end - code.len(), "x");
+            }
+        }
+        disguised
+    }
+
     fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
         match node.kind() {
+            "infix_expression" if node.text().starts_with("class ") => self.class(node, node.children().nth(1), walk),
             "call_expression" | "infix_expression" | "binary_expression" => self.call(node, walk),
             _ if walk.is_in_code() => {}
             "package_header" => walk.draft.namespace = node.first().map_or("", Node::text).to_owned(),
             "file_annotation" if marks::is_skip(&marks::mark(node)) => walk.skip_scope(node.line()),
-            "class_declaration" | "object_declaration" => self.class(node, walk),
+            "class_declaration" | "object_declaration" => self.class(node, node.field("name"), walk),
+            "annotation"
+                if walk.ancestors().next().is_some_and(|outer| outer.kind() == "annotated_expression")
+                    && walk.scope().is_none() =>
+            {
+                let strays = self.strays.get_or_insert(Strays { start: node.start(), is_skipped: false });
+                strays.is_skipped |= marks::is_skip(&marks::mark(node));
+            }
+            "property_declaration" => self.strays = None,
             "function_declaration" => {
+                self.strays = None;
                 marks::method(node, node.child("function_body"), &marks::annotations(node), false, walk);
             }
             _ => {}
@@ -46,13 +83,17 @@ impl Dialect for Kotlin {
 }
 
 impl Kotlin {
-    fn class<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
-        let Some(name) = node.field("name") else { return };
+    fn class<'a>(&mut self, node: Node<'a>, name: Option<Node<'a>>, walk: &mut Walk<'a, '_>) {
+        let Some(name) = name else { return };
         let supertypes = node.child("delegation_specifiers");
         // A spec's tests are in the arguments of its supertype.
-        let body = supertypes.or_else(|| node.child("class_body"));
+        let body = supertypes.or_else(|| node.child("class_body")).or_else(|| node.child("lambda_literal"));
         let mut found = marks::class(node, name, body, &marks::annotations(node), walk);
         found.bases = marks::bases(supertypes);
+        if let Some(strays) = self.strays.take() {
+            found.head.start = strays.start;
+            found.skip_if(strays.is_skipped);
+        }
         if found.bases.iter().any(|base| base.ends_with("Spec"))
             || supertypes.is_some_and(|it| it.text().contains("({"))
         {
@@ -66,7 +107,8 @@ impl Kotlin {
         if Names("funSpec stringSpec describeSpec shouldSpec freeSpec wordSpec behaviorSpec").has(word) {
             self.spec_end = self.spec_end.max(node.end());
         }
-        let is_statement = walk.ancestors().next().is_some_and(Node::is_sequence);
+        let is_statement =
+            walk.ancestors().next().is_some_and(|outer| outer.is_sequence() || outer.kind() == "annotated_expression");
         if node.start() >= self.spec_end || !is_statement {
             return;
         }
@@ -96,7 +138,10 @@ impl Kotlin {
                 let is_disabled = last.option("enabled").is_some_and(Node::is_false);
                 declare(kind, node, title.filter(|_| !TABLES.has(first.name)), body, is_disabled || bare != name, walk);
             }
-            None if first.name == "include" && walk.is_in(Kind::Group) => walk.borrow_tests(),
+            // A project's own way to declare a test takes a title and a block too.
+            None if first.name == "include" || (body.is_some() && title.is_some_and(Node::is_string)) => {
+                walk.borrow_tests()
+            }
             None => {}
         }
     }

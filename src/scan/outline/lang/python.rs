@@ -40,6 +40,8 @@ impl Dialect for Python {
         constants: Names::NONE,
     };
 
+    const LANDMARKS: &[&str] = &["#", "\"\"\"", "'''", "\\"];
+
     fn opener() -> &'static Opener {
         static OPENER: Opener = Opener::new(r"(async )?def test\w*\(|class \w*Test\w*(\(.*\))?:");
         &OPENER
@@ -88,6 +90,10 @@ impl Python {
         }
         found.skip_if(kind != Kind::Function && marks.iter().any(|mark| self.is_skip(mark)));
         docstring(body, walk);
+        if has_mark(Names("scenario")) {
+            // pytest-bdd runs the scenario's steps, so the body is meant to be empty.
+            return walk.add(found, None);
+        }
         let is_automatic =
             |mark: &Chain<'_>| mark.links.iter().any(|it| it.option("autouse").is_some_and(Node::is_true));
         if SETUPS.has(name.text()) || marks.iter().any(is_automatic) {

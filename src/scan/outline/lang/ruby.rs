@@ -13,6 +13,9 @@ const GROUPS: Names = Names("describe context feature example_group");
 /// Their tests are reported under whichever group includes them.
 const SHARED: Names = Names("shared_examples shared_examples_for shared_context");
 const INCLUDES: Names = Names("it_behaves_like it_should_behave_like include_examples");
+/// A project's own ways to share tests, as far as names can tell.
+const TEST_MODULES: Names = Names("*Test *Tests *Specs *Examples *Behavior *Behaviour");
+const TEST_MACROS: Names = Names("it_* should_* test_* behaves_*");
 const SETUPS: Names = Names("before setup background");
 const HELPERS: Names = Names("after around teardown let let! subject subject!");
 
@@ -34,6 +37,8 @@ impl Dialect for Ruby {
         matchers: Names("to not_to to_not should must_equal wont_equal"),
         constants: Names("be eq eql equal be_truthy be_falsey be_falsy be_nil"),
     };
+
+    const LANDMARKS: &[&str] = &["\n", "#"];
 
     fn opener() -> &'static Opener {
         static OPENER: Opener = Opener::new(
@@ -61,7 +66,12 @@ fn definition<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
         _ => Kind::Function,
     };
     let mut found = walk.declaration(kind, node, name, body);
-    found.bases = node.field("superclass").map(|base| simple_name(base.text()).to_owned()).into_iter().collect();
+    found.bases = node
+        .field("superclass")
+        .and_then(Node::first)
+        .map(|base| simple_name(base.text()).to_owned())
+        .into_iter()
+        .collect();
     found.is_tentative = found.bases.is_empty() || !name.text().contains("Test");
     if kind == Kind::Test {
         found.block = walk.ancestors().next().map(Node::start);
@@ -82,9 +92,10 @@ fn call<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
         _ if TESTS.has(bare) => Kind::Test,
         _ if GROUPS.has(bare) || SHARED.has(bare) || INCLUDES.has(bare) => Kind::Group,
         _ if (SETUPS.has(bare) || HELPERS.has(bare)) && block.is_some() && !walk.is_in_code() => Kind::Function,
-        "include" if node.field("arguments").is_some_and(|it| Names("*Tests *Behavior *Behaviour").has(it.text())) => {
+        "include" if node.field("arguments").is_some_and(|it| TEST_MODULES.has(it.text())) => {
             return walk.borrow_tests();
         }
+        _ if TEST_MACROS.has(bare) => return walk.borrow_tests(),
         _ => return,
     };
     let chain = Chain::of(node);
@@ -110,6 +121,7 @@ fn call<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
     if SETUPS.has(bare)
         && title.is_none_or(|it| Names(":each :all :example :context").has(it.text()))
         && link.arguments().len() <= 2
+        && walk.is_unconditional()
     {
         walk.add_setup(found, block);
     } else {

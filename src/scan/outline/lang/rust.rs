@@ -10,7 +10,7 @@ use crate::scan::outline::draft::Found;
 use crate::scan::outline::names::{Names, is_word_char, simple_name};
 use crate::scan::outline::syntax::{self, Node};
 use crate::scan::outline::walk::{Dialect, Walk};
-use crate::scan::outline::{Kind, Title};
+use crate::scan::outline::{Kind, Reason, Title};
 
 const TESTS: Names = Names("test *_test rstest test_case test_matrix proptest quickcheck parameterized");
 const PARAMETERISERS: Names = Names("rstest test_case test_matrix parameterized");
@@ -31,6 +31,9 @@ struct Attributes {
     is_test_only: bool,
     is_skipped: bool,
     is_parameterised: bool,
+    /// In rstest, an `#[ignore]` is about the `#[case]` after it, if there is one.
+    skipped_cases: Vec<Range<u32>>,
+    has_live_case: bool,
 }
 
 impl Attributes {
@@ -45,12 +48,16 @@ impl Attributes {
         self.is_test_only |= text == "cfg(test)" || arguments(text, "cfg(all(").any(|inner| inner == "test");
         self.is_skipped |= name == "ignore" || NEVER_COMPILED.has(text);
         self.is_parameterised |= PARAMETERISERS.has(name);
+        if Names("case(* case::*").has(text) {
+            self.has_live_case |= !self.is_skipped;
+            self.skipped_cases.extend(std::mem::take(&mut self.is_skipped).then_some(span));
+        }
     }
 
     fn apply(&self, found: &mut Found) {
         found.head.start = self.span.as_ref().map_or(found.head.start, |span| span.start);
         found.is_parameterised = self.is_parameterised;
-        found.skip_if(self.is_skipped);
+        found.skip_if(self.is_skipped || !(self.skipped_cases.is_empty() || self.has_live_case));
     }
 }
 
@@ -78,6 +85,8 @@ impl Dialect for Rust {
         constants: Names::NONE,
     };
 
+    const LANDMARKS: &[&str] = &["/", "\""];
+
     fn opener() -> &'static Opener {
         static OPENER: Opener = Opener::new(r"#\[(\w+::)*(test|rstest|test_case|proptest)\b|(async )?fn test\w*\(");
         &OPENER
@@ -90,8 +99,13 @@ impl Dialect for Rust {
         if node.kind() == "attribute_item" {
             return self.attributes.add(node.span(), node.text());
         }
+        if node.kind() == "expression_statement" && !walk.is_in_code() {
+            // The attributes are for the macro inside.
+            return;
+        }
         let attributes = std::mem::take(&mut self.attributes);
-        if let Some(span) = attributes.span.as_ref().filter(|_| attributes.is_test || attributes.is_test_only) {
+        let is_test_code = attributes.is_test_only || (attributes.is_test && node.kind() == "function_item");
+        if let Some(span) = attributes.span.as_ref().filter(|_| is_test_code) {
             walk.draft.test_code.push(span.start..node.end());
         }
         match node.kind() {
@@ -144,6 +158,10 @@ fn item<'a>(node: Node<'a>, attributes: &Attributes, walk: &mut Walk<'a, '_>) {
     };
     let mut found = walk.declaration(kind, node, name, Some(body));
     found.is_tentative = !attributes.is_test_only;
+    let line = found.line;
+    walk.draft
+        .excluded
+        .extend(attributes.skipped_cases.iter().map(|case| (case.clone(), Reason::SkippedCase { line })));
     attributes.apply(&mut found);
     walk.add(found, Some(body));
 }
@@ -169,7 +187,7 @@ fn tests_in_tokens(outermost: Node<'_>, walk: &mut Walk<'_, '_>) -> Vec<Found> {
         let (mut previous, mut name): (Option<Node<'_>>, Option<Node<'_>>) = (None, None);
         for token in tree.tokens() {
             let before = previous.replace(token);
-            if let Some(hash) = before.filter(|before| before.text() == "#") {
+            if let Some(hash) = before.filter(|before| before.text() == "#" && token.text().starts_with('[')) {
                 attributes.add(hash.start()..token.end(), token.text());
             } else if before.is_some_and(|before| before.text() == "fn") {
                 name = name.or(Some(token));

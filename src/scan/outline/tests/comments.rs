@@ -80,7 +80,8 @@ it('c', f);
 }
 
 #[test]
-fn a_commented_out_attribute_is_no_test() {
+fn a_commented_out_attribute_or_a_fenced_example_is_no_test() {
+    check("rs", "/// AC-Live\n/// ```\n/// #[test]\n/// fn a() {}\n/// ```\n#[test]\nfn b() { f(); }");
     check("java", "class A {\n// AC-Live\n// @Test\n@ParameterizedTest void b() { f(); } }");
 }
 

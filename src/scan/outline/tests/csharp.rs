@@ -19,7 +19,11 @@ class ATests {
     [SetUp] void K() { Seed("AC-Helper"); }
 #if false
     [Fact] void L() { Lock("AC-Skipped"); }
+#else
+    [Fact]
+    void L() { Lock("AC-Live"); }
 #endif
+    [Fact] void N() { Lock("AC-Live"); }
 #if NET8_0
     // AC-Live
     [Fact] void M() { Lock(); }

@@ -24,6 +24,8 @@ func TestB(t *testing.T) {
 func TestC(t *testing.T) { t.SkipNow(); t.Run("AC-SkippedByGroup", locks) }
 func TestD(t *testing.T) { t.Log("AC-Empty") }
 func TestE(t *testing.T) { assert.Equal(t, 1, 1, "AC-Vacuous") }
+func TestH(t *testing.T) { if 1 != 1 { t.Errorf("AC-Vacuous") } }
+func TestI(t *testing.T) { if 1 != 1 { t.Fatal("AC-Live") }; if true { lock() } }
 func TestMain(m *testing.M) { run("AC-Helper") }
 func Testable(t *testing.T) { lock("AC-Helper") }
 func BenchmarkA(b *testing.B) { b.Run("AC-Helper", func(b *testing.B) { lock() }) }

@@ -167,3 +167,19 @@ fn titles_are_unescaped_and_have_holes() {
 });";
     check_items("ts", text, &["Group *", "Test * > it's é * times", "Test * > adds * to *. []", "Test * > 100%s"]);
 }
+
+#[test]
+fn names_that_only_look_like_the_frameworks() {
+    check(
+        "js",
+        r"
+describe('AC-Live', () => { test(app); });
+describe('AC-Live', () => { testRender('AC-Outside', render); });
+test.describe('AC-NoLiveTest', () => { test.use({ locale }); test.describe.configure({ mode }); });
+xmlTest('AC-Live', () => { lock(); });
+it('AC-Live', () => { runTest('AC-Live', () => {}); });
+it('AC-Live', () => { lock(); }).timeout(1).retries(2);
+test.describe.skip(() => { test('AC-SkippedByGroup', () => { lock(); }); });
+",
+    );
+}

@@ -61,6 +61,9 @@ class A : FunSpec({
     xtest("AC-Skipped") { lock() }
     test("AC-Skipped").config(enabled = false) { lock() }
     test("AC-Live").config(enabled = isUp) { lock() }
+    @Suppress("DEPRECATION")
+    test("AC-Live") { lock() }
+    context("AC-Live") { succeeds("d") { lock() } }
     xcontext("b") { test("AC-SkippedByGroup") { lock() } }
     Given("AC-Live") { `when`("c") { Then("AC-Live") { lock() } } }
 })
@@ -84,4 +87,17 @@ fn items() {
     let text = "package a.b\nclass A : FunSpec({ test(\"a $b c\") { f() } }) {\n@Test fun `d e`() { f() }\n}";
     check_items("kt", text, &["Group A", "Test A > a * c", "Test A > d e"]);
     assert_eq!(parse("kt", text).namespace, "a.b");
+}
+
+#[test]
+fn kotlin_that_its_grammar_misreads() {
+    let test = "  @Test\n  fun a() {\n    val in1 = open()\n    in1.skip(\"AC-Live\".length)\n    in1.close()\n  }\n";
+    let text = format!("class A {{\n{}}}\n", test.repeat(3));
+    check("kt", &text);
+    assert!(parse("kt", &text).explained.0.is_empty());
+    check(
+        "kt",
+        "package a\n@Disabled\n@Tag(\"AC-SkippedGroup\")\nclass B { @Test fun a() { f(\"AC-SkippedByGroup\") } }\n",
+    );
+    check("kt", "@Disabled(\"AC-SkippedGroup\")\nclass B {\n@Test fun a() { f(\"AC-SkippedByGroup\") }\n}");
 }

@@ -1,3 +1,8 @@
+use std::ops::Range;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
 use super::{check, parse};
 use crate::scan::outline::{Language, Limit, Outline};
 
@@ -20,7 +25,15 @@ fn deep_nesting_is_a_limit() {
 #[test]
 fn a_deep_expression_in_a_test_overflows_nothing() {
     let (open, close) = ("(".repeat(20_000), ")".repeat(20_000));
-    check("py", &format!("def test_a():\n    assert {open}1{close}, 'AC-Vacuous'"));
+    let text = format!("def test_a():\n    assert {open}1{close}");
+    assert_eq!(Outline::parse(&text, Language::Python).unwrap_err(), Limit::Nesting { line: 2 });
+}
+
+#[test]
+fn kotlin_may_end_in_the_middle_of_an_annotation() {
+    for end in ["@Test", "@Tag(a b"] {
+        check("kt", &format!("class A {{\n@Test fun a() {{ f(\"AC-Live\") }}\n}}\nval a = 1\n{end}"));
+    }
 }
 
 #[test]
@@ -33,4 +46,47 @@ fn a_minified_file_is_a_limit() {
 fn the_parser_stops_when_it_has_done_too_much_and_is_fit_for_the_next_file() {
     assert_eq!(Outline::parse(&"/* a\n".repeat(20_000), Language::Java).unwrap_err(), Limit::Work);
     assert_eq!(parse("java", "class A { @Test void a() { f(); } }").items.len(), 2);
+}
+
+#[test]
+fn a_long_run_of_python_comments_is_within_the_limit() {
+    let comments = "# a line of an old test, left in a comment, as long as most\n".repeat(500);
+    check("py", &format!("import a\n{comments}def test_a():\n    lock('AC-Live')"));
+}
+
+/// Pieces of every language, so that most of any text made from them is broken.
+const PIECES: &str = "describe('é', () => {§it('a', f);§it.each([1])('%s $é', () => {§});§}§{§(§)§`§\"§'''§\n§\n  §\
+    // é§# é§/* é§*/§// it('a', f)§# def test_a():§def test_a():§class TestA:§class A {§@Test void a() {§@A(1)§\
+    fun a() {§[Fact] void A() {§#if false§#else§#[test] fn a() {§mod a {§m! {§func TestA(t *testing.T) {§\
+    t.Run(\"a\", func() {§it 'a' do§end§<<A§Feature: é§Rule: a§Scenario: <é>§Given a§Examples:§|a|§@skip";
+
+fn holds(outer: &Range<u32>, inner: &Range<u32>) -> bool {
+    outer.start <= inner.start && inner.start <= inner.end && inner.end <= outer.end
+}
+
+fn seeded() -> ProptestConfig {
+    ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn items_nest_whatever_the_text(
+        extension in prop::sample::select(&["js", "tsx", "py", "rs", "go", "java", "kt", "cs", "rb", "feature"][..]),
+        pieces in prop::collection::vec(prop::sample::select(PIECES.split('§').collect::<Vec<_>>()), 0..40),
+        separator in prop::sample::select(&[" ", "\n"][..]),
+    ) {
+        let text = pieces.join(separator);
+        let outline = parse(extension, &text);
+        prop_assert!(outline.items.is_sorted_by_key(|item| item.span.start));
+        for item in &outline.items {
+            let outer = item.parent.map_or(0..text.len() as u32, |parent| outline.items[parent].span.clone());
+            prop_assert!(holds(&outer, &item.span) && holds(&item.span, &item.head), "{item:?}");
+        }
+        for offset in 0..text.len() as u32 {
+            let innermost = outline.items.iter().rposition(|item| item.span.contains(&offset));
+            prop_assert_eq!(outline.item_at(offset), innermost);
+        }
+    }
 }

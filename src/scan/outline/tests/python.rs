@@ -26,6 +26,9 @@ if is_ci:
     pytest.skip(allow_module_level=True)
     pytestmark = pytest.mark.skip
 
+@scenario("a.feature", "AC-Live")
+def test_steps(): pass
+
 class Locks(unittest.TestCase):
     """AC-Live"""
     def test_c(self): self.assertParses("AC-Live")

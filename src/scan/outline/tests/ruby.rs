@@ -30,7 +30,10 @@ RSpec.describe Lock, 'AC-Live' do
   it('AC-Vacuous') { expect(1).to eq(1) }
   context('a', pending: 'later') { it('AC-SkippedByGroup') { lock } }
   context('b') { before { skip }; it('AC-SkippedByGroup') { lock } }
+  context('c') { before { skip } if ci?; it('AC-Live') { lock } }
   context('AC-Live') { it_behaves_like 'a lock' }
+  context('AC-Live') { include LockingTest }
+  context('AC-NoLiveTest') { include Rack::Helpers }
 end
 "#,
     );
@@ -58,6 +61,8 @@ class LockTest < Minitest::Test
     lock
   end
 end
+# AC-Live
+class StrictLockTest < LockTest; end
 "#,
     );
 }

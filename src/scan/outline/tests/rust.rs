@@ -14,6 +14,7 @@ use a;
 async fn a() { lock().await; }
 #[rstest] #[case("AC-Live")] fn b(#[case] id: &str) { assert!(locks(id), "AC-Live is \
     wrapped"); }
+#[rstest] #[ignore] #[case("AC-SkippedCase")] #[case("AC-Live")] fn j(#[case] id: &str) { lock(id); }
 #[test] fn c() { println!("AC-Live {}", lock()); }
 #[test] #[ignore = "AC-Skipped"] fn d() { lock(); }
 #[cfg(any())] #[test] fn e() { lock("AC-Skipped"); }
@@ -53,10 +54,12 @@ macro_rules! case { ($name:ident, $id:expr) => { #[test] fn $name() { lock($id);
 case!(e, "AC-Live");
 // AC-Live
 cli_test!(f, |dir| { lock(dir); });
+#[ignore]
+cli_test!(g, |dir| { lock("AC-Skipped"); });
 thread_local!(static ID: &str = "AC-Outside");
 "#;
     check("rs", text);
-    check_items("rs", text, &["Test a", "Test b", "Test c", "Test *", "Test e", "Test f"]);
+    check_items("rs", text, &["Test a", "Test b", "Test c", "Test *", "Test e", "Test f", "Test g"]);
 }
 
 #[test]
