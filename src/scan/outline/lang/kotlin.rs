@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::java::Java;
 use super::marks;
-use crate::scan::outline::body::Vocabulary;
+use crate::scan::outline::body::{Verdict, Vocabulary};
 use crate::scan::outline::chain::Chain;
 use crate::scan::outline::comments::Opener;
 use crate::scan::outline::names::{Names, split_word};
@@ -14,6 +14,7 @@ use crate::scan::outline::{Kind, Piece, Title};
 
 const TESTS: Names = Names("test it should then expect scenario");
 const GROUPS: Names = Names("context describe given when and feature");
+const HOOKS: Names = Names("before* after*");
 const TABLES: Names = Names("withData withTests withContexts");
 
 #[derive(Default)]
@@ -138,13 +139,23 @@ impl Kotlin {
                 let is_disabled = last.option("enabled").is_some_and(Node::is_false);
                 declare(kind, node, title.filter(|_| !TABLES.has(first.name)), body, is_disabled || bare != name, walk);
             }
-            // A project's own way to declare a test takes a title and a block too.
-            None if first.name == "include" || (body.is_some() && title.is_some_and(Node::is_string)) => {
-                walk.borrow_tests()
+            None if HOOKS.has(first.name) && body.is_some() && !walk.is_in_code() => {
+                let mut found = walk.call(Kind::Function, node, None, body);
+                found.name = Title::plain(first.name);
+                walk.add(found, body);
             }
+            None if stands_for_tests(node, &chain, walk) => walk.borrow_tests(),
             None => {}
         }
     }
+}
+
+/// A project's own way to declare a test takes a title and a block too. A container is also a test in itself.
+fn stands_for_tests(node: Node<'_>, call: &Chain<'_>, walk: &Walk<'_, '_>) -> bool {
+    let is_in_container = walk.scope().is_some_and(|scope| scope.kind == Kind::Group && scope.bases.is_empty());
+    matches!(call.arguments(), [title, .., body] if title.is_string() && body.is_closure())
+        || call.path() == "include"
+        || (is_in_container && Kotlin::VOCABULARY.judge(node) == Verdict::Live)
 }
 
 fn declare<'a>(

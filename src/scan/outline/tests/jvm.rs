@@ -64,6 +64,9 @@ class A : FunSpec({
     @Suppress("DEPRECATION")
     test("AC-Live") { lock() }
     context("AC-Live") { succeeds("d") { lock() } }
+    context("AC-Live") { runTestsFor(sample) }
+    context("AC-NoLiveTest") { beforeEach { seed("AC-Helper") } }
+    context("AC-Live") { lock() shouldBe true }
     xcontext("b") { test("AC-SkippedByGroup") { lock() } }
     Given("AC-Live") { `when`("c") { Then("AC-Live") { lock() } } }
 })

@@ -78,7 +78,10 @@ proptest! {
         separator in prop::sample::select(&[" ", "\n"][..]),
     ) {
         let text = pieces.join(separator);
-        let outline = parse(extension, &text);
+        // tree-sitter never finishes recovering from a few such texts.
+        let Ok(outline) = Outline::parse(&text, Language::of(&format!("a.{extension}")).unwrap()) else {
+            return Err(TestCaseError::reject("over a limit"));
+        };
         prop_assert!(outline.items.is_sorted_by_key(|item| item.span.start));
         for item in &outline.items {
             let outer = item.parent.map_or(0..text.len() as u32, |parent| outline.items[parent].span.clone());
