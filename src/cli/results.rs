@@ -57,7 +57,9 @@ pub fn demand(results: Option<&Results>, outcome: &Outcome<'_>) -> Result<()> {
 /// The files that `glob` names from `folder`, ignored by git or not. A folder stands for the XML files below it.
 fn matching(folder: &Path, glob: &str) -> Result<Vec<PathBuf>> {
     let plain = folder.join(glob);
-    if plain.exists() {
+    if glob.trim().is_empty() {
+        return Ok(Vec::new());
+    } else if plain.exists() {
         return if plain.is_dir() { matching(&plain, "**/*.xml") } else { Ok(vec![plain]) };
     }
     let Some(wild) = glob.find(['*', '?', '[', '{']) else { return Ok(Vec::new()) };
@@ -70,5 +72,10 @@ fn matching(folder: &Path, glob: &str) -> Result<Vec<PathBuf>> {
         entry.depth() == 0 || !matches!(entry.file_name().to_str(), Some(".git" | "node_modules"))
     });
     let is_match = |path: &PathBuf| path.strip_prefix(&start).is_ok_and(|it| matcher.is_match(it)) && !path.is_dir();
-    Ok(walker.build().flatten().map(ignore::DirEntry::into_path).filter(is_match).collect())
+    let mut paths = Vec::new();
+    // A folder that cannot be listed may hold a failure.
+    for entry in start.is_dir().then(|| walker.build()).into_iter().flatten() {
+        paths.extend(Some(entry?.into_path()).filter(is_match));
+    }
+    Ok(paths)
 }

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use self::runner::Runner;
 use crate::ci::{NO_COMMIT, merge_pull_request, on_event};
 use crate::harness::{ACGATE, Repo, SPEC, TEST, citing};
+use crate::results::{case, report};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -333,4 +334,21 @@ fn one_command_moves_every_version_pin() {
     assert!(copy.git("diff --numstat Cargo.lock").starts_with("1\t1\t"));
     let pins = copy.git("grep -hE 'acgate(@|-v|:)v?[0-9]|rev: v' README.md docs examples/workflows");
     assert!(pins.lines().all(|pin| pin.contains("98.76.54")), "{pins}");
+}
+
+/// action/GATE-12
+#[test]
+fn require_and_results_reach_the_gate() {
+    let runner = pull_request(&Repo::login(), harmless);
+    let passed = [BINARY, ("require", "passed"), ("results", "test reports/a.xml\ntest reports/b*.xml\n")];
+    let write = |path, name, body| runner.workspace.write(path, report(&[case("tests.test_login", name, body)]));
+    runner.run(&passed[..2]).exits(2).says("needs JUnit results");
+    write("test reports/a.xml", "test_case_0", "");
+    runner.run(&passed).exits(2).says("b*.xml");
+    write("test reports/b.xml", "test_case_1", "<skipped/>");
+    runner.run(&passed).exits(1).says("title=uncovered-criterion");
+    write("test reports/b.xml", "test_case_1", "<failure/>");
+    runner.run(&[BINARY, passed[2]]).exits(1).says(&format!("::error file={TEST},line=5,title=failing-test"));
+    write("test reports/b.xml", "test_case_1", "");
+    assert_eq!(runner.run(&passed).exits(0).outputs["covered"], "2");
 }

@@ -14,6 +14,20 @@ use crate::scan::outline::{Kind, Language, Piece};
 /// An index of a suite, and one of its items.
 pub type TestId = (usize, usize);
 
+/// The tests that a result may be of.
+#[derive(Default)]
+pub struct Fit {
+    pub tests: Vec<TestId>,
+    /// Tests that it would be of, had the runner started in a folder further down.
+    pub deeper: Vec<TestId>,
+    /// Whether it also fits a template beside the test that it names in full.
+    pub may_be_shared: bool,
+}
+
+/// A test, and how many bytes of a name it spells out.
+type Scored = (usize, TestId);
+const IN_FULL: usize = usize::MAX;
+
 #[derive(Default)]
 pub struct Catalogue {
     root: String,
@@ -62,46 +76,97 @@ impl Catalogue {
         Ok(catalogue)
     }
 
-    pub fn tests_that_fit(&self, case: &Case, suites: &[Suite<'_>]) -> Vec<TestId> {
-        let stated_file = format!("/{}", names::scope(&case.file));
-        let is_in_stated_file = |&(suite, _): &TestId| {
-            let own = || format!("/{}", names::scope(&suites[suite].file.path));
-            case.file.is_empty() || own().ends_with(&stated_file) || stated_file.ends_with(&own())
-        };
-        let addresses: Vec<_> = self.families.iter().map(|&it| (it, names::of_case(case, it, &self.root))).collect();
-        // A name spelt out in full is a better fit than any template.
-        for find in [Self::by_literal, Self::by_template] {
-            let first_fit = |(family, addresses): &(Language, Vec<(String, String)>)| {
-                let tests_at = |(scope, name): &(String, String)| {
-                    find(self, *family, scope, name).into_iter().filter(is_in_stated_file).collect::<Vec<_>>()
-                };
-                addresses.iter().map(tests_at).find(|tests| !tests.is_empty())
-            };
-            let mut tests: Vec<TestId> = addresses.iter().filter_map(first_fit).flatten().collect();
-            tests.sort_unstable();
-            tests.dedup();
-            if !tests.is_empty() {
-                return tests;
-            }
+    /// `report` is the path of the file that holds `case`.
+    pub fn fit(&self, case: &Case, report: &str, suites: &[Suite<'_>]) -> Fit {
+        let stated = Language::of(&case.file).map(names::family);
+        let families = self.families.iter().filter(|&&family| stated.is_none_or(|stated| stated == family));
+        let found: Vec<_> = families.filter_map(|&family| self.search(case, family, report, suites)).collect();
+        let is_literal = |scored: &[Scored]| scored.iter().any(|(score, _)| *score == IN_FULL);
+        // A name spelt out in one language is no case of a template in another.
+        let has_literal = found.iter().any(|(scored, _)| is_literal(scored));
+        let mut fit = Fit::default();
+        for (scored, deeper) in found.iter().filter(|(scored, _)| is_literal(scored) == has_literal) {
+            let best = best_in_each_file(scored);
+            fit.may_be_shared |= has_literal && scored.iter().any(|(_, test)| best.binary_search(test).is_err());
+            fit.deeper.extend(best_in_each_file(deeper).into_iter().filter(|test| best.binary_search(test).is_err()));
+            fit.tests.extend(best);
         }
-        Vec::new()
+        fit
     }
 
-    fn by_literal(&self, family: Language, scope: &str, name: &str) -> Vec<TestId> {
+    /// What is listed at the first address of `case` that has anything, and what ends in that address.
+    fn search(
+        &self,
+        case: &Case,
+        family: Language,
+        report: &str,
+        suites: &[Suite<'_>],
+    ) -> Option<(Vec<Scored>, Vec<Scored>)> {
+        let at = |scope: &str, name: &str| {
+            let mut scored: Vec<Scored> = self.by_literal(family, scope, name).collect();
+            if names::may_fit_a_template(case, family) {
+                scored.extend(self.by_template(family, scope, name));
+            }
+            keep_stated_file(&mut scored, case, suites);
+            Some(scored).filter(|scored| !scored.is_empty())
+        };
+        let addresses = names::of_case(case, family, &self.root);
+        let is_path = |scope: &str| names::is_scoped_by_path(family) && scope.starts_with('/');
+        // A runner is most likely to have started in a folder above its report.
+        let beside_report = report.rmatch_indices('/').find_map(|(end, _)| {
+            let (folder, mut paths) = (names::scope(&report[..end]), addresses.iter().filter(|it| is_path(&it.0)));
+            paths.find_map(|(scope, name)| at(&format!("/{folder}{scope}"), name))
+        });
+        beside_report.map(|scored| (scored, Vec::new())).or_else(|| {
+            addresses.iter().find_map(|(scope, name)| {
+                let scored = at(scope, name)?;
+                let is_relative = is_path(scope) && addresses.iter().any(|(other, _)| *other == scope[1..]);
+                Some((scored, is_relative.then(|| at(&scope[1..], name)).flatten().unwrap_or_default()))
+            })
+        })
+    }
+
+    fn by_literal(&self, family: Language, scope: &str, name: &str) -> impl Iterator<Item = Scored> {
         let wanted = key(family, scope, &squeeze(name));
         let from = &self.literal[self.literal.partition_point(|(key, _)| *key < wanted)..];
-        from.iter().take_while(|(key, _)| *key == wanted).map(|(_, test)| *test).collect()
+        from.iter().take_while(move |(key, _)| *key == wanted).map(|(_, test)| (IN_FULL, *test))
     }
 
-    /// The templates that fit, and spell out the most of `name`.
-    fn by_template(&self, family: Language, scope: &str, name: &str) -> Vec<TestId> {
+    fn by_template(&self, family: Language, scope: &str, name: &str) -> Vec<Scored> {
         let squeezed = squeeze(name);
         let listed = words(name).chain([""]).filter_map(|word| self.templates_by_word.get(&key(family, scope, word)));
         let fitting = listed.flatten().map(|&at| &self.templates[at]).filter(|(texts, _)| fits(texts, &squeezed));
-        let scored: Vec<(usize, TestId)> =
-            fitting.map(|(texts, test)| (texts.iter().map(String::len).sum(), *test)).collect();
-        let best = scored.iter().map(|(score, _)| *score).max();
-        scored.into_iter().filter(|(score, _)| Some(*score) == best).map(|(_, test)| test).collect()
+        fitting.map(|(texts, test)| (texts.iter().map(String::len).sum(), *test)).collect()
+    }
+}
+
+/// Sorted. A file's tests run together, so its closest fit had a result. Of different files, any might be the one that ran.
+fn best_in_each_file(scored: &[Scored]) -> Vec<TestId> {
+    let mut best: FxHashMap<usize, usize> = FxHashMap::default();
+    for &(score, (suite, _)) in scored {
+        best.entry(suite).and_modify(|best| *best = score.max(*best)).or_insert(score);
+    }
+    let mut tests: Vec<TestId> =
+        scored.iter().filter(|(score, (suite, _))| best[suite] == *score).map(|(_, test)| *test).collect();
+    tests.sort_unstable();
+    tests.dedup();
+    tests
+}
+
+fn keep_stated_file(scored: &mut Vec<Scored>, case: &Case, suites: &[Suite<'_>]) {
+    let path = |&(_, (suite, _)): &Scored| &*suites[suite].file.path;
+    if !case.file.is_empty() {
+        let stated = format!("/{}", names::scope(&case.file));
+        scored.retain(|test| {
+            let own = format!("/{}", names::scope(path(test)));
+            own.ends_with(&stated) || stated.ends_with(&own)
+        });
+    }
+    // Scopes have no file endings, so that a compiled `a.js` finds its `a.ts` where there is no other.
+    let name = if case.file.is_empty() { &case.class } else { &case.file }.rsplit(['/', '\\']).next();
+    let has_name = |test: &Scored| path(test).rsplit('/').next() == name;
+    if scored.iter().any(has_name) {
+        scored.retain(has_name);
     }
 }
 

@@ -7,7 +7,7 @@ mod units;
 use std::sync::Arc;
 
 use anyhow::Result;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::evidence::Shortfall;
 use super::{Citation, Outcome, Status};
@@ -16,7 +16,7 @@ use crate::finding::{Finding, Place, Rule};
 use crate::index::{File, Project};
 use crate::scan::junit::{Case, Verdict};
 use crate::scan::outline::{Kind, Language, Outline};
-use catalogue::{Catalogue, TestId};
+use catalogue::{Catalogue, Fit, TestId};
 
 pub struct Results {
     pub files: Vec<ResultsFile>,
@@ -33,6 +33,8 @@ pub struct ResultsFile {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Run {
     Skipped,
+    /// Its subtests passed, and it has no result of its own.
+    OnlySubtests,
     /// Its result also fits the test there.
     Confused(Place),
     Passed,
@@ -62,9 +64,12 @@ impl Runs {
             Some(Run::Passed) => return None,
             Some(Run::Failed { report, .. }) => (format!("failed in {report}"), FIX_FAILURE),
             Some(Run::Skipped) => ("was skipped in the results".to_owned(), "run the test where it is not skipped"),
+            Some(Run::OnlySubtests) => {
+                ("has results only for its subtests".to_owned(), "cite the criterion on the subtest that checks it")
+            }
             Some(Run::Confused(other)) => (
                 format!("has a result that also fits the test at {other}"),
-                "give the two tests different names, or have the runner write each test's file",
+                "give the two tests different names, or have the runner write each test's whole path",
             ),
             None if self.0.is_none() => (
                 "has no result, as none were read".to_owned(),
@@ -132,33 +137,54 @@ fn suites<'p>(project: &'p Project<'p>) -> Result<Vec<Suite<'p>>> {
 
 fn runs_by_test(suites: &[Suite<'_>], catalogue: &Catalogue, results: &Results) -> FxHashMap<TestId, Run> {
     let place = |(suite, item): TestId| Place::new(&suites[suite].file.path, suites[suite].outline.items[item].line);
+    let fitted: Vec<_> = results
+        .files
+        .iter()
+        .flat_map(|report| by_name(report).map(move |named| (report, named)))
+        .map(|(report, named)| (report, catalogue.fit(named.last, &report.path, suites), named))
+        .collect();
+    let is_sure = |fit: &&Fit| fit.tests.len() == 1 && fit.deeper.is_empty();
+    let accounted: FxHashSet<TestId> = fitted.iter().map(|it| &it.1).filter(is_sure).map(|fit| fit.tests[0]).collect();
     let mut runs: FxHashMap<TestId, Run> = FxHashMap::default();
-    for report in &results.files {
-        // Cases of one name fit the same tests, so each name is looked up once, with its worst and its last verdict.
-        let mut named: FxHashMap<[&str; 4], (&Case, Verdict)> = FxHashMap::default();
-        for case in &report.cases {
-            let name = [&case.name, &case.class, &case.file, &case.suites].map(String::as_str);
-            let (last, worst) = named.entry(name).or_insert((case, case.verdict));
-            (*last, *worst) = (case, case.verdict.max(*worst));
-        }
-        for (last, worst) in named.into_values() {
-            let tests = catalogue.tests_that_fit(last, suites);
-            for &test in &tests {
+    for (report, Fit { mut tests, deeper, may_be_shared }, named) in fitted {
+        tests.extend(deeper.into_iter().filter(|test| !accounted.contains(test)));
+        for &test in &tests {
+            let verdict = match named.greatest {
                 // gotestsum writes a case for each attempt.
-                let verdict = if suites[test.0].language == Language::Go { last.verdict } else { worst };
-                let run = match (verdict, tests.iter().find(|other| **other != test).map(|other| place(*other))) {
-                    (Verdict::Failed, namesake) => {
-                        Run::Failed { line: place(test).line, report: Arc::clone(&report.path), namesake }
-                    }
-                    (_, Some(namesake)) => Run::Confused(namesake),
-                    (Verdict::Passed, None) => Run::Passed,
-                    (Verdict::Skipped, None) => Run::Skipped,
-                };
-                runs.entry(test).and_modify(|known| *known = run.clone().max(known.clone())).or_insert(run);
-            }
+                _ if suites[test.0].language == Language::Go => named.last.verdict,
+                // The pass may be the template's, and the skip this test's.
+                Verdict::Passed if may_be_shared => named.least,
+                greatest => greatest,
+            };
+            let run = match (verdict, tests.iter().find(|other| **other != test).map(|other| place(*other))) {
+                (Verdict::Failed, namesake) => {
+                    Run::Failed { line: place(test).line, report: Arc::clone(&report.path), namesake }
+                }
+                (_, Some(namesake)) => Run::Confused(namesake),
+                (Verdict::Passed, None) => Run::Passed,
+                (Verdict::Skipped, None) => Run::Skipped,
+            };
+            runs.entry(test).and_modify(|known| *known = run.clone().max(known.clone())).or_insert(run);
         }
     }
     runs
+}
+
+/// The cases of one name in one report. They fit the same tests, so the name is looked up once.
+struct Named<'r> {
+    last: &'r Case,
+    least: Verdict,
+    greatest: Verdict,
+}
+
+fn by_name(report: &ResultsFile) -> impl Iterator<Item = Named<'_>> {
+    let mut named: FxHashMap<[&str; 4], Named<'_>> = FxHashMap::default();
+    for last in &report.cases {
+        let (name, verdict) = ([&last.name, &last.class, &last.file, &last.suites].map(String::as_str), last.verdict);
+        let known = named.entry(name).or_insert(Named { last, least: verdict, greatest: verdict });
+        *known = Named { last, least: verdict.min(known.least), greatest: verdict.max(known.greatest) };
+    }
+    named.into_values()
 }
 
 /// Each test's run, passed up to its groups.
@@ -167,7 +193,13 @@ fn runs_by_item(suite: usize, outline: &Outline, by_test: &FxHashMap<TestId, Run
     for (at, item) in outline.items.iter().enumerate().rev() {
         let counts = |run: &&Run| matches!(run, Run::Failed { .. }) || item.hollow.is_none();
         let own = by_test.get(&(suite, at)).filter(|_| item.kind == Kind::Test).filter(counts);
-        runs[at] = runs[at].take().max(own.cloned());
+        runs[at] = match (runs[at].take(), own) {
+            (Some(failure @ Run::Failed { .. }), _) => Some(failure),
+            (inner, _) if item.kind != Kind::Test => inner,
+            // A test can fail after its subtests have passed, and node:test then writes no failure.
+            (Some(Run::Passed | Run::OnlySubtests), None) => Some(Run::OnlySubtests),
+            (inner, own) => own.cloned().or(inner),
+        };
         if let Some(parent) = item.parent {
             runs[parent] = runs[parent].take().max(runs[at].clone());
         }

@@ -18,6 +18,23 @@ pub fn family(language: Language) -> Language {
     }
 }
 
+/// Whether runners name a file from the folder that they started in.
+pub fn is_scoped_by_path(family: Language) -> bool {
+    matches!(family, Language::JavaScript | Language::Python | Language::Ruby)
+}
+
+/// False for the qualified names of other languages' runners, which a title such as `%s works` would otherwise fit.
+pub fn may_fit_a_template(case: &Case, family: Language) -> bool {
+    let (name, class) = (case.name.trim(), case.class.trim());
+    let is_script = !case.file.is_empty() || class == NODE_CLASS || name.ends_with(class);
+    let is_qualified = |text: &str, marks: &[char]| !text.contains(' ') && text.contains(marks);
+    family != Language::JavaScript
+        || Language::of(class).map_or_else(
+            || is_script || !(is_qualified(class, &['.', '/', '\\', ':', '_']) || is_qualified(name, &[':', '_', '('])),
+            |language| self::family(language) == family,
+        )
+}
+
 /// The scopes and names of the test `at`. A scope that starts with `/` is whole, and the empty one is unstated.
 pub fn of_test(path: &str, language: Language, unit: &Unit, outline: &Outline, at: usize) -> Vec<(Vec<String>, Name)> {
     let lineage = std::iter::successors(Some(&outline.items[at]), |item| Some(&outline.items[item.parent?]));
@@ -73,25 +90,26 @@ fn go(path: &str, unit: &Unit, chain: &[&Item]) -> Vec<(Vec<String>, Name)> {
     vec![(scopes.clone(), name), (scopes, in_suite)]
 }
 
-/// The scope is the crate and the target, where `src` stands for the library and every binary.
+/// The scope is the crate and the target, where `src` stands for a module that the library or any binary may hold.
 fn rust(path: &str, unit: &Unit, chain: &[&Item]) -> Vec<(Vec<String>, Name)> {
     let parts: Vec<&str> = path[unit.depth..].trim_end_matches(".rs").split('/').collect();
     let start = parts.iter().position(|part| ["src", "tests", "benches", "examples"].contains(part)).unwrap_or(0);
     let homes = match &parts[start..] {
-        ["src", "bin", target, modules @ ..] => vec![(*target, modules)],
-        ["src", modules @ ..] => vec![("src", modules)],
-        [_, target, modules @ ..] => vec![(*target, modules), ("*", &parts[start + 1..])],
-        _ => vec![("src", &parts[..])],
+        ["src", "bin", target, modules @ ..] => vec![(format!("bin/{target}"), modules)],
+        ["src", target @ ("lib" | "main")] => vec![(format!("src/{target}"), &parts[..0])],
+        ["src", modules @ ..] => vec![("src".to_owned(), modules)],
+        [_, target, modules @ ..] => vec![((*target).to_owned(), modules), ("*".to_owned(), &parts[start + 1..])],
+        _ => vec![("src".to_owned(), &parts[..])],
     };
-    let address = |(target, modules): (&str, &[&str])| {
+    let address = |(target, modules): (String, &[&str])| {
         let modules = modules.iter().filter(|name| !["mod", "lib", "main"].contains(name));
         let mut name: Name = modules.map(|module| Piece::Text(format!("{module}::"))).collect();
         name.extend(join(chain, "::"));
         if chain.last().is_some_and(|test| test.is_parameterised) {
             let cases = [name.clone(), vec![Piece::Text("::".to_owned()), Piece::Any]].concat();
-            return vec![(rust_scopes(&unit.name, target), name), (rust_scopes(&unit.name, target), cases)];
+            return vec![(rust_scopes(&unit.name, &target), name), (rust_scopes(&unit.name, &target), cases)];
         }
-        vec![(rust_scopes(&unit.name, target), name)]
+        vec![(rust_scopes(&unit.name, &target), name)]
     };
     homes.into_iter().flat_map(address).collect()
 }
@@ -137,11 +155,14 @@ pub fn of_case(case: &Case, family: Language, root: &str) -> Vec<(String, String
         }
         Language::Rust if class.is_empty() => (vec![String::new()], vec![name.to_owned()]),
         Language::Rust => {
-            let (package, target) = class.split_once("::").unwrap_or((class, "src"));
-            let other = if target.starts_with("bin/") || target == "src" { "src" } else { "*" };
-            let targets = [split(target).1, other];
+            let (package, target) = class.split_once("::").unwrap_or((class, ""));
+            let targets = match target.split_once('/') {
+                None if target.is_empty() => vec!["src/lib", "src"],
+                Some(("bin", _)) => vec![target, "src/main", "src"],
+                _ => vec![split(target).1, "*"],
+            };
             (
-                [package, ""].iter().flat_map(|it| targets.map(|target| rust_scope(it, target))).collect(),
+                [package, ""].iter().flat_map(|it| targets.iter().map(|target| rust_scope(it, target))).collect(),
                 vec![name.to_owned()],
             )
         }
@@ -154,7 +175,8 @@ fn script(case: &Case, root: &str) -> (Vec<String>, Vec<String>) {
     let (name, class) = (case.name.trim(), case.class.trim());
     let class_is_file = Language::of(class).is_some() && class != name;
     let full_name = if class == NODE_CLASS {
-        format!("{} {name}", case.suites)
+        // node:test escapes its quotes twice.
+        format!("{} {name}", case.suites).replace("&quot;", "\"")
     } else if class_is_file || name.ends_with(class) {
         // Vitest and Playwright give the file; Jest repeats the name, and Mocha the title.
         name.to_owned()
@@ -196,6 +218,9 @@ fn readings(stated: &str, root: &str) -> Vec<String> {
         return vec![whole];
     }
     let is_absolute = stated.starts_with(['/', '\\']) || stated.get(1..3).is_some_and(|it| it == ":\\" || it == ":/");
+    if let Some(inside) = format!("/{whole}").strip_prefix(&root).filter(|rest| is_absolute && rest.starts_with('/')) {
+        return vec![inside.to_owned()];
+    }
     let leads_to_root = |&(at, _): &(usize, &str)| is_absolute || root.ends_with(&format!("/{}", &whole[..at]));
     let inside = whole.match_indices('/').filter(leads_to_root).map(|(at, _)| whole[at..].to_owned());
     [format!("/{whole}"), whole.clone()].into_iter().chain(inside).collect()

@@ -1,0 +1,215 @@
+use std::fs;
+use std::path::Path;
+
+use crate::harness::{Repo, SPEC, TEST, citing};
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/results");
+const MODULE: &str = "tests.test_login";
+const PASSED: &str = "check --require passed --results junit.xml";
+const FAILURE: &str = "<failure/>";
+const SKIP: &str = "<skipped/>";
+
+pub fn case(class: &str, name: &str, body: &str) -> String {
+    format!(r#"<testcase classname="{class}" name="{name}">{body}</testcase>"#)
+}
+
+pub fn report(cases: &[String]) -> String {
+    format!("<testsuites><testsuite>{}</testsuite></testsuites>", cases.concat())
+}
+
+/// What became of the two tests of [`Repo::login`].
+fn login_report(first: &str, second: &str) -> String {
+    report(&[case(MODULE, "test_case_0", first), case(MODULE, "test_case_1", second)])
+}
+
+/// Runs the gate on as many criteria as `expected` has letters: Failing, or else Passed, Tested or Mentioned.
+#[track_caller]
+fn assert_levels(repo: &Repo, results: &str, expected: &str) {
+    repo.write(SPEC, (1..=expected.len()).map(|n| format!("AC-{n}: Case {n}\n")).collect::<String>());
+    let run = repo.report(&format!("check --require passed --results '{results}'"));
+    let failing: Vec<_> = run.rows("findings").into_iter().filter(|row| row["rule"] == "failing-test").collect();
+    let letter = |row: &serde_json::Value| match failing.iter().any(|finding| finding["id"] == row["id"]) {
+        true => "F".to_owned(),
+        false => row["evidence"].as_str().unwrap()[..1].to_uppercase(),
+    };
+    assert_eq!(run.rows("criteria").iter().map(letter).collect::<String>(), expected, "{run}");
+}
+
+/// In each suite the tests are, in order: passing, failing, skipped, skipped at run time, parameterised, parameterised
+/// with a failure, nested, its failing namesake in another group, and the first's namesake in a file that was not run.
+///
+/// results/GATE-1
+#[test]
+fn real_reports_give_each_criterion_its_level() {
+    for (suite, results, expected) in [
+        ("pytest", "results.xml", "PFMTPFPFT"),
+        ("vitest", "results.xml", "PFMTPFPFT"),
+        ("playwright", "results.xml", "PFMTPFPFT"),
+        ("mocha", "results.xml", "PFMTPFPFT"),
+        ("gotestsum", "results.xml", "PFMTPFPFT"),
+        ("rspec", "results.xml", "PFMTPFPFT"),
+        ("junit5", "results.xml", "PFMTPFPFT"),
+        ("cucumber", "results.xml", "PFMTPFPFT"),
+        // Then namesakes in the library, the main binary, a module and another binary.
+        ("nextest", "results.xml", "PFMTPFPFTPFPP"),
+        // Then a todo, which jest-junit writes as a pass.
+        ("jest", "with-files.xml", "PFMTPFPFTM"),
+        // These two name no files, so the first test cannot be told from its namesake.
+        ("jest", "results.xml", "TFMTPFPFTM"),
+        // Then two tests with subtests, of which one failed without a trace.
+        ("node", "results.xml", "TFMTPFPFTTT"),
+        // behave leaves out the rule's name.
+        ("behave", "results.xml", "PFMTPFFFT"),
+    ] {
+        let (repo, folder) = (Repo::without_git(), Path::new(FIXTURES).join(suite));
+        for entry in ignore::WalkBuilder::new(&folder).standard_filters(false).build() {
+            let path = entry.unwrap().into_path();
+            if path.is_file() {
+                repo.write(path.strip_prefix(&folder).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
+            }
+        }
+        assert_levels(&repo, results, expected);
+    }
+}
+
+/// results/GATE-2
+#[test]
+fn a_title_with_gaps_takes_no_result_of_another_test() {
+    let (literal, template) = ("it('adds 1', () => run()); // AC-1\n", "it.each(x)('adds %i', () => run()); // AC-2\n");
+    let jest = |name, body| case(name, name, body);
+    let repo = Repo::without_git();
+    repo.write("a.test.js", literal).write("b.test.js", template);
+    assert_levels(repo.write("junit.xml", report(&[jest("adds 1", "")])), "junit.xml", "TT");
+    repo.acgate(PASSED).says("also fits the test at b.test.js:1");
+    repo.remove("b.test.js").append("a.test.js", template);
+    assert_levels(&repo, "junit.xml", "PT");
+    assert_levels(repo.write("junit.xml", report(&[jest("adds 1", SKIP), jest("adds 1", "")])), "junit.xml", "TT");
+
+    repo.write("a.test.js", "it.each(x)('%s works', () => run()); // AC-1\n");
+    for (class, name) in [(MODULE, "test_it_works"), ("shop", "tests::it_works"), ("a.test.py", "it works")] {
+        assert_levels(repo.write("junit.xml", report(&[case(class, name, "")])), "junit.xml", "T");
+    }
+}
+
+/// results/GATE-2
+#[test]
+fn a_path_from_another_folder_passes_no_namesake() {
+    let repo = Repo::without_git();
+    let (own, whole) = (case(MODULE, "test_case_0", ""), case("api.tests.test_login", "test_case_0", SKIP));
+    repo.write(TEST, citing(&["AC-1"])).write("api/tests/test_login.py", citing(&["AC-2"]));
+    for (path, cases, expected) in [
+        ("junit.xml", vec![own.clone()], "TT"),
+        ("api/out/junit.xml", vec![own.clone()], "TP"),
+        ("junit.xml", vec![own, whole], "PT"),
+    ] {
+        assert_levels(repo.write(path, report(&cases)), path, expected);
+    }
+}
+
+/// results/GATE-2
+#[test]
+fn a_stated_file_passes_only_its_own_tests() {
+    let repo = Repo::without_git();
+    repo.write("a.test.js", "it('adds', () => run()); // AC-1\n");
+    repo.write("a.test.ts", "it('adds', () => run()); // AC-2\n");
+    let absolute = |path| repo.path(path).to_string_lossy().into_owned();
+    for (file, expected) in [
+        ("a.test.ts".to_owned(), "TP"),
+        ("b.test.js".to_owned(), "TT"),
+        (absolute("a.test.js"), "PT"),
+        (absolute("gone/a.test.js"), "TT"),
+        (r"C:\build\a.test.js".to_owned(), "PT"),
+    ] {
+        assert_levels(repo.write("junit.xml", report(&[case(&file, "adds", "")])), "junit.xml", expected);
+    }
+}
+
+/// results/GATE-3
+#[test]
+fn a_failure_fails_the_gate_at_any_level() {
+    let repo = Repo::login();
+    repo.write("tests/test_more.py", citing(&["AC-2"])).write("a.xml", login_report("", ""));
+    repo.write("b.xml", report(&[case("tests.test_more", "test_case_0", "<error/>")]));
+    for level in ["mentioned", "tested", "passed"] {
+        let run = repo.report(&format!("check --require {level} --results *.xml"));
+        run.exits(1).finds("failing-test", &["tests/test_more.py:2"]).says("b.xml");
+    }
+    repo.acgate("gate login design --results *.xml").exits(0);
+    repo.write("b.xml", login_report("<flakyFailure/>", "")).acgate("check --require passed --results b.xml").exits(0);
+}
+
+/// results/GATE-4
+#[test]
+fn only_a_pass_is_a_pass() {
+    let repo = Repo::login();
+    repo.write("junit.xml", report(&[case(MODULE, "test_case_0", SKIP)]));
+    repo.acgate(PASSED).exits(1).says(":2 was skipped in the results").says(":5 is not in the results");
+    repo.acgate("why login/AC-2 --require passed --results junit.xml").says(":5 is not in the results");
+    repo.acgate("check --require tested --results junit.xml").exits(0);
+
+    repo.write(TEST, "class TestIn:\n    '''AC-1'''\n    def test_a(s): run()\n    def test_b(s): pass\n");
+    for (live, empty, expected) in [("", SKIP, "P"), (SKIP, "", "T"), ("", FAILURE, "F")] {
+        let class = format!("{MODULE}.TestIn");
+        repo.write("junit.xml", report(&[case(&class, "test_a", live), case(&class, "test_b", empty)]));
+        assert_levels(&repo, "junit.xml", expected);
+    }
+}
+
+/// results/GATE-5
+#[test]
+fn a_bad_report_stops_the_run() {
+    let (repo, whole) = (Repo::login(), login_report("", ""));
+    let deep = format!("<testsuite>{}", "<a>".repeat(100_000));
+    let cuts = (0..whole.len()).step_by(13).map(|end| &whole[..end]);
+    for xml in cuts.chain(["<html></html>", "{}", "\0\u{1}", "<testsuite><testcase></testsuite>", &deep]) {
+        repo.write("junit.xml", xml).acgate("check --results junit.xml").exits(2).says("junit.xml");
+    }
+    repo.acgate("check --require passed").exits(2).says("--results");
+    repo.acgate("check --results out/*.xml").exits(2).says("out/*.xml");
+    repo.acgate("check --results ''").exits(2);
+    repo.settings("results: out/*.xml").acgate("check").exits(0);
+    repo.acgate("check --require passed").exits(2).says("out/*.xml");
+}
+
+/// results/GATE-6
+#[test]
+fn entities_stay_unexpanded() {
+    let repo = Repo::login();
+    repo.write("failure.ent", FAILURE);
+    let tenfold = |n| format!("<!ENTITY e{n} '{}'>", format!("&e{};", n - 1).repeat(10));
+    let entities: String = (1..12).map(tenfold).collect();
+    let doctype = format!("<!DOCTYPE testsuites [<!ENTITY f SYSTEM 'failure.ent'><!ENTITY e0 'x'>{entities}]>");
+    repo.write("junit.xml", format!("{doctype}{}", login_report("&e11;", "&f;"))).acgate(PASSED).exits(0);
+    repo.write("junit.xml", format!("{doctype}{}", report(&[case(MODULE, "&e11;", "")])));
+    repo.acgate(PASSED).exits(2).says("junit.xml");
+}
+
+/// results/GATE-7
+#[test]
+fn reports_are_found_by_path_folder_or_glob() {
+    let repo = Repo::login();
+    repo.write(".gitignore", "target\n").write("target/notes.txt", "");
+    repo.write("target/a.xml", report(&[case(MODULE, "test_case_0", "")]));
+    repo.write("target/.more/b.xml", report(&[case(MODULE, "test_case_1", "")]));
+    for (glob, expected) in
+        [("target", "PP"), ("**/*.xml", "PP"), ("target/*.xml", "PT"), ("*/*/{b,c}.xml", "TP"), ("target/a.xml", "PT")]
+    {
+        assert_levels(&repo, glob, expected);
+    }
+    repo.at("tests").acgate("check --require passed --results ../target").exits(0);
+    repo.settings("require: passed\nresults: [target/a.xml, 'target/*/*.xml']").commit();
+    repo.at("tests").acgate("check --rev HEAD").exits(0);
+    repo.report("check --results target/a.xml").covers(&["login/AC-1"]);
+}
+
+/// results/GATE-8
+#[test]
+fn a_base_forgives_no_failure() {
+    let repo = Repo::login();
+    repo.append(SPEC, "AC-3: A session expires\n").commit();
+    let line = format!("{PASSED} --base HEAD");
+    repo.write("junit.xml", login_report("", "")).acgate(&line).exits(0);
+    repo.write("junit.xml", login_report("", SKIP)).acgate(&line).exits(1).says("AC-2").never_says("AC-3");
+    repo.write("junit.xml", login_report("", FAILURE)).acgate(&line).exits(1).says("failing-test");
+    repo.acgate("check --results junit.xml --base HEAD").exits(1).says("failing-test");
+}
