@@ -3,4 +3,6 @@ traceability:
   id_pattern: 'GATE-[1-9][0-9]*'
   requirements: specs/*/requirements.md
   tests: tests/**
-  exclude: examples/**
+  exclude: [examples/**, tests/fixtures/**]
+  # .ci/run raises this to `passed`, once it has results.
+  require: tested
