@@ -44,8 +44,10 @@ fn lacking<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>, rule: Rule) -> Findin
     let of_stray = |stray: &Stray<'_>| {
         format!("the reference at {} {}", stray.citation.place(), stray.predicate(&outcome.instances))
     };
-    let short =
-        shortfalls(outcome, graded).map(|(place, it)| format!("the reference at {place} falls short: {}", it.cause));
+    let short = shortfalls(outcome, graded).map(|(place, it)| match it.cause.contains(&format!(" at {place} ")) {
+        true => it.cause,
+        false => format!("the reference at {place} falls short: {}", it.cause),
+    });
     finding.notes = short.chain(outcome.strays_of(graded).map(of_stray)).take(MOST_NOTES + 1).collect();
     if let Some(last) = finding.notes.get_mut(MOST_NOTES) {
         *last = format!("`acgate why {}` lists the rest", outcome.name_of(graded));

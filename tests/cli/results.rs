@@ -124,6 +124,18 @@ fn a_stated_file_passes_only_its_own_tests() {
     }
 }
 
+/// results/GATE-2
+#[test]
+fn a_go_function_is_not_the_suite_method_of_its_name() {
+    let repo = Repo::without_git();
+    repo.write("go.mod", "module shop\n");
+    repo.write("a_test.go", "package shop\n// AC-1\nfunc TestAdds(t *testing.T) { run() }\n");
+    repo.write("b_test.go", "package shop\n// AC-2\nfunc (s *Cart) TestAdds() { run() }\n");
+    for (name, expected) in [("TestAdds", "PT"), ("TestCart/TestAdds", "TP")] {
+        assert_levels(repo.write("junit.xml", report(&[case("shop", name, "")])), "junit.xml", expected);
+    }
+}
+
 /// results/GATE-3
 #[test]
 fn a_failure_fails_the_gate_at_any_level() {

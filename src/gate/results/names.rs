@@ -86,8 +86,9 @@ fn go(path: &str, unit: &Unit, chain: &[&Item]) -> Vec<(Vec<String>, Name)> {
     let underscored = |piece| if let Piece::Text(text) = piece { Piece::Text(text.replace(' ', "_")) } else { piece };
     let name: Name = join(&tests, "/").into_iter().map(underscored).collect();
     // A testify method runs as a subtest of whichever function starts its suite.
-    let in_suite = [vec![Piece::Any, Piece::Text("/".to_owned())], name.clone()].concat();
-    vec![(scopes.clone(), name), (scopes, in_suite)]
+    let is_method = tests.first().is_some_and(|test| test.label.is_some());
+    let runner = if is_method { vec![Piece::Any, Piece::Text("/".to_owned())] } else { Vec::new() };
+    vec![(scopes, [runner, name].concat())]
 }
 
 /// The scope is the crate and the target, where `src` stands for a module that the library or any binary may hold.
