@@ -8,15 +8,11 @@ use anyhow::{Context, Result, bail};
 
 use super::args::{CiFlags, ReviewMode, Source};
 use super::event::{Base, Event};
-use super::review::read_issue;
 use super::workspace::{self, Workspace};
-use super::{Passed, Site, console, files, results};
+use super::{Passed, Site, body, console, files, results};
 use crate::config::Policy;
-use crate::gate::{self, Outcome, Request, Status};
+use crate::gate::{Request, Status};
 use crate::report::{self, Format, Report, Standard};
-use crate::review::{self, Page, Review, Terms};
-use crate::scan::{self, HandIn};
-use crate::snapshot::Oid;
 
 const SUMMARY: &str = "GITHUB_STEP_SUMMARY";
 
@@ -62,7 +58,8 @@ fn gate(site: &Site, flags: &CiFlags) -> Result<Passed> {
     }
     let head = workspace.head(&Source::default())?;
     let pasts = Vec::from_iter(base.map(|commit| workspace.past(commit, &head.config)).transpose()?);
-    if flags.issue.is_none() {
+    // An issue stands in for requirements only where a checklist will be held against it.
+    if flags.issue.is_none() || event.pull_request.is_none() || flags.review == ReviewMode::Off {
         workspace::demand_requirements(&head, &workspace.root)?;
     }
     let results = results::read(site, &workspace, &flags.evidence, &head.config.settings)?;
@@ -85,54 +82,9 @@ fn gate(site: &Site, flags: &CiFlags) -> Result<Passed> {
     if flags.phase.is_none() && report.is_compared {
         report.hint_at_phases();
     }
-    report.add_reviews(Vec::from_iter(review_body(site, &workspace, &outcome, base, &event, flags)?));
+    report.add_reviews(Vec::from_iter(body::review(site, &workspace, &outcome, base, &event, flags)?));
     publish(site, &report, flags.sarif_file.as_deref())?;
     Ok(report.passes())
-}
-
-/// The checklist in a pull request's body. Its lines are those of the pull request's head, not of the merge.
-fn review_body(
-    site: &Site,
-    workspace: &Workspace<'_>,
-    checkout: &Outcome<'_>,
-    base: Option<Oid>,
-    event: &Event,
-    flags: &CiFlags,
-) -> Result<Option<Review>> {
-    let Some(pull_request) = event.pull_request.as_ref().filter(|_| flags.review != ReviewMode::Off) else {
-        return Ok(None);
-    };
-    let text = scan::decode(pull_request.body.as_deref().unwrap_or_default().replace('\0', "").as_bytes())
-        .unwrap_or_default()
-        .into_owned();
-    let page = Page { path: "<pull request body>".into(), text };
-    let (hand_in, is_required) =
-        (HandIn::scan(&page.text, &checkout.project.config.grammar), flags.review == ReviewMode::Required);
-    // A template's label with nothing under it claims nothing.
-    if !is_required
-        && (!hand_in.is_labelled
-            || hand_in.fenced.is_none() && hand_in.checklists.iter().all(|it| it.claims.is_empty()))
-    {
-        return Ok(None);
-    }
-    let tip = workspace
-        .repository()
-        .ok()
-        .and_then(|repository| Some((repository, event.head().filter(|tip| repository.has(*tip))?)));
-    let at_tip = tip.map(|(_, tip)| workspace.read(workspace.commit(tip)?)).transpose()?;
-    let request = Request { instances: &flags.instances, skips_grading: true, ..Request::default() };
-    let at_tip = at_tip.as_ref().map(|project| gate::evaluate(project, &request)).transpose()?;
-    let outcome = at_tip.as_ref().unwrap_or(checkout);
-    let base = match base.zip(tip) {
-        Some((base, (repository, tip))) => repository.base_between(base, tip)?,
-        None => base,
-    };
-    let past = base.map(|commit| workspace.past(commit, &outcome.project.config)).transpose()?;
-    let issue = flags.issue.as_deref().map(|file| read_issue(site, workspace, checkout.project, file)).transpose()?;
-    let bases = Vec::from_iter(past.iter().map(|past| past.project()));
-    let terms =
-        Terms { instances: &flags.instances, issue: issue.as_ref(), bases: &bases, demands_completeness: is_required };
-    review::review(&page, &hand_in, outcome, terms).map(Some)
 }
 
 /// Tries every destination, so that one that fails does not cost the others.

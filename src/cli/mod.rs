@@ -1,6 +1,7 @@
 //! A file for each command. This is the only module that reads the environment, prints or exits.
 
 mod args;
+mod body;
 mod check;
 mod ci;
 mod console;

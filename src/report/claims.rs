@@ -33,23 +33,26 @@ pub fn wording(item: &Item) -> String {
 
 fn item(item: &Item) -> String {
     let mark = if item.is_checked { "[x]".green().to_string() } else { "[ ]".yellow().to_string() };
-    let mut out = format!("{mark} {}\n", terminal(&wording(item)).bold());
+    let faults: String = item.faults.iter().map(|rule| format!("  {}", format!("<- {}", rule.name()).red())).collect();
+    let mut out = format!("{mark} {}{faults}\n", terminal(&wording(item)).bold());
     item.reason.iter().for_each(|reason| _ = writeln!(out, "    {} {}", "blocked:".yellow(), terminal(reason)));
     item.locations.iter().for_each(|cited| out += &excerpt(cited));
     out
 }
 
 fn excerpt(cited: &Cited) -> String {
-    let absence = if cited.lines.is_some() { String::new() } else { format!(" {}", "(not found)".red()) };
-    let mut out = format!("    {} {}{absence}\n", "-->".blue(), terminal(&format!("{}{}", cited.path, cited.spot)));
+    let remark = match (&cited.test, cited.lines) {
+        (Some(test), _) => format!(", in {}", terminal(test)),
+        (None, Some(_)) => String::new(),
+        (None, None) => format!(" {}", "(not found)".red()),
+    };
+    let mut out = format!("    {} {}{remark}\n", "-->".blue(), terminal(&format!("{}{}", cited.path, cited.spot)));
     let width = cited.excerpt.last().map_or(0, |(line, _)| line.to_string().len());
     for (line, text) in &cited.excerpt {
         _ = writeln!(out, "    {} {}", format!("{line:>width$} |").blue(), terminal(text));
     }
-    if let Some(((_, last), (shown, _))) =
-        cited.lines.zip(cited.excerpt.last()).filter(|((_, last), (shown, _))| last > shown)
-    {
-        _ = writeln!(out, "    {}", format!("… {} more", last - shown).blue());
+    if cited.lines_left_out > 0 {
+        _ = writeln!(out, "    {}", format!("… {} more", cited.lines_left_out).blue());
     }
     out
 }

@@ -19,12 +19,18 @@ pub fn review_changed(outcome: &Outcome<'_>, terms: Terms<'_>) -> Result<Vec<Rev
     let is_changed = |notes: &&File| {
         terms.bases.iter().all(|base| base.listing.get(&notes.path).is_none_or(|old| old.differs_from(notes)))
     };
-    let changed = notes(outcome).into_iter().filter(is_changed);
-    let mut reviews = changed.map(|notes| review(notes, outcome, terms)).collect::<Result<Vec<_>>>()?;
-    if reviews.iter().any(|review| !review.items.is_empty()) {
-        reviews.retain(|review| !review.items.is_empty());
+    let mut changed: Vec<&File> = notes(outcome).into_iter().filter(is_changed).collect();
+    let pages = changed.iter().map(|notes| page(notes, outcome)).collect::<Result<Vec<_>>>()?;
+    let has_checklist = |page: &Page| {
+        let hand_in = HandIn::scan(&page.text, &outcome.project.config.grammar);
+        !hand_in.checklists.is_empty() || hand_in.fenced.is_some()
+    };
+    let wanted: Vec<&File> =
+        changed.iter().zip(&pages).filter(|(_, page)| has_checklist(page)).map(|(notes, _)| *notes).collect();
+    if !wanted.is_empty() {
+        changed = wanted;
     }
-    Ok(reviews)
+    changed.into_iter().map(|notes| review(notes, outcome, terms)).collect()
 }
 
 fn notes<'p>(outcome: &Outcome<'p>) -> Vec<&'p File> {
@@ -62,8 +68,12 @@ fn old_checklists(notes: &File, outcome: &Outcome<'_>, terms: Terms<'_>) -> FxHa
     old
 }
 
+fn page(notes: &File, outcome: &Outcome<'_>) -> Result<Page> {
+    Ok(Page { path: notes.path.clone(), text: outcome.project.reread(notes, str::to_owned)? })
+}
+
 fn review(notes: &File, outcome: &Outcome<'_>, terms: Terms<'_>) -> Result<Review> {
-    let page = Page { path: notes.path.clone(), text: outcome.project.reread(notes, str::to_owned)? };
+    let page = page(notes, outcome)?;
     let mut hand_in = HandIn::scan(&page.text, &outcome.project.config.grammar);
     if !is_history(notes, outcome, terms) {
         let old = old_checklists(notes, outcome, terms);

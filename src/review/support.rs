@@ -1,12 +1,10 @@
 //! Whether a place that exists can bear out a claim. What the code there means is for a reviewer to judge.
 
-use std::ops::RangeInclusive;
-
 use rustc_hash::FxHashSet;
 
 use crate::gate::locations::Found;
 use crate::gate::{Outcome, Shortfall};
-use crate::scan::outline::{Kind, Outline};
+use crate::scan::outline::Outline;
 use crate::scan::{Reference, References};
 use crate::wording;
 
@@ -68,7 +66,7 @@ pub fn objection(found: &Found, subject: Subject<'_>, outcome: &Outcome<'_>) -> 
 }
 
 /// The offset of the first character on `line` that is no space.
-fn first_mark(found: &Found, line: u32) -> Option<u32> {
+pub fn first_mark(found: &Found, line: u32) -> Option<u32> {
     let indent = found.source.line(line).find(|c: char| !c.is_whitespace())?;
     Some((found.source.span(line).start + indent) as u32)
 }
@@ -90,15 +88,4 @@ fn is_attestation(found: &Found, subject: Subject<'_>, outcome: &Outcome<'_>) ->
     let candidates: Vec<_> = subject.position.map_or_else(by_id, |position| vec![&outcome.criteria[position]]);
     let places = candidates.into_iter().filter_map(|graded| graded.attestation.as_ref()).map(|it| &it.place);
     places.into_iter().any(|place| *place.path == found.source.path && found.lines.contains(&place.line))
-}
-
-/// The cited lines. One that opens a test stands for the whole test, since a title alone shows nothing.
-pub fn lines_to_show(found: &Found) -> RangeInclusive<u32> {
-    let first = *found.lines.start();
-    let opened = || {
-        let outline = found.source.outline()?;
-        let item = &outline.items[outline.item_at(first_mark(found, first)?)?];
-        (item.kind != Kind::Function && first <= item.line + 1).then(|| found.source.line_at(item.span.end - 1))
-    };
-    first..=(first == *found.lines.end()).then(opened).flatten().unwrap_or(*found.lines.end())
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::claim::Claim;
 use super::front_matter::FrontMatter;
 use super::markdown::{self, Kind, Line};
-use super::{Digest, Grammar};
+use super::{Digest, Grammar, Location};
 
 /// The items under one label, or those of a page that has none.
 pub struct Checklist {
@@ -69,10 +69,33 @@ pub fn under_labels(lines: &[Line], grammar: &Grammar) -> Vec<Checklist> {
         let hidden =
             lines[section.clone()].iter().filter(|line| line.unclosed_from.is_some() && line.checkbox.is_some());
         found.extend(hidden.map(|line| Claim::new(line.number, None, line.content.clone(), grammar)));
+        found.extend(
+            strays(lines, section.clone(), grammar)
+                .map(|line| Claim::new(line.number, None, line.content.clone(), grammar)),
+        );
+        found.sort_by_key(|claim| claim.line);
         Checklist { line: lines[section.start - 1].number, claims: found }
     };
     let goes_on = |rest: &str| !rest.trim_start().starts_with(char::is_alphabetic) || rest.starts_with(" checklist");
     sections(lines, |line| after_label(line).is_some_and(|rest| goes_on(&rest))).into_iter().map(read).collect()
+}
+
+/// Claims outside any list, such as a table's rows. They are items that cannot be read.
+fn strays<'a>(lines: &'a [Line], section: Range<usize>, grammar: &'a Grammar) -> impl Iterator<Item = &'a Line> {
+    let mut outside = vec![true; section.end];
+    lists(lines, section.clone()).for_each(|list| outside[list].fill(false));
+    let is_stray = |line: &&Line| {
+        let is_claim = makes_claim(line) || line.kind == Kind::Row && !Location::in_prose(&line.content).is_empty();
+        matches!(line.kind, Kind::Paragraph | Kind::Wrapped | Kind::Row) && is_claim && opens_as_item(line, grammar)
+    };
+    section.filter(move |&at| outside[at]).map(|at| &lines[at]).filter(is_stray)
+}
+
+/// Whether the line starts `ID: `, and not with a sentence about that ID.
+fn opens_as_item(line: &Line, grammar: &Grammar) -> bool {
+    super::claim::split_name(&line.plain, grammar).is_some_and(|(.., text)| {
+        line.plain[..line.plain.len() - text.len()].trim_end().ends_with([':', '-', '–', '—', '|'])
+    })
 }
 
 /// The task lists that repeat criteria and so define none, as ranges of `lines`. Doubt leaves a line a criterion.
@@ -159,7 +182,12 @@ fn claims(list: &[Line], grammar: &Grammar) -> Vec<Claim> {
     for (at, line) in list.iter().enumerate().filter(|(_, line)| line.is_prose()) {
         let is_nested = items.last().is_some_and(|(item, _)| is_open && line.indent > item.indent);
         let is_evidence = super::claim::opens_with_claim(&line.content);
+        let is_unmarked_item = line.kind == Kind::Wrapped && !is_nested && opens_as_item(line, grammar);
         match items.last_mut() {
+            _ if is_unmarked_item => {
+                is_open = true;
+                items.push((line, line.content.clone()));
+            }
             Some((_, body)) if is_open && line.kind == Kind::Wrapped => body.extend([" ", &line.content]),
             Some((_, body)) if is_nested && (!is_task(line) || is_evidence) => body.extend(["\n", &line.content]),
             _ if line.kind != Kind::Item => is_open = false,

@@ -17,6 +17,9 @@ static COVERED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i-u)[*_]*\bcovered[ _-]+(?:by|in|at)\b[*_:]*").expect("valid"));
 static BLOCKED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i-u)[*_]*\bblocked[*_ ]*:[*_]*").expect("valid"));
 static DASH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r" [-–−‒‐]{1,3}(?: |$)|[—―→]|--+|– |\n").expect("valid"));
+static LEAD_IN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i-u)^[ *_]*(?:blocked|covered)\b[ *_:-]*(?:(?:by|on|in|at)\b[ *_:]*)?").expect("valid")
+});
 
 #[derive(Debug)]
 pub struct Claim {
@@ -38,7 +41,10 @@ pub struct Reading<'a> {
 
 impl Reading<'_> {
     pub fn locations(&self) -> Vec<Location> {
-        Location::in_evidence(COVERED.find(self.tail).map_or(self.tail, |marker| &self.tail[marker.end()..]))
+        let mut parts: Vec<&str> = COVERED.split(self.tail).collect();
+        let mut locations = if parts.len() > 1 { Location::in_prose(parts.remove(0)) } else { Vec::new() };
+        locations.extend(parts.into_iter().flat_map(Location::in_evidence));
+        locations
     }
 
     /// None when it is missing or a placeholder.
@@ -47,16 +53,16 @@ impl Reading<'_> {
         let label = BLOCKED.find(tail).filter(|label| label.start() == 0);
         let reason = inline::plain(&tail[label.map_or(0, |label| label.end())..]);
         let reason = if reason.contains('(') { &reason } else { reason.trim_end_matches(')') };
-        let after_label = reason.get(.."blocked".len()).filter(|it| it.eq_ignore_ascii_case("blocked"));
-        let substance =
-            after_label.map_or(reason, |label| reason[label.len()..].trim_start_matches([' ', '-', '–', '—']));
-        let substance = ["by ", "on "].iter().find_map(|word| substance.strip_prefix(word)).unwrap_or(substance);
-        (!is_placeholder(substance)).then(|| reason.to_owned())
+        let says_nothing = |part: &str| is_slot(&inline::plain(&LEAD_IN.replace(part, "")));
+        let is_empty = says_nothing(reason) || DASH.split(tail).flat_map(|part| part.split('(')).all(says_nothing);
+        (!is_empty).then(|| reason.to_owned())
     }
 }
 
 impl Claim {
     pub fn new(line: u32, is_checked: Option<bool>, body: String, grammar: &Grammar) -> Self {
+        // Chat programs and word processors put in the forms that do not break.
+        let body = body.replace('\u{2011}', "-").replace(['\u{a0}', '\u{202f}'], " ");
         let plain = inline::plain(body.lines().next().unwrap_or_default());
         let name = split_name(&plain, grammar);
         let instance = name.and_then(|(instance, ..)| instance).map(str::to_owned);
@@ -86,19 +92,32 @@ impl Claim {
             let plain = inline::plain(&body[..end]);
             let wording = split_name(&plain, grammar).map_or(plain.as_str(), |(.., wording)| wording);
             let wording = wording.trim_end_matches(is_separator);
-            let is_unworded = self.id.is_some() && (is_placeholder(wording) || wording.eq_ignore_ascii_case("text"));
+            let is_unworded = self.id.is_some() && stands_for_wording(wording);
             Reading { wording: if is_unworded { String::new() } else { wording.to_owned() }, tail: &body[start..] }
         })
     }
 }
 
+/// What a template leaves for its user to replace.
+fn is_slot(text: &str) -> bool {
+    let text = text.trim_end_matches(['.', ')']).to_lowercase();
+    is_placeholder(&text)
+        || ["why", "the reason", "your reason", "reason here", "path:line", "file:line"].contains(&&*text)
+}
+
+/// Stricter than for a reason, since "Todo lists sort by date" is a wording that may have drifted.
+fn stands_for_wording(text: &str) -> bool {
+    let is_whole = !text.contains(' ') || text.starts_with(['<', '{', '[']) && text.ends_with(['>', '}', ']']);
+    is_whole && is_placeholder(text) || text.eq_ignore_ascii_case("text")
+}
+
 fn is_separator(c: char) -> bool {
-    c.is_whitespace() || "-–—―−‒‐→:：,;(".contains(c)
+    c.is_whitespace() || "-–—―−‒‐→|:：,;(".contains(c)
 }
 
 /// The instance and ID that `plain` opens with, and the text after them.
 pub fn split_name<'a>(plain: &'a str, grammar: &Grammar) -> Option<(Option<&'a str>, &'a str, &'a str)> {
-    let start = plain.trim_start_matches(['*', '_', '`', '[', '(']);
+    let start = plain.trim_start_matches(|c: char| "*_`[(| ".contains(c) || !c.is_ascii() && !c.is_alphanumeric());
     let qualified = || {
         let (name, rest) = start.split_once(['/', ':', '#']).filter(|(name, _)| !name.contains(' '))?;
         Some((Some(name), grammar.split_id(rest)?))
@@ -129,10 +148,10 @@ pub fn comparable(wording: &str) -> String {
     let plain = wording.chars().filter(|c| !is_decoration(c)).flat_map(char::to_lowercase).map(|c| match c {
         '‘' | '’' => '\'',
         '“' | '”' => '"',
-        '–' | '—' | '−' => '-',
+        '–' | '—' | '−' | '\u{2011}' => '-',
         'ς' => 'σ',
         other => other,
     });
     let plain: String = plain.collect();
-    plain.trim_matches(|c| is_separator(c) || ".。])".contains(c)).to_owned()
+    plain.trim_matches(|c| is_separator(c) || ".。])\"".contains(c)).to_owned()
 }

@@ -41,9 +41,10 @@ impl fmt::Display for Spot {
 }
 
 static CITED: LazyLock<Regex> = LazyLock::new(|| {
-    let path = r#"(?<path>[^\s`"',;<>*|]+?)"#;
-    let range = r"[0-9]+(?:C[0-9]+)?(?:(?:[-–]|\.\.)L?[0-9]+(?:C[0-9]+)?)?";
-    let lines = format!(r"(?::L?|#L|`?,? \(?lines? )(?<lines>{range}(?:, ?:?L?{range})*)(?-u:\b)(?::[0-9]+)?");
+    let path = r#"(?<path>[^\s`"“”',;<>*|]+?)"#;
+    let range = r"[0-9]+(?:C[0-9]+)?(?:(?:[-–—]|\.\.)L?[0-9]+(?:C[0-9]+)?)?";
+    let lines =
+        format!(r"`?(?::L?|#L|,? \(?lines? )(?<lines>{range}(?:(?:, ?| and ):?L?{range})*)(?:(?-u:\b)|_)(?::[0-9]+)?");
     Regex::new(&format!(r"{path}(?:(?<test>::)|{lines})")).expect("valid")
 });
 
@@ -65,15 +66,19 @@ impl Location {
 
     fn find(text: &str, is_path: impl Fn(&str, &str) -> bool) -> Vec<Self> {
         let (mut locations, mut seen, mut at) = (Vec::new(), rustc_hash::FxHashSet::default(), 0);
+        // Where the target of the last link's text ends, and the path to take for it.
+        let mut linked: Option<(usize, &str)> = None;
         while let Some(found) = CITED.captures_at(text, at) {
             let (word, end) = (found.name("path").map_or(0..0, |it| it.range()), found.get_match().end());
             let path = without_brackets(&text[word.clone()]);
             let (before, start) = (&text[at..word.end - path.len()], word.end - path.len());
             let (spots, length) = spots(&found, &text[end..], text[..start].ends_with('`'));
-            // What follows a link's text is its target, which says the same.
-            let is_link_text = text[end + length..].trim_start_matches('`').starts_with("](")
-                && CITED.captures_at(text, end + length).is_some();
-            if is_path(path, &text[..start]) && !(is_link_text && found.name("test").is_none()) {
+            let target = link_target(&text[end + length..]);
+            let path = linked.take().filter(|(until, _)| start < *until).map_or(path, |(_, path)| path);
+            let path = target.map_or(path, |target| path_of_link(path, target));
+            linked =
+                target.map(|target| (end + length + "`](".len() + target.len(), path_of_link_target(path, target)));
+            if is_path(path, &text[..start]) {
                 let located = |spot| Self { path: path.to_owned(), longer_paths: longer_paths(before, path), spot };
                 locations.extend(spots.into_iter().map(located).filter(|location| seen.insert(location.clone())));
             }
@@ -81,6 +86,24 @@ impl Location {
         }
         locations
     }
+}
+
+/// The address, without its line, when `rest` follows a link's text.
+fn link_target(rest: &str) -> Option<&str> {
+    let target = rest.trim_start_matches('`').strip_prefix("](")?.split([')', '#', '?']).next()?;
+    Some(
+        target.rsplit_once(':').filter(|(_, line)| line.starts_with(char::is_numeric)).map_or(target, |(path, _)| path),
+    )
+}
+
+/// A link's text may give only the end of its target's path. A target that climbs starts at the page, not at the root.
+fn path_of_link<'a>(shown: &'a str, target: &'a str) -> &'a str {
+    let is_longer = target.strip_suffix(shown).is_some_and(|folders| folders.ends_with('/'));
+    if is_longer && looks_like_path(target) && !target.starts_with("../") { target } else { shown }
+}
+
+fn path_of_link_target<'a>(shown: &'a str, target: &'a str) -> &'a str {
+    if target.trim_start_matches("../") == shown { shown } else { target }
 }
 
 /// What `found` points at in its file, and how much of `rest` that takes.
@@ -91,10 +114,16 @@ fn spots(found: &Captures<'_>, rest: &str, is_in_code_span: bool) -> (Vec<Spot>,
             digits.unwrap_or_default().parse().unwrap_or(u32::MAX)
         };
         let range = |text: &str| {
-            let (first, last) = text.split_once(['-', '–', '.']).unwrap_or((text, text));
+            let (first, last) = text.split_once(['-', '–', '—', '.']).unwrap_or((text, text));
             Spot::Lines(number(first)..=number(last))
         };
-        return (lines.as_str().split(',').map(range).collect(), 0);
+        let mut ranges: Vec<&str> = lines.as_str().split(',').flat_map(|it| it.split(" and")).collect();
+        // In "x.py:4, 3 cases" the 3 is a count.
+        let next_word = rest.strip_prefix(' ').and_then(|rest| rest.split(' ').next()).unwrap_or_default();
+        let is_count = next_word.starts_with(char::is_alphabetic) && !["and", "in", "for"].contains(&next_word);
+        let is_bare = |last: &str| last.starts_with(' ') && last.trim().chars().all(|c| c.is_ascii_digit());
+        ranges.pop_if(|last| is_count && is_bare(last) && !CITED.is_match(next_word));
+        return (ranges.into_iter().map(range).collect(), 0);
     }
     let quote = rest.chars().next().filter(|c| "`\"'".contains(*c));
     let (name, length) = match quote.or(is_in_code_span.then_some('`')) {
@@ -112,7 +141,11 @@ fn spots(found: &Captures<'_>, rest: &str, is_in_code_span: bool) -> (Vec<Spot>,
             (rest[..length].trim_end_matches([' ', ',', ';', '.', '*']).trim_end_matches(" and"), length)
         }
     };
-    (Vec::from_iter((!name.is_empty()).then(|| Spot::Test(name.to_owned()))), length)
+    let name = name.replace("\\_", "_");
+    let listed: Vec<&str> = name.split(", ").flat_map(|it| it.split(" and ")).collect();
+    let is_function = |it: &&str| !it.contains(' ') && (it.starts_with("test_") || it.starts_with("Test"));
+    let names = if listed.iter().all(is_function) { listed } else { vec![name.as_str()] };
+    (names.into_iter().filter(|it| !it.is_empty()).map(|it| Spot::Test(it.to_owned())).collect(), length)
 }
 
 /// Takes off what opens a link or a parenthesis, and leaves the brackets of `app/[id]/page.tsx`.

@@ -7,7 +7,7 @@ impl Outline {
     pub fn items_named(&self, name: &str) -> Vec<usize> {
         let bare = name.split(['[', '(']).next().unwrap_or(name);
         let named = |name: &str| {
-            let wanted = letters(name);
+            let wanted = words(name);
             (0..self.items.len()).filter(|&item| self.is_called(item, &wanted)).collect::<Vec<_>>()
         };
         [name, bare].into_iter().map(named).find(|items| !items.is_empty()).unwrap_or_default()
@@ -16,8 +16,8 @@ impl Outline {
     fn is_called(&self, item: usize, mut wanted: &str) -> bool {
         for item in std::iter::successors(Some(&self.items[item]), |item| Some(&self.items[item.parent?])) {
             let texts =
-                item.name.0.iter().filter_map(|it| if let Piece::Text(text) = it { Some(letters(text)) } else { None });
-            match wanted.strip_suffix(&texts.collect::<String>()).filter(|rest| rest.len() < wanted.len()) {
+                item.name.0.iter().filter_map(|it| if let Piece::Text(text) = it { Some(text.as_str()) } else { None });
+            match wanted.strip_suffix(&words(&texts.collect::<String>())).filter(|rest| rest.len() < wanted.len()) {
                 Some("") => return true,
                 Some(rest) => wanted = rest,
                 None => return false,
@@ -27,7 +27,8 @@ impl Outline {
     }
 }
 
-/// Without the marks that join names, and that Go puts in place of spaces.
-fn letters(name: &str) -> String {
-    name.replace(|c: char| c.is_whitespace() || ":./>›#_`".contains(c), "")
+/// A space before each word, in place of the marks that join names and that Go puts for spaces.
+fn words(name: &str) -> String {
+    let words = name.split(|c: char| c.is_whitespace() || ":./>›#_`".contains(c));
+    words.filter(|word| !word.is_empty()).flat_map(|word| [" ", word]).collect()
 }

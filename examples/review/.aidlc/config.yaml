@@ -1,0 +1,2 @@
+traceability:
+  require: tested

@@ -1,0 +1,49 @@
+//! Criteria that an issue gives without a list: sentences, Given/When/Then scenarios, or a table's rows.
+
+use super::Entry;
+use crate::scan::markdown::{Kind, Line};
+
+pub fn entries(section: &[Line]) -> Vec<Entry> {
+    let mut found: Vec<Entry> = Vec::new();
+    let (mut is_in_item, mut above) = (false, Kind::Blank);
+    for line in section {
+        is_in_item = line.kind == Kind::Item
+            || is_in_item && (line.kind == Kind::Wrapped || line.kind == Kind::Blank || line.indent > 1);
+        let is_header = line.kind == Kind::Row && above != Kind::Row;
+        let is_wrapped = line.kind == Kind::Wrapped && line.plain.starts_with(char::is_lowercase);
+        above = line.kind;
+        let is_text = matches!(line.kind, Kind::Paragraph | Kind::Wrapped | Kind::Code | Kind::Row);
+        let is_caption = line.label_level().is_some() || line.plain.ends_with(':');
+        if is_in_item || is_header || is_caption || !is_text || !line.plain.contains(char::is_alphanumeric) {
+            continue;
+        }
+        let text = line.content.trim_matches(['|', ' ']);
+        let is_step = |last: &Entry| match first_word(text).as_str() {
+            "given" => first_word(&last.text) == "scenario" && !has_outcome(&last.text),
+            "when" => ["given", "scenario"].contains(&first_word(&last.text).as_str()) && !has_outcome(&last.text),
+            word => ["then", "and", "but"].contains(&word),
+        };
+        match found.last_mut() {
+            Some(last) if is_wrapped && first_word(text) != "given" || is_step(last) => last.text.extend([" ", text]),
+            _ => found.push(Entry { line: line.number, text: text.to_owned(), detail: String::new() }),
+        }
+    }
+    found
+}
+
+/// A whole scenario is a criterion even beside a list.
+pub fn is_scenario(entry: &Entry) -> bool {
+    ["given", "scenario"].contains(&first_word(&entry.text).as_str()) && has_outcome(&entry.text)
+}
+
+fn has_outcome(text: &str) -> bool {
+    words(text).any(|word| word.eq_ignore_ascii_case("then"))
+}
+
+fn first_word(text: &str) -> String {
+    words(text).next().unwrap_or_default().to_lowercase()
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
+}
