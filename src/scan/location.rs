@@ -80,7 +80,7 @@ impl Location {
                 target.map(|target| (end + length + "`](".len() + target.len(), path_of_link_target(path, target)));
             if is_path(path, &text[..start]) {
                 let located = |spot| Self { path: path.to_owned(), longer_paths: longer_paths(before, path), spot };
-                locations.extend(spots.into_iter().map(located).filter(|location| seen.insert(location.clone())));
+                locations.extend(spots.into_iter().map(located).filter(|location| seen.insert(location.to_string())));
             }
             at = end + length;
         }

@@ -352,3 +352,18 @@ fn require_and_results_reach_the_gate() {
     write("test reports/b.xml", "test_case_1", "");
     assert_eq!(runner.run(&passed).exits(0).outputs["covered"], "2");
 }
+
+/// review/GATE-14
+#[test]
+fn the_review_inputs_reach_the_gate() {
+    let source = Repo::login();
+    let mut event = merge_pull_request(&source, |repo| repo.write("lock.py", "LIMIT = 5\n"));
+    event["pull_request"]["body"] = json!("## AC coverage\n- [x] Five tries lock it — covered by lock.py:1\n");
+    let runner = check_out(&source, 1, "pull_request", event);
+    runner.run(&[BINARY]).exits(1).says("criteria-drift");
+    runner.run(&[BINARY, ("review", "off")]).exits(0);
+    let issue =
+        runner.workspace.write("../issue.md", "## Acceptance criteria\n- Five tries lock it\n").path("../issue.md");
+    let job = runner.run(&[BINARY, ("review", "required"), ("issue-file", issue.to_str().unwrap())]);
+    assert!(job.exits(0).summary.contains("LIMIT"), "{job:?}");
+}

@@ -4,7 +4,7 @@ use std::path::Path;
 use crate::harness::Repo;
 
 /// A copy, so that nothing is written to this repository.
-fn example(name: &str) -> Repo {
+pub fn example(name: &str) -> Repo {
     let (repo, source) = (Repo::without_git(), Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(name));
     for entry in ignore::WalkBuilder::new(&source).hidden(false).build() {
         let path = entry.unwrap().into_path();

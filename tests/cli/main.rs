@@ -5,8 +5,10 @@ mod harness;
 
 #[cfg(unix)]
 mod action;
+mod agent;
 mod attestation;
 mod cache;
+mod checklist;
 mod ci;
 mod compare;
 mod criteria;
@@ -20,5 +22,6 @@ mod manual;
 mod output;
 mod references;
 mod results;
+mod review;
 mod settings;
 mod why;

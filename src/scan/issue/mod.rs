@@ -36,10 +36,15 @@ fn listed(text: &str, grammar: &Grammar) -> Vec<Criterion> {
         let (items, mut prose) = (list::entries(section.lines, grammar), prose::entries(section.lines));
         let opening = section.opening().map(str::to_owned);
         prose.extend(opening.map(|text| Entry { line: section.label.number, text, detail: String::new() }));
-        prose.retain(|entry| if items.is_empty() { !is_placeholder(&entry.text) } else { prose::is_scenario(entry) });
+        prose.retain(|entry| if items.is_empty() { !is_unfilled(entry) } else { prose::is_scenario(entry) });
         entries.extend(items.into_iter().chain(prose));
     }
     entries.into_iter().map(|entry| criterion(&entry, grammar)).filter(|it| !it.text.is_empty()).collect()
+}
+
+/// GitHub's issue forms write "No response" under a field that was left empty.
+fn is_unfilled(entry: &Entry) -> bool {
+    is_placeholder(&entry.text) || entry.text == "_No response_"
 }
 
 fn criterion(entry: &Entry, grammar: &Grammar) -> Criterion {

@@ -1,0 +1,114 @@
+use crate::harness::{CONFIG, Repo, SPEC, TEST, citing};
+use crate::review::{NOTES, sound};
+
+const STOP: &str = "hook agent-stop";
+const GAP: &str = "AC-3: A session expires\n";
+
+/// agent/GATE-1
+#[test]
+fn new_errors_send_the_agent_back() {
+    let repo = Repo::login();
+    repo.append(SPEC, GAP).commit().acgate(STOP).exits(0).is_silent();
+    repo.append(SPEC, "AC-4: It is logged\n").settings("hooks: {pre-commit: off, pre-push: off}");
+    for input in ["", "not JSON", r#"{"stop_hook_active": false}"#] {
+        let run = repo.stdin(input).acgate(STOP);
+        assert_eq!(run.exits(2).says("login/AC-4").never_says("login/AC-3").stdout, "");
+    }
+    repo.write("tests/test_more.py", citing(&["AC-4"])).acgate(STOP).exits(0);
+    repo.write(NOTES, sound()).acgate(STOP).exits(2).says("criteria-drift");
+    Repo::new().acgate(STOP).exits(0).is_silent();
+    Repo::without_git().acgate(STOP).exits(0).is_silent();
+    Repo::new().write(SPEC, GAP).acgate(STOP).exits(2).says("login/AC-3");
+}
+
+/// agent/GATE-2
+#[test]
+fn committing_hides_nothing_until_it_is_pushed() {
+    let repo = Repo::login();
+    repo.add_remote();
+    repo.git("push -q origin main");
+    repo.git("switch -q -c topic");
+    repo.write(TEST, citing(&["AC-1"])).commit().commit().acgate(STOP).exits(2).says("login/AC-2");
+    repo.git("push -q origin topic");
+    repo.acgate(STOP).exits(0).is_silent();
+}
+
+/// agent/GATE-3
+#[test]
+fn the_second_stop_always_goes_through() {
+    let repo = Repo::login();
+    let again = repo.stdin(r#"{"hook_event_name": "Stop", "stop_hook_active": true}"#);
+    again.append(SPEC, GAP).acgate(STOP).exits(0).is_silent();
+    repo.write(CONFIG, "traceability: {colour: red}\n").acgate(STOP).exits(2).says("colour");
+    again.acgate(STOP).exits(0).is_silent();
+    again.acgate(&format!("-C absent {STOP}")).exits(0).is_silent();
+}
+
+#[cfg(unix)]
+mod kit {
+    use std::path::Path;
+
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::ci::{merge_pull_request, on_event};
+    use crate::examples::example;
+    use crate::harness::{ACGATE, Run};
+
+    fn shell(repo: &Repo, command: &str) -> Run {
+        let path = format!("{}:{}", Path::new(ACGATE).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        repo.env("PATH", path).run("sh", &format!("-c {}", shlex::try_quote(command).unwrap()))
+    }
+
+    /// The commands on a page, whose front matter must be sound.
+    fn commands(page: &str) -> Vec<String> {
+        let text = example("agents").read(&format!(".claude/{page}.md"));
+        let front: Value = serde_yaml::from_str(text.split("---\n").nth(1).unwrap()).unwrap();
+        assert!(front["description"].is_string() && page.strip_prefix("agents/") == front["name"].as_str());
+        let commands = text.lines().map(str::trim).filter(|line| line.starts_with("acgate "));
+        commands.map(|line| line.replace("INSTANCE", "login")).collect()
+    }
+
+    /// agent/GATE-4
+    #[test]
+    fn the_instructions_lead_to_done() {
+        let repo = Repo::login();
+        repo.git("switch -q -c topic");
+        repo.append(SPEC, GAP).write(TEST, citing(&["AC-1", "AC-2", "AC-3"]));
+        let [why, checklist, review] = &commands("agents/ac-builder")[..] else {
+            panic!("the builder has three commands")
+        };
+        shell(&repo, why).exits(0).says("A session expires");
+        let reviews =
+            [review.clone(), commands("agents/ac-reviewer").remove(0), commands("commands/ac-check").remove(0)];
+        reviews.iter().for_each(|review| _ = shell(&repo, review).exits(1).says("NEEDS_REVIEW"));
+        repo.write(NOTES, &shell(&repo, checklist).exits(0).stdout);
+        reviews.iter().for_each(|review| _ = shell(&repo, review).exits(0).says("DONE: 3 items"));
+    }
+
+    /// agent/GATE-4
+    #[test]
+    fn the_stop_hook_checks_the_project_from_any_folder() {
+        let settings: Value = serde_json::from_str(&example("agents").read(".claude/settings.json")).unwrap();
+        for event in ["Stop", "SubagentStop"] {
+            let (repo, command) = (Repo::login(), settings["hooks"][event][0]["hooks"][0]["command"].as_str().unwrap());
+            let elsewhere = repo.at("..").env("CLAUDE_PROJECT_DIR", &repo.root);
+            shell(&elsewhere, command).exits(0).is_silent();
+            repo.append(SPEC, GAP);
+            shell(&elsewhere, command).exits(2).says("login/AC-3");
+        }
+    }
+
+    /// agent/GATE-4
+    #[test]
+    fn the_template_claims_nothing_until_it_is_filled_in() {
+        let (repo, template) = (Repo::login(), example("agents").read(".github/pull_request_template.md"));
+        let mut event = merge_pull_request(&repo, |it| it.append(TEST, "    assert more()\n"));
+        for (body, status) in [(template.clone(), 1), (template + &repo.acgate("checklist login").stdout, 0)] {
+            event["pull_request"]["body"] = json!(body);
+            let job = on_event(&repo, "pull_request", &event);
+            job.acgate("ci").exits(0);
+            job.acgate("ci --review required").exits(status);
+        }
+    }
+}
