@@ -85,8 +85,11 @@ fn strays<'a>(lines: &'a [Line], section: Range<usize>, grammar: &'a Grammar) ->
     let mut outside = vec![true; section.end];
     lists(lines, section.clone()).for_each(|list| outside[list].fill(false));
     let is_stray = |line: &&Line| {
+        let has_box = ["[x] ", "[X] ", "[ ] "].iter().any(|mark| line.content.contains(mark));
         let is_claim = makes_claim(line) || line.kind == Kind::Row && !Location::in_prose(&line.content).is_empty();
-        matches!(line.kind, Kind::Paragraph | Kind::Wrapped | Kind::Row) && is_claim && opens_as_item(line, grammar)
+        matches!(line.kind, Kind::Paragraph | Kind::Wrapped | Kind::Row)
+            && is_claim
+            && (has_box || opens_as_item(line, grammar))
     };
     section.filter(move |&at| outside[at]).map(|at| &lines[at]).filter(is_stray)
 }

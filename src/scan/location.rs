@@ -65,22 +65,28 @@ impl Location {
     }
 
     fn find(text: &str, is_path: impl Fn(&str, &str) -> bool) -> Vec<Self> {
-        let (mut locations, mut seen, mut at) = (Vec::new(), rustc_hash::FxHashSet::default(), 0);
-        // Where the target of the last link's text ends, and the path to take for it.
-        let mut linked: Option<(usize, &str)> = None;
+        let (mut locations, mut seen, mut at) = (Vec::<Self>::new(), rustc_hash::FxHashSet::default(), 0);
+        // The path in the text of the link whose target comes next.
+        let mut shown: Option<&str> = None;
         while let Some(found) = CITED.captures_at(text, at) {
             let (word, end) = (found.name("path").map_or(0..0, |it| it.range()), found.get_match().end());
             let path = without_brackets(&text[word.clone()]);
             let (before, start) = (&text[at..word.end - path.len()], word.end - path.len());
             let (spots, length) = spots(&found, &text[end..], text[..start].ends_with('`'));
+            // A target that climbs starts at the page, and not at the project root.
+            let text_path = shown.take().filter(|_| before.ends_with("](") && before.len() <= "`](".len());
+            let path = text_path.filter(|shown| path.trim_start_matches("../") == *shown).unwrap_or(path);
             let target = link_target(&text[end + length..]);
-            let path = linked.take().filter(|(until, _)| start < *until).map_or(path, |(_, path)| path);
             let path = target.map_or(path, |target| path_of_link(path, target));
-            linked =
-                target.map(|target| (end + length + "`](".len() + target.len(), path_of_link_target(path, target)));
+            shown = target.map(|_| path);
             if is_path(path, &text[..start]) {
+                let said = locations
+                    .last()
+                    .filter(|last| text_path == Some(path) && last.path == path)
+                    .map(|it| it.spot.clone());
                 let located = |spot| Self { path: path.to_owned(), longer_paths: longer_paths(before, path), spot };
-                locations.extend(spots.into_iter().map(located).filter(|location| seen.insert(location.to_string())));
+                let spots = spots.into_iter().filter(|spot| Some(spot) != said.as_ref());
+                locations.extend(spots.map(located).filter(|location| seen.insert(location.clone())));
             }
             at = end + length;
         }
@@ -96,14 +102,10 @@ fn link_target(rest: &str) -> Option<&str> {
     )
 }
 
-/// A link's text may give only the end of its target's path. A target that climbs starts at the page, not at the root.
+/// A link's text may give only the end of its target's path.
 fn path_of_link<'a>(shown: &'a str, target: &'a str) -> &'a str {
     let is_longer = target.strip_suffix(shown).is_some_and(|folders| folders.ends_with('/'));
     if is_longer && looks_like_path(target) && !target.starts_with("../") { target } else { shown }
-}
-
-fn path_of_link_target<'a>(shown: &'a str, target: &'a str) -> &'a str {
-    if target.trim_start_matches("../") == shown { shown } else { target }
 }
 
 /// What `found` points at in its file, and how much of `rest` that takes.

@@ -78,7 +78,9 @@ fn evidence() {
 fn titles_and_unusual_paths() {
     let repo = login();
     repo.write("tests/a.test.js", "describe('login', () => {\n  it('opens, fast (really)', () => { open() })\n})\n");
-    repo.write("app/[id]/my page.tsx", "show()\n");
+    repo.write("app/[id]/my page.tsx", "show()\n").write("app/(shop)/page.tsx", "show()\n");
+    with_place(&repo, "[app/(shop)/page.tsx:1](app/(shop)/page.tsx#L1)").exits(0);
+    with_place(&repo, "`app/[id]/my page.tsx:1`, `app/[id]/your page.tsx:1`").finds_only(&["bad-location"]);
     for place in [
         "tests/a.test.js::opens, fast (really)",
         "`tests/a.test.js::login > opens, fast (really)`",
