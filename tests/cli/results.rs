@@ -225,3 +225,44 @@ fn a_base_forgives_no_failure() {
     repo.write("junit.xml", login_report("", FAILURE)).acgate(&line).exits(1).says("failing-test");
     repo.acgate("check --results junit.xml --base HEAD").exits(1).says("failing-test");
 }
+
+/// results/GATE-2, results/GATE-3
+#[test]
+fn an_inherited_test_has_the_results_of_its_heirs() {
+    let repo = Repo::without_git();
+    let methods: String = (1..=3).map(|n| format!("  @Test void t{n}() {{ run(); }} // AC-{n}\n")).collect();
+    repo.write("StoreTest.java", format!("package a;\nabstract class StoreTest {{\n{methods}}}\n"));
+    repo.write("SqlTest.java", "package a;\nclass SqlTest extends StoreTest {\n  @Test void t3() { run(); }\n}\n");
+    repo.write("PgTest.java", "package b;\nclass PgTest extends SqlTest {}\n");
+    repo.write("LoopTest.java", "package b;\nclass LoopTest extends LoopTest {}\n");
+    let mut cases = ["t1", "t2", "t3"].map(|name| case("a.SqlTest", name, "")).to_vec();
+    cases.extend([case("b.PgTest", "t2", FAILURE), case("b.PgTest", "t3", ""), case("b.LoopTest", "t1", FAILURE)]);
+    assert_levels(repo.write("junit.xml", report(&cases)), "junit.xml", "PFT");
+}
+
+/// results/GATE-2, results/GATE-3
+#[test]
+fn a_name_is_found_under_what_runners_add_to_it() {
+    let java = "package a;\n@DisplayName(\"Locks\") class ATest {\n  @Nested @DisplayName(\"when old\") class Old {\n    \
+                @Test void opens(int n) { run(); } // AC-1\n  }\n}\n";
+    let kotlin = "package a\nclass ATest {\n  @Test internal fun opens() { run() } // AC-1\n}\n";
+    let csharp =
+        "namespace A { class First {} }\nnamespace B { class Locks {\n  [Fact] void Opens() { Run(); } // AC-1\n} }\n";
+    for (path, text, class, name, is_its) in [
+        ("ATest.java", java, "a.ATest$Old", "opens{int}[1]", true),
+        ("ATest.java", java, "Locks when old", "opens", true),
+        ("ATest.java", java, "a.ATest$Old", "opens {the door}", false),
+        ("ATest.kt", kotlin, "a.ATest", "opens$shop_test", true),
+        ("ATests.cs", csharp, "B.Locks(1)", "Opens", true),
+        ("ATests.cs", csharp, "B.Locks&lt;Int32&gt;", "Opens&lt;Int32&gt;(n: 1)", true),
+        ("ATests.cs", csharp, "A.Locks", "Opens", false),
+        ("test_a.py", "def test_opens():  # AC-1\n    run()\n", "test_a", "test_opens@database", true),
+    ] {
+        let repo = Repo::without_git();
+        repo.write(path, text);
+        for (body, level) in [("", "P"), (FAILURE, "F")] {
+            repo.write("junit.xml", report(&[case(class, name, body)]));
+            assert_levels(&repo, "junit.xml", if is_its { level } else { "T" });
+        }
+    }
+}

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128_with_seed};
 
 use super::Suite;
+use super::heirs::Classes;
 use super::names::{self, Name};
 use super::units::Units;
 use crate::index::Project;
@@ -44,17 +45,23 @@ impl Catalogue {
     pub fn new<'p>(suites: &[Suite<'p>], project: &'p Project<'p>, root: &str) -> Result<Self> {
         let mut catalogue = Self { root: root.to_owned(), ..Self::default() };
         let (mut units, mut templates) = (Units::new(project), Vec::new());
+        let classes = Classes::new(suites);
         for (index, Suite { file, language, outline, .. }) in suites.iter().enumerate() {
             let (unit, family) = (units.of(&file.path, *language)?, names::family(*language));
             catalogue.families.extend((!catalogue.families.contains(&family)).then_some(family));
-            for at in (0..outline.items.len()).filter(|&at| outline.items[at].kind == Kind::Test) {
-                for (scopes, name) in names::of_test(&file.path, *language, &unit, outline, at) {
+            let items = || outline.items.iter().enumerate();
+            let own = items().filter(|(_, item)| item.kind == Kind::Test).map(|(at, item)| (item.parent, (index, at)));
+            let inherited = items()
+                .flat_map(|(at, _)| classes.inherited_by((index, at)).into_iter().map(move |test| (Some(at), test)));
+            for (parent, test) in own.chain(inherited) {
+                let item = &suites[test.0].outline.items[test.1];
+                for (scopes, name) in names::of_test(&file.path, *language, &unit, outline, parent, item) {
                     match &between_gaps(&name)[..] {
                         [name] => {
                             let name = squeeze(name);
-                            catalogue.literal.extend(scopes.iter().map(|it| (key(family, it, &name), (index, at))));
+                            catalogue.literal.extend(scopes.iter().map(|it| (key(family, it, &name), test)));
                         }
-                        texts => templates.push((family, scopes, texts.to_vec(), (index, at))),
+                        texts => templates.push((family, scopes, texts.to_vec(), test)),
                     }
                 }
             }

@@ -1,6 +1,7 @@
 //! What the JUnit results say of the tests that cite criteria.
 
 mod catalogue;
+mod heirs;
 mod names;
 mod units;
 

@@ -35,12 +35,21 @@ pub fn may_fit_a_template(case: &Case, family: Language) -> bool {
         )
 }
 
-/// The scopes and names of the test `at`. A scope that starts with `/` is whole, and the empty one is unstated.
-pub fn of_test(path: &str, language: Language, unit: &Unit, outline: &Outline, at: usize) -> Vec<(Vec<String>, Name)> {
-    let lineage = std::iter::successors(Some(&outline.items[at]), |item| Some(&outline.items[item.parent?]));
+/// The scopes and names of `test` when it runs in the item `parent` of `outline`, which may only inherit it.
+/// A scope that starts with `/` is whole, and the empty one is unstated.
+pub fn of_test(
+    path: &str,
+    language: Language,
+    unit: &Unit,
+    outline: &Outline,
+    parent: Option<usize>,
+    test: &Item,
+) -> Vec<(Vec<String>, Name)> {
+    let outer = std::iter::successors(parent.map(|at| &outline.items[at]), |item| Some(&outline.items[item.parent?]));
+    let lineage = std::iter::once(test).chain(outer);
     let mut chain: Vec<&Item> = lineage.filter(|item| item.kind != Kind::Function).collect();
     chain.reverse();
-    let (test, groups) = (&outline.items[at], &chain[..chain.len() - 1]);
+    let groups = &chain[..chain.len() - 1];
     let own = || test.name.0.clone();
     let below = |start: &str, groups: &[&Item]| {
         scope(
@@ -51,7 +60,8 @@ pub fn of_test(path: &str, language: Language, unit: &Unit, outline: &Outline, a
     match family(language) {
         Language::Python => vec![(tails(&below(&file, groups)), own())],
         Language::Java | Language::Kotlin | Language::CSharp => {
-            let class = |depth: usize| tails(&below(&outline.namespace, &groups[..depth]));
+            let namespace = outline.namespace_at(chain[0].head.end.saturating_sub(1));
+            let class = |depth: usize| tails(&below(namespace, &groups[..depth]));
             let mut addresses: Vec<_> =
                 (1..=groups.len()).map(|depth| (class(depth), join(&chain[depth..], " "))).collect();
             addresses.extend(test.label.iter().map(|label| (class(groups.len()), label.0.clone())));
@@ -59,7 +69,12 @@ pub fn of_test(path: &str, language: Language, unit: &Unit, outline: &Outline, a
             addresses.extend((language == Language::Kotlin && groups.len() > 1).then(|| (class(1), own())));
             let group_label = groups.last().and_then(|group| group.label.as_ref()).map(|it| scope(&text_of(&it.0)));
             let name = || test.label.as_ref().map_or_else(own, |label| label.0.clone());
-            addresses.extend(group_label.map(|label| (vec![label], name())));
+            // Surefire can join the display names of nested classes.
+            let phrases: Vec<String> =
+                groups.iter().map(|it| text_of(&it.label.as_ref().unwrap_or(&it.name).0)).collect();
+            let labels = group_label.into_iter().chain((groups.len() > 1).then(|| scope(&phrases.join(" "))));
+            let labels: Vec<String> = labels.collect();
+            addresses.extend([(labels.clone(), name()), (labels, own())]);
             addresses
         }
         Language::Ruby => {
@@ -132,7 +147,9 @@ pub fn of_case(case: &Case, family: Language, root: &str) -> Vec<(String, String
         Language::Python => (readings(class, root), without_arguments(name)),
         Language::Java | Language::Kotlin | Language::CSharp => {
             let method = name.strip_prefix(class).and_then(|rest| rest.strip_prefix('.')).unwrap_or(name);
-            (readings(class, ""), without_arguments(&method.replace(" -- ", " ")))
+            // A generic or parameterised fixture has its arguments after its name.
+            let bare = class.split_once(['(', '<', '`']).map(|(bare, _)| readings(bare, ""));
+            ([readings(class, ""), bare.unwrap_or_default()].concat(), without_arguments(&method.replace(" -- ", " ")))
         }
         Language::Ruby => {
             // minitest numbers the examples of a spec, as in `test_0001_locks`.
@@ -189,9 +206,10 @@ fn script(case: &Case, root: &str) -> (Vec<String>, Vec<String>) {
     (readings(if class_is_file && case.file.is_empty() { class } else { &case.file }, root), names)
 }
 
-/// `name`, then what is left without `[1]` or `(int, String)`.
+/// `name`, then what is left without `[1]`, `(int)`, `{int}`, `<Int32>`, Kotlin's `$module` or xdist's `@group`.
 fn without_arguments(name: &str) -> Vec<String> {
-    let cuts = [Some(name.len()), name.strip_suffix("()").map(str::len), name.find(['[', '('])];
+    let suffix = name.find(['[', '(', '{', '<', '$', '@']).filter(|&at| !name[..at].contains(' '));
+    let cuts = [Some(name.len()), name.strip_suffix("()").map(str::len), name.find(['[', '(']), suffix];
     cuts.into_iter().flatten().map(|end| name[..end].to_owned()).collect()
 }
 

@@ -1,6 +1,7 @@
 //! Whether a test's body does anything. Whatever is not known to do nothing is real code.
 
 use super::chain::{self, Chain};
+use super::literal::is_literal;
 use super::names::Names;
 use super::syntax::Node;
 
@@ -23,6 +24,10 @@ pub struct Vocabulary {
     pub matchers: Names,
     /// Is as good as a literal in an assertion's arguments.
     pub constants: Names,
+    /// What may stand before any of these names, each with its final dot.
+    pub packages: &'static [&'static str],
+    /// Whether `$name` in a string is code, which the grammar leaves as text.
+    pub has_templates: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +52,33 @@ enum Effect<'a> {
 
 impl Vocabulary {
     pub fn judge(&self, body: Node<'_>) -> Verdict {
+        self.judge_with(body, None)
+    }
+
+    /// `tester` is the parameter that the runner passes, and that the lists call `t`.
+    pub fn judge_with<'a>(&'a self, body: Node<'a>, tester: Option<&'a str>) -> Verdict {
+        Judge { words: self, tester }.verdict(body)
+    }
+
+    /// Whether `body` calls real code anywhere but at the ascending offsets in `subtests`.
+    pub fn works_beside(&self, body: Node<'_>, subtests: &[u32]) -> bool {
+        let judge = Judge { words: self, tester: None };
+        body.any(|node| {
+            node.is_call().then(|| {
+                subtests.binary_search(&node.start()).is_err()
+                    && matches!(judge.effect(node), Effect::Real | Effect::Runs(_))
+            })
+        })
+    }
+}
+
+struct Judge<'a> {
+    words: &'a Vocabulary,
+    tester: Option<&'a str>,
+}
+
+impl<'a> Judge<'a> {
+    fn verdict(&self, body: Node<'a>) -> Verdict {
         let mut verdict = Verdict::Empty;
         // `None` marks where a `return` ends the test.
         let mut pending = vec![Some(body)];
@@ -72,50 +104,62 @@ impl Vocabulary {
         verdict
     }
 
-    /// Whether `body` calls real code anywhere but at the ascending offsets in `subtests`.
-    pub fn works_beside(&self, body: Node<'_>, subtests: &[u32]) -> bool {
-        body.any(|node| {
-            node.is_call().then(|| {
-                subtests.binary_search(&node.start()).is_err()
-                    && matches!(self.effect(node), Effect::Real | Effect::Runs(_))
-            })
-        })
-    }
-
-    fn effect<'a>(&self, statement: Node<'a>) -> Effect<'a> {
+    fn effect(&self, statement: Node<'a>) -> Effect<'a> {
+        let is_literal = |node| is_literal(self.words, node);
         match statement.kind() {
-            "pass_statement" | "empty_statement" | "block_parameters" | "lambda_parameters" => Effect::Nothing,
-            "assert_statement" if statement.children().all(|node| self.is_literal(node)) => Effect::AssertsLiterals,
+            "pass_statement" | "empty_statement" | "debugger_statement" | "block_parameters" | "lambda_parameters" => {
+                Effect::Nothing
+            }
+            "import_statement" | "use_declaration" if IDLE_IMPORTS.contains(&statement.text()) => Effect::Nothing,
+            // The message is only read when the assertion fails.
+            "assert_statement" if statement.first().is_some_and(is_literal) => Effect::AssertsLiterals,
             "if_statement" if self.fails_on_literals(statement) => Effect::AssertsLiterals,
+            "if_statement" | "if_modifier" => branch_taken(statement),
+            "next" => Effect::Ends,
             "raise_statement" | "throw_statement" | "throw_expression" => match statement.first() {
-                Some(thrown) if self.skips.has(&Chain::of(thrown).path()) => Effect::Skips,
+                Some(thrown) if self.words.skips.has(&self.call(thrown).path()) => Effect::Skips,
                 _ => Effect::Ends,
             },
             _ if statement.is_closure() => Effect::Real,
             kind if statement.is_call() || chain::is_name(kind) || chain::is_member(kind) => {
-                self.effect_of_call(&Chain::of(statement))
+                self.effect_of_call(&self.call(statement))
             }
-            _ if self.is_literal(statement) => Effect::Nothing,
+            _ if is_literal(statement) => Effect::Nothing,
             _ => Effect::Real,
         }
     }
 
-    fn effect_of_call<'a>(&self, call: &Chain<'a>) -> Effect<'a> {
+    /// A call under the names that the vocabulary knows.
+    fn call(&self, node: Node<'a>) -> Chain<'a> {
+        let mut call = Chain::of(node);
         let path = call.path();
+        if let Some(package) = self.words.packages.iter().find(|package| path.starts_with(**package)) {
+            call.links.drain(..package.matches('.').count());
+        }
+        if let [first, _, ..] = &mut call.links[..]
+            && Some(first.name) == self.tester
+        {
+            first.name = "t";
+        }
+        call
+    }
+
+    fn effect_of_call(&self, call: &Chain<'a>) -> Effect<'a> {
+        let (words, path) = (self.words, call.path());
         let first = call.arguments().first();
         let calls_nothing = || !call.operands().any(|operand| operand.any(|node| makes_call(node).then_some(true)));
-        if self.skips.has(&path)
-            || (self.skips_if.has(&path) && first.is_none_or(|condition| condition.is_set()))
-            || (self.assumptions.has(&path) && first.is_some_and(|condition| condition.is_false()))
+        if words.skips.has(&path)
+            || (words.skips_if.has(&path) && first.is_none_or(|condition| condition.is_set()))
+            || (words.assumptions.has(&path) && first.is_some_and(|condition| condition.is_false()))
         {
             Effect::Skips
-        } else if self.stubs.has(&path) && calls_nothing() {
+        } else if words.stubs.has(&path) && calls_nothing() {
             Effect::Ends
-        } else if (self.idle.has(&path) || self.skips_if.has(&path)) && calls_nothing() {
+        } else if (words.idle.has(&path) || words.skips_if.has(&path)) && calls_nothing() {
             Effect::Nothing
-        } else if let Some(&last) = call.arguments().last().filter(|_| self.wrappers.has(&path)) {
+        } else if let Some(&last) = call.arguments().last().filter(|_| words.wrappers.has(&path)) {
             Effect::Runs(last.field("body").unwrap_or(last))
-        } else if self.is_assertion(call) && call.operands().all(|operand| self.is_literal(operand)) {
+        } else if self.is_assertion(call) && call.operands().all(|operand| is_literal(self.words, operand)) {
             Effect::AssertsLiterals
         } else {
             Effect::Real
@@ -123,53 +167,39 @@ impl Vocabulary {
     }
 
     /// `if 1 != 1 { t.Fatal() }`, which is how Go asserts.
-    fn fails_on_literals(&self, statement: Node<'_>) -> bool {
+    fn fails_on_literals(&self, statement: Node<'a>) -> bool {
         let does_more_than_fail =
-            |node: Node<'_>| (!node.is_sequence()).then(|| !self.stubs.has(&Chain::of(node).path()));
+            |node: Node<'a>| (!node.is_sequence()).then(|| !self.words.stubs.has(&self.call(node).path()));
         statement.children().count() == 2
-            && statement.field("condition").is_some_and(|condition| self.is_literal(condition))
+            && statement.field("condition").is_some_and(|condition| is_literal(self.words, condition))
             && statement.field("consequence").is_some_and(|block| !block.any(does_more_than_fail))
     }
 
     fn is_assertion(&self, call: &Chain<'_>) -> bool {
-        let mut names = call.links.iter().map(|link| link.name);
-        (call.root.is_some() || names.next().is_some_and(|name| self.assertions.has(name) || self.constants.has(name)))
-            && names.all(|name| self.matchers.has(name))
-    }
-
-    fn is_literal(&self, expression: Node<'_>) -> bool {
-        let mut pending = vec![expression];
-        while let Some(node) = pending.pop() {
-            let kind = node.kind();
-            if let Some((_, value)) = node.keyword() {
-                pending.push(value);
-            } else if node.is_call() || chain::is_name(kind) || chain::is_member(kind) {
-                let call = Chain::of(node);
-                if !call.links.iter().all(|link| self.constants.has(link.name)) {
-                    return false;
-                }
-                pending.extend(call.operands());
-            } else if node.is_string() || LITERAL_KINDS.has(kind) {
-                pending.extend(node.children());
-            } else {
-                return false;
-            }
-        }
-        true
+        let (words, mut names) = (self.words, call.links.iter().map(|link| link.name));
+        let starts = |name| words.assertions.has(name) || words.constants.has(name);
+        (call.root.is_some() || names.next().is_some_and(starts)) && names.all(|name| words.matchers.has(name))
     }
 }
 
-/// Nodes that are literal if their children are.
-const LITERAL_KINDS: Names = Names(
-    "true false null nil none undefined ellipsis number integer float simple_symbol unit_expression \
-     boolean_literal null_literal number_literal int_literal *integer_literal float_literal real_literal \
-     *floating_point_literal char_literal character_literal rune_literal \
-     string_start string_end *_content *_fragment escape_sequence concatenated_string regex* \
-     array list tuple dictionary object hash token_tree argument_list parenthesized_* \
-     unary unary_* prefix_unary_expression binary binary_* comparison_operator boolean_operator not_operator",
-);
+/// Any other import may be what a test is there to try.
+const IDLE_IMPORTS: [&str; 3] = ["import pytest", "import unittest", "use super::*;"];
 
-/// Inside a Rust macro, brackets are all there is to see of a call.
+/// What an `if` with no other branch does, where its condition is a constant.
+fn branch_taken(statement: Node<'_>) -> Effect<'_> {
+    let branch = statement.field("consequence").or_else(|| statement.field("body"));
+    match statement.field("condition").zip(branch).filter(|_| statement.children().count() == 2) {
+        Some((condition, branch)) if condition.is_true() => Effect::Runs(branch),
+        Some((condition, _)) if condition.is_false() => Effect::Nothing,
+        _ => Effect::Real,
+    }
+}
+
+/// Inside a Rust macro, brackets are all there is to see of a call. Formatting a message is none.
 fn makes_call(node: Node<'_>) -> bool {
-    node.is_call() || node.kind() == "token_tree"
+    let formats = |call: Chain<'_>| match call.root {
+        Some(root) => root.is_string() && call.path() == ".format",
+        None => Names("String.format string.Format fmt.Sprintf JSON.stringify").has(&call.path()),
+    };
+    (node.is_call() && !formats(Chain::of(node))) || node.kind() == "token_tree"
 }

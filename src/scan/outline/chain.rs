@@ -94,7 +94,7 @@ pub fn arguments(list: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 }
 
 pub fn is_name(kind: &str) -> bool {
-    matches!(kind, "identifier" | "type_identifier" | "constant" | "this" | "self")
+    matches!(kind, "identifier" | "type_identifier" | "global_variable" | "constant" | "this" | "self")
 }
 
 pub fn is_member(kind: &str) -> bool {

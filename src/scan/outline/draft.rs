@@ -61,7 +61,7 @@ pub struct Draft<'text> {
     pub is_opener: Box<IsOpener>,
     remarks: Vec<Remark>,
     pub found: Vec<Found>,
-    pub namespace: String,
+    pub namespaces: Vec<(Range<u32>, String)>,
     /// The line that skips the whole file.
     pub skipped_at: Option<u32>,
     pub excluded: Vec<(Range<u32>, Reason)>,
@@ -77,7 +77,7 @@ impl<'text> Draft<'text> {
             is_opener: Box::new(is_opener),
             remarks: Vec::new(),
             found: Vec::new(),
-            namespace: String::new(),
+            namespaces: Vec::new(),
             skipped_at: None,
             excluded: Vec::new(),
             explained: Vec::new(),
@@ -109,7 +109,7 @@ impl<'text> Draft<'text> {
         };
         let mut outline = Outline {
             items,
-            namespace: self.namespace,
+            namespaces: self.namespaces.into_iter().collect(),
             test_code: self.test_code.into_iter().map(with_comments).collect(),
             tokens: self.tokens.into_iter().map(|token| (token.start + 1..token.end, ())).collect(),
             explained: comments.header().map(|span| (span, Reason::Header)).into_iter().chain(self.explained).collect(),
@@ -153,6 +153,7 @@ fn nest(found: &[Found], comments: &Comments<'_>) -> Vec<Item> {
             name: this.name.clone(),
             label: this.label.clone(),
             is_parameterised: this.is_parameterised,
+            bases: this.bases.clone(),
             span: start.unwrap_or(this.head.start)..parent.map_or(end, |parent| end.min(items[parent].span.end)),
             head: this.head.clone(),
             about: Vec::new(),

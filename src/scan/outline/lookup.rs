@@ -10,7 +10,8 @@ impl Outline {
             let wanted = words(name);
             (0..self.items.len()).filter(|&item| self.is_called(item, &wanted)).collect::<Vec<_>>()
         };
-        [name, bare].into_iter().map(named).find(|items| !items.is_empty()).unwrap_or_default()
+        let by_template = || (0..self.items.len()).filter(|&item| self.items[item].name.is_template_of(name)).collect();
+        [name, bare].into_iter().map(named).find(|items| !items.is_empty()).unwrap_or_else(by_template)
     }
 
     fn is_called(&self, item: usize, mut wanted: &str) -> bool {

@@ -8,6 +8,7 @@ mod chain;
 mod comments;
 mod draft;
 mod lang;
+mod literal;
 mod liveness;
 mod lookup;
 mod names;
@@ -31,8 +32,8 @@ pub struct Outline {
     pub items: Vec<Item>,
     /// In source order.
     pub comments: Vec<Comment>,
-    /// The Java or Kotlin package, or the first C# namespace.
-    pub namespace: String,
+    /// The Java or Kotlin package, or the C# namespace, of each place.
+    namespaces: Regions<String>,
     /// Places that count for nothing even inside a live test.
     excluded: Regions<Reason>,
     /// Places outside the tests for which there is a better reason than that.
@@ -60,6 +61,8 @@ pub struct Item {
     pub label: Option<Title>,
     /// Whether its results carry suffixes.
     pub is_parameterised: bool,
+    /// The simple names of the classes that it inherits from.
+    pub bases: Vec<String>,
     /// From the first leading comment or attribute to the end of the body, or of a comment on that line.
     pub span: Range<u32>,
     /// Attributes, tags and title, without leading comments or the body.
@@ -103,6 +106,10 @@ impl Outline {
         let last = self.items.partition_point(|item| item.span.start <= offset).checked_sub(1);
         std::iter::successors(last, |&index| self.items[index].parent)
             .find(|&index| self.items[index].span.contains(&offset))
+    }
+
+    pub fn namespace_at(&self, offset: u32) -> &str {
+        self.namespaces.at(offset).map_or("", String::as_str)
     }
 
     /// The comment that holds `offset`.

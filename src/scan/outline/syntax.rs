@@ -223,15 +223,15 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_true(self) -> bool {
-        matches!(self.text(), "true" | "True")
+        matches!(self.text().trim_matches(['(', ')']), "true" | "True" | "1")
     }
 
     pub fn is_false(self) -> bool {
-        matches!(self.text(), "false" | "False")
+        matches!(self.text().trim_matches(['(', ')']), "false" | "False")
     }
 
     /// Whether, as the value of an option such as `skip`, it turns the option on whatever happens.
     pub fn is_set(self) -> bool {
-        self.is_true() || (self.is_string() && self.text().len() > 2)
+        self.text() == "true" || (self.is_string() && self.text().len() > 2)
     }
 }

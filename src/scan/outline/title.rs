@@ -65,6 +65,21 @@ impl Title {
         title
     }
 
+    /// Whether it has both text and holes, and `name` fills the holes. Groups before a ` > ` are passed over.
+    pub(super) fn is_template_of(&self, name: &str) -> bool {
+        let fills = |name: &str| {
+            let rest = self.0.iter().enumerate().try_fold(name, |rest, (at, piece)| match piece {
+                Piece::Any => Some(rest),
+                Piece::Text(text) if at == 0 => rest.strip_prefix(text.as_str()),
+                Piece::Text(text) if at + 1 == self.0.len() => rest.strip_suffix(text.as_str()),
+                Piece::Text(text) => Some(rest.split_once(text.as_str())?.1),
+            });
+            rest.is_some()
+        };
+        let has_words = self.to_string().contains(char::is_alphabetic);
+        self.0.contains(&Piece::Any) && has_words && (fills(name) || name.rsplit(" > ").next().is_some_and(fills))
+    }
+
     pub(super) fn push(&mut self, text: &str) {
         match self.0.last_mut() {
             Some(Piece::Text(last)) => last.push_str(text),

@@ -127,9 +127,15 @@ impl<'a> Walk<'a, '_> {
     }
 
     /// Adds the item that the node being visited is. A test not yet known to be hollow is judged by `body`.
-    pub fn add(&mut self, mut found: Found, body: Option<Node<'a>>) {
+    pub fn add(&mut self, found: Found, body: Option<Node<'a>>) {
+        self.add_with(found, body, None);
+    }
+
+    /// The same, for a test whose runner passes it the parameter `tester`.
+    pub fn add_with(&mut self, mut found: Found, body: Option<Node<'a>>, tester: Option<&'a str>) {
+        found.skip_if(found.kind != Kind::Function && self.is_switched_off(found.end));
         if let Some(body) = body.filter(|_| found.kind == Kind::Test && found.verdict == Verdict::Live) {
-            found.verdict = self.vocabulary.judge(body);
+            found.verdict = self.vocabulary.judge_with(body, tester);
         }
         self.open.push(Open { index: self.draft.found.len(), body, subtests: Vec::new(), has_live_subtest: false });
         self.draft.found.push(found);
@@ -171,6 +177,16 @@ impl<'a> Walk<'a, '_> {
 
     pub fn keep_as_prose(&mut self, string: Node<'a>) {
         self.prose.insert(string.start());
+    }
+
+    /// Whether what ends at `end` is under an `if (false)` within its group or file.
+    fn is_switched_off(&self, end: u32) -> bool {
+        let start = self.scope().map_or(0, |scope| scope.head.start);
+        self.ancestors().take_while(|outer| outer.start() >= start).any(|outer| {
+            outer.kind() == "if_statement"
+                && outer.field("condition").is_some_and(Node::is_false)
+                && outer.field("consequence").is_some_and(|branch| end <= branch.end())
+        })
     }
 
     /// Takes in what stands between a leading comment and the node, such as `await` or `export const`.

@@ -25,17 +25,20 @@ pub struct CSharp {
 impl Dialect for CSharp {
     const VOCABULARY: Vocabulary = Vocabulary {
         skips: Names("Assert.Ignore Assert.Inconclusive Assert.Skip SkipException IgnoreException"),
-        skips_if: Names::NONE,
+        skips_if: Names("Assert.SkipWhen Skip.If"),
         assumptions: Names("Assume.That Assert.SkipUnless Skip.IfNot"),
         stubs: Names("Assert.Fail Assert.Pass"),
-        idle: Names("*.WriteLine Console.Write Task.CompletedTask ValueTask.CompletedTask Task.Yield"),
-        wrappers: Names::NONE,
+        idle: Names("*.WriteLine Console.Write Task.CompletedTask ValueTask.CompletedTask Task.Yield Task.FromResult"),
+        wrappers: Names("Assert.Multiple"),
         assertions: Names("Assert ClassicAssert"),
         matchers: Names(
             "True False Equal NotEqual Null NotNull Same IsTrue IsFalse AreEqual AreNotEqual AreSame IsNull IsNotNull \
-             That Should Be BeTrue BeFalse ShouldBe ShouldBeTrue ShouldBeFalse",
+             That Should Be BeTrue BeFalse ShouldBe ShouldBeTrue ShouldBeFalse Contains Empty NotEmpty InRange \
+             Greater Less IsEmpty IsNotEmpty NotBe BeNull NotBeNull ShouldNotBeNull",
         ),
-        constants: Names("Is Not True False Null EqualTo"),
+        constants: Names("Is Not True False Null EqualTo GreaterThan LessThan"),
+        packages: &["Xunit.", "NUnit.Framework.", "System."],
+        has_templates: false,
     };
 
     const LANDMARKS: &[&str] = &["/", "#", "\"\"\"", "@"];
@@ -72,17 +75,13 @@ impl Dialect for CSharp {
             }
             "preproc_endif" => _ = self.conditions.pop(),
             _ if walk.is_in_code() => {}
-            "namespace_declaration" | "file_scoped_namespace_declaration" => {
-                let is_nested = walk.ancestors().any(|outer| outer.kind() == "namespace_declaration");
-                let name = node.field("name").map_or("", Node::text);
-                match walk.draft.namespace.is_empty() {
-                    true => walk.draft.namespace = name.to_owned(),
-                    false if is_nested && walk.draft.found.is_empty() => walk.draft.namespace += &format!(".{name}"),
-                    false => {}
-                }
-            }
+            "file_scoped_namespace_declaration" => marks::package(node.field("name"), walk),
             "class_declaration" | "record_declaration" | "struct_declaration" => {
                 let (Some(name), body) = (node.field("name"), node.field("body")) else { return };
+                let spaces = walk.ancestors().filter(|outer| outer.kind() == "namespace_declaration");
+                let mut names: Vec<&str> = spaces.filter_map(|space| space.field("name")).map(Node::text).collect();
+                names.reverse();
+                walk.draft.namespaces.push((node.span(), names.join(".")));
                 let attributes: Vec<Link<'a>> = attributes(node).map(marks::mark).collect();
                 let mut found = marks::class(node, name, body, &[], walk);
                 found.bases = marks::bases(node.child("base_list"));

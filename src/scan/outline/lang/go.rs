@@ -25,9 +25,12 @@ impl Dialect for Go {
         assertions: Names("assert require Expect"),
         matchers: Names(
             "Assert Require True False Equal NotEqual EqualValues Exactly Nil NotNil NoError Empty NotEmpty Contains \
-             Greater Less To Should",
+             Greater Less To Should Truef Falsef Equalf NotEqualf Nilf NotNilf Len Zero NotZero NotContains \
+             GreaterOrEqual LessOrEqual Positive ToNot NotTo ShouldNot",
         ),
         constants: Names("t s suite T BeTrue BeFalse Equal"),
+        packages: &[],
+        has_templates: false,
     };
 
     const LANDMARKS: &[&str] = &["/", "`", "Run("];
@@ -74,7 +77,7 @@ fn function<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
         // A suite's methods are reported as subtests of the function that runs it.
         found.label.insert(Title::any()).push(&format!("/{}", name.text()));
     }
-    walk.add(found, Some(body).filter(|_| !is_example));
+    walk.add_with(found, Some(body).filter(|_| !is_example), tester(node));
 }
 
 fn call<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
@@ -99,8 +102,14 @@ fn call<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
         let mut found = walk.call(kind, node, Some(*title), closure);
         found.is_parameterised = bare == "DescribeTable";
         found.skip_if(is_pending || others.is_empty());
-        walk.add(found, closure.and_then(|closure| closure.field("body")));
+        walk.add_with(found, closure.and_then(|closure| closure.field("body")), closure.and_then(tester));
     }
+}
+
+/// The name that a function gives its `*testing.T`.
+fn tester(function: Node<'_>) -> Option<&str> {
+    let parameter = function.field("parameters")?.first().filter(|first| first.text().ends_with("testing.T"))?;
+    parameter.field("name").map(Node::text)
 }
 
 /// testify's `s.Run` passes nothing, and the others pass the test.

@@ -19,20 +19,24 @@ pub struct Java {
 impl Dialect for Java {
     const VOCABULARY: Vocabulary = Vocabulary {
         skips: Names("abort Assumptions.abort SkipException TestAbortedException AssumptionViolatedException"),
-        skips_if: Names::NONE,
+        skips_if: Names("assumeFalse *.assumeFalse"),
         assumptions: Names("assumeTrue *.assumeTrue"),
         stubs: Names("fail Assert.fail Assertions.fail TODO"),
-        idle: Names("System.out.print* System.err.print* print println Unit"),
+        idle: Names("System.out.print* System.err.print* System.out.format print println Unit"),
         wrappers: Names("runTest runBlocking runBlockingTest"),
         assertions: Names(
             "Assert Assertions assert assertTrue assertFalse assertEquals assertNotEquals assertSame assertNull \
-             assertNotNull assertThat",
+             assertNotNull assertThat assertNotSame assertAll assertDoesNotThrow",
         ),
         matchers: Names(
             "assertTrue assertFalse assertEquals assertNotEquals assertSame assertNull assertNotNull assertThat \
-             isTrue isFalse isEqualTo isNotEqualTo isNull isNotNull shouldBe shouldNotBe shouldBeTrue shouldBeFalse",
+             isTrue isFalse isEqualTo isNotEqualTo isNull isNotNull shouldBe shouldNotBe shouldBeTrue shouldBeFalse \
+             assertNotSame assertAll assertDoesNotThrow as describedAs isEmpty isNotEmpty isNotBlank isZero isPositive \
+             isGreaterThan isLessThan isSameAs hasSize contains",
         ),
-        constants: Names("true false null is equalTo"),
+        constants: Names("true false null is equalTo Boolean TRUE FALSE listOf setOf emptyList"),
+        packages: &["org.junit.jupiter.api.", "org.junit.", "org.testng.", "org.assertj.core.api.", "kotlin.test."],
+        has_templates: false,
     };
 
     const LANDMARKS: &[&str] = &["/", "\"\"\""];
@@ -46,7 +50,7 @@ impl Dialect for Java {
         match node.kind() {
             _ if walk.is_in_code() => {}
             "program" => self.has_annotated_tests = node.text().contains("@Test"),
-            "package_declaration" => walk.draft.namespace = node.children().last().map_or("", Node::text).to_owned(),
+            "package_declaration" => marks::package(node.children().last(), walk),
             "class_declaration" | "interface_declaration" | "record_declaration" | "enum_declaration" => {
                 let (Some(name), body) = (node.field("name"), node.field("body")) else { return };
                 let annotations = marks::annotations(node);

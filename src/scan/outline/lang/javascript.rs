@@ -54,18 +54,23 @@ impl Dialect for JavaScript {
         assumptions: Names::NONE,
         stubs: Names("fail assert.fail expect.fail t.fail"),
         idle: Names(
-            "console.* process.stdout.write cy.log t.log t.diagnostic done t.end t.plan t.pass Promise.resolve \
+            "console.* process.stdout.write process.stderr.write cy.log t.log t.diagnostic done t.end t.plan t.pass Promise.resolve \
              expect.assertions expect.hasAssertions test.slow test.setTimeout this.timeout",
         ),
         wrappers: Names("test.step"),
-        assertions: Names("expect assert t chai assertEquals strictEqual deepStrictEqual"),
+        assertions: Names("expect assert t cy chai assertEquals strictEqual deepStrictEqual"),
         matchers: Names(
             "expect assert soft not toBe toEqual toStrictEqual toBeTruthy toBeFalsy toBeTrue toBeFalse toBeDefined \
              toBeUndefined toBeNull toBeGreaterThan toBeGreaterThanOrEqual toBeLessThan toBeLessThanOrEqual \
              toBeCloseTo toContain toHaveLength toMatch should to be deep equal equals eq eql ok true false exist \
-             is truthy falsy isTrue isFalse isOk strict strictEqual deepEqual deepStrictEqual notEqual notStrictEqual",
+             is truthy falsy isTrue isFalse isOk strict strictEqual deepEqual deepStrictEqual notEqual notStrictEqual \
+             resolves toMatchObject toContainEqual toHaveProperty toBeTypeOf toBeNaN toThrow doesNotThrow wrap and a an \
+             null undefined empty have length lengthOf include contain above below match notOk isNotOk isNull isNotNull \
+             isDefined isUndefined notDeepEqual notDeepStrictEqual ifError",
         ),
         constants: Names::NONE,
+        packages: &[],
+        has_templates: false,
     };
 
     const LANDMARKS: &[&str] = &["/", "`", "\\", "test(", "test.", "it(", "it.", "describe"];
@@ -80,6 +85,12 @@ impl Dialect for JavaScript {
     fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
         match node.kind() {
             "call_expression" => self.call(node, walk),
+            "return_statement" if node.first().is_none() && walk.is_in(Kind::Group) && walk.is_unconditional() => {
+                let is_first = walk.ancestors().next().and_then(Node::first).map(Node::start) == Some(node.start());
+                if is_first {
+                    walk.skip_scope(node.line());
+                }
+            }
             "import_specifier" => self.alias(node.field("alias"), node.field("name")),
             "variable_declarator" => self.alias(node.field("name"), node.field("value")),
             "function_declaration" | "generator_function_declaration" | "class_declaration" if !walk.is_in_code() => {
@@ -279,7 +290,11 @@ fn declare<'a>(node: Node<'a>, chain: &Chain<'a>, declarer: Declarer, walk: &mut
     let is_switched_off = members().filter_map(Node::keyword).any(|(key, value)| SKIPS.has(key) && value.is_set());
     found.skip_if(declarer.is_skipped || is_switched_off || !has_body);
     found.may_borrow = closure.is_none();
-    walk.add(found, closure.and_then(|closure| closure.field("body")));
+    // A table's test is passed its row, and a project's own kind of test may be passed anything.
+    let is_given_tester = declarer.certainty == Certainty::Known && !found.is_parameterised;
+    let parameter = closure.and_then(|it| it.field("parameter").or_else(|| it.field("parameters")?.first()));
+    let tester = parameter.filter(|_| is_given_tester).map(|parameter| split_word(parameter.text()).0);
+    walk.add_with(found, closure.and_then(|closure| closure.field("body")), tester.filter(|name| !name.is_empty()));
     true
 }
 

@@ -31,7 +31,7 @@ struct Strays {
 }
 
 impl Dialect for Kotlin {
-    const VOCABULARY: Vocabulary = Java::VOCABULARY;
+    const VOCABULARY: Vocabulary = Vocabulary { has_templates: true, ..Java::VOCABULARY };
 
     const LANDMARKS: &[&str] = &["/", "\""];
 
@@ -63,7 +63,7 @@ impl Dialect for Kotlin {
             "infix_expression" if node.text().starts_with("class ") => self.class(node, node.children().nth(1), walk),
             "call_expression" | "infix_expression" | "binary_expression" => self.call(node, walk),
             _ if walk.is_in_code() => {}
-            "package_header" => walk.draft.namespace = node.first().map_or("", Node::text).to_owned(),
+            "package_header" => marks::package(node.first(), walk),
             "file_annotation" if marks::is_skip(&marks::mark(node)) => walk.skip_scope(node.line()),
             "class_declaration" | "object_declaration" => self.class(node, node.field("name"), walk),
             "annotation"

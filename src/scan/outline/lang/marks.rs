@@ -45,6 +45,10 @@ pub fn bases(list: Option<Node<'_>>) -> Vec<String> {
     list.into_iter().flat_map(Node::children).map(|base| simple_name(base.text()).to_owned()).collect()
 }
 
+pub fn package(name: Option<Node<'_>>, walk: &mut Walk<'_, '_>) {
+    walk.draft.namespaces.extend(name.map(|name| (0..u32::MAX, name.text().to_owned())));
+}
+
 pub fn class<'a>(
     node: Node<'a>,
     name: Node<'a>,
@@ -67,7 +71,9 @@ pub fn method<'a>(
     walk: &mut Walk<'a, '_>,
 ) {
     let Some(name) = node.field("name") else { return };
-    let is_test = (is_implied || has(marks, TESTS)) && !has(marks, HOOKS) && body.is_some();
+    // Runners pass over a private method without a word.
+    let is_private = node.child("modifiers").is_some_and(|all| all.tokens().any(|it| it.text() == "private"));
+    let is_test = (is_implied || has(marks, TESTS)) && !has(marks, HOOKS) && body.is_some() && !is_private;
     let mut found = walk.declaration(if is_test { Kind::Test } else { Kind::Function }, node, name, body);
     apply(marks, &mut found);
     if has(marks, Names("Before*")) { walk.add_setup(found, body) } else { walk.add(found, body) }

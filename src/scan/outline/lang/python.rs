@@ -29,15 +29,21 @@ impl Dialect for Python {
         skips_if: Names::NONE,
         assumptions: Names::NONE,
         stubs: Names("pytest.fail self.fail"),
-        idle: Names("print pprint pprint.pprint logging.info logging.debug logging.warning NotImplemented"),
+        idle: Names(
+            "print pprint pprint.pprint sys.stdout.write sys.stderr.write logging.info logging.debug logging.warning \
+             logging.error warnings.warn NotImplemented",
+        ),
         wrappers: Names::NONE,
         assertions: Names("self"),
         matchers: Names(
             "assertTrue assertFalse assertEqual assertEquals assertNotEqual assertIs assertIsNot assertIsNone \
              assertIsNotNone assertIn assertNotIn assertGreater assertGreaterEqual assertLess assertLessEqual \
-             assertAlmostEqual assertListEqual assertDictEqual",
+             assertAlmostEqual assertListEqual assertDictEqual assertTupleEqual assertSetEqual assertSequenceEqual \
+             assertCountEqual assertMultiLineEqual assertNotAlmostEqual assertRegex assertNotRegex assertIsInstance",
         ),
-        constants: Names::NONE,
+        constants: Names("pytest approx"),
+        packages: &[],
+        has_templates: false,
     };
 
     const LANDMARKS: &[&str] = &["#", "\"\"\"", "'''", "\\"];
@@ -147,7 +153,9 @@ impl Python {
         let condition = positional.or_else(|| link.option("condition"));
         match link.name {
             "skip" | "expectedFailure" => true,
-            "skipif" | "skipIf" | "xfail" => condition.is_none_or(Node::is_true),
+            "skipif" | "skipIf" | "xfail" => {
+                condition.is_none_or(|it| it.is_true() || it.text().trim_matches(['"', '\'']) == "True")
+            }
             "skipUnless" => condition.is_some_and(Node::is_false),
             name => self.skips.contains(name),
         }

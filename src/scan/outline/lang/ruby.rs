@@ -28,14 +28,18 @@ impl Dialect for Ruby {
         skips_if: Names::NONE,
         assumptions: Names::NONE,
         stubs: Names("raise fail flunk"),
-        idle: Names("puts print p pp warn pass"),
+        idle: Names("puts print p pp warn pass $stdout.puts $stderr.puts STDOUT.puts STDERR.puts"),
         wrappers: Names("aggregate_failures"),
         assertions: Names(
             "expect _ assert refute assert_not assert_equal refute_equal assert_not_equal assert_same assert_nil \
-             refute_nil assert_not_nil assert_includes",
+             refute_nil assert_not_nil assert_includes refute_includes assert_empty refute_empty assert_match assert_operator",
         ),
-        matchers: Names("to not_to to_not should must_equal wont_equal"),
-        constants: Names("be eq eql equal be_truthy be_falsey be_falsy be_nil"),
+        matchers: Names("to not_to to_not should must_equal wont_equal must_be_nil wont_be_nil must_include"),
+        constants: Names(
+            "be eq eql equal be_truthy be_falsey be_falsy be_nil be_empty be_zero be_positive include match_array contain_exactly raise_error",
+        ),
+        packages: &[],
+        has_templates: false,
     };
 
     const LANDMARKS: &[&str] = &["\n", "#"];

@@ -15,6 +15,7 @@ use crate::scan::outline::{Kind, Reason, Title};
 const TESTS: Names = Names("test *_test rstest test_case test_matrix proptest quickcheck parameterized");
 const PARAMETERISERS: Names = Names("rstest test_case test_matrix parameterized");
 const NEVER_COMPILED: Names = Names("cfg(any()) cfg(false) cfg(FALSE) cfg(not(test))");
+const ALWAYS_IGNORED: Names = Names("cfg_attr(test,ignore* cfg_attr(all(),ignore* cfg_attr(true,ignore*");
 
 #[derive(Default)]
 pub struct Rust {
@@ -46,7 +47,7 @@ impl Attributes {
         self.span = Some(self.span.as_ref().map_or(span.start, |all| all.start)..span.end);
         self.is_test |= TESTS.has(name) || applies_test();
         self.is_test_only |= text == "cfg(test)" || arguments(text, "cfg(all(").any(|inner| inner == "test");
-        self.is_skipped |= name == "ignore" || NEVER_COMPILED.has(text);
+        self.is_skipped |= name == "ignore" || NEVER_COMPILED.has(text) || ALWAYS_IGNORED.has(text);
         self.is_parameterised |= PARAMETERISERS.has(name);
         if Names("case(* case::*").has(text) {
             self.has_live_case |= !self.is_skipped;
@@ -75,14 +76,18 @@ impl Dialect for Rust {
         skips: Names::NONE,
         skips_if: Names::NONE,
         assumptions: Names::NONE,
-        stubs: Names("todo unimplemented panic unreachable std.todo core.todo"),
-        idle: Names("println eprintln print eprint dbg Ok"),
+        stubs: Names("todo unimplemented panic unreachable"),
+        idle: Names(
+            "println eprintln print eprint dbg Ok log.info log.debug log.warn tracing.info tracing.debug tracing.warn",
+        ),
         wrappers: Names::NONE,
         assertions: Names(
-            "assert assert_eq assert_ne debug_assert debug_assert_eq prop_assert prop_assert_eq prop_assert_ne",
+            "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne prop_assert prop_assert_eq prop_assert_ne",
         ),
         matchers: Names::NONE,
-        constants: Names::NONE,
+        constants: Names("Some None vec matches"),
+        packages: &["std.", "core.", "pretty_assertions."],
+        has_templates: false,
     };
 
     const LANDMARKS: &[&str] = &["/", "\""];

@@ -38,5 +38,5 @@ class ATests {
 fn items() {
     let text = r#"namespace A { namespace B.C { class D { [Theory(DisplayName = "e")] void E(int n) { F(n); } } } }"#;
     check_items("cs", text, &["Group D", "Test D > E [] as e"]);
-    assert_eq!(parse("cs", text).namespace, "A.B.C");
+    assert_eq!(parse("cs", text).namespace_at(text.find("[Fact").or(text.find("[T")).unwrap() as u32), "A.B.C");
 }

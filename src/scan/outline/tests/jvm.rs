@@ -86,10 +86,10 @@ fn items() {
     let text =
         "package a.b;\n@DisplayName(\"Locks\") class A { @RepeatedTest(2) @DisplayName(\"a {0}\") void a() { f(); } }";
     check_items("java", text, &["Group A as Locks", "Test A > a [] as a *"]);
-    assert_eq!(parse("java", text).namespace, "a.b");
+    assert_eq!(parse("java", text).namespace_at(0), "a.b");
     let text = "package a.b\nclass A : FunSpec({ test(\"a $b c\") { f() } }) {\n@Test fun `d e`() { f() }\n}";
     check_items("kt", text, &["Group A", "Test A > a * c", "Test A > d e"]);
-    assert_eq!(parse("kt", text).namespace, "a.b");
+    assert_eq!(parse("kt", text).namespace_at(0), "a.b");
 }
 
 #[test]

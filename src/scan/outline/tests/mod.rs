@@ -3,6 +3,7 @@
 
 mod comments;
 mod csharp;
+mod disguises;
 mod gherkin;
 mod go;
 mod javascript;
