@@ -8,7 +8,7 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use crate::index::Project;
-use crate::scan::outline::{Language, Outline};
+use crate::scan::outline::{Kind, Language, Outline};
 use crate::scan::{Location, Spot};
 use crate::wording;
 
@@ -59,16 +59,24 @@ impl Source {
     }
 
     /// The first line to the last of the test called `name`, and every item of that name.
-    fn test_named(&self, name: &str) -> Result<(RangeInclusive<u32>, Vec<usize>), String> {
+    /// In a test file, a helper is no test. Elsewhere any function will do.
+    fn test_named(&self, name: &str, is_test_file: bool) -> Result<(RangeInclusive<u32>, Vec<usize>), String> {
         let first_word = name.split(' ').next().filter(|word| word.contains(['_', ':']) || word.starts_with("Test"));
         let before_remark = [" (", " — ", " – ", " - ", ", ", "; ", " and "].map(|mark| Some(name.split_once(mark)?.0));
         let mut names =
             [Some(name), Some(name.trim_end_matches(')')), first_word].into_iter().chain(before_remark).flatten();
         let found = match self.outline() {
-            Some(outline) => names.map(|name| outline.items_named(name)).find(|items| !items.is_empty()).map(|items| {
-                let item = &outline.items[items[0]];
-                (item.line..=self.line_at(item.span.end - 1).max(item.line), items)
-            }),
+            Some(outline) => names
+                .map(|name| outline.items_named(name))
+                .map(|mut items| {
+                    items.retain(|&item| !is_test_file || outline.items[item].kind != Kind::Function);
+                    items
+                })
+                .find(|items| !items.is_empty())
+                .map(|items| {
+                    let item = &outline.items[items[0]];
+                    (item.line..=self.line_at(item.span.end - 1).max(item.line), items)
+                }),
             None => {
                 names.find_map(|name| self.line_with(name.rsplit("::").next()?)).map(|line| (line..=line, Vec::new()))
             }
@@ -111,10 +119,12 @@ impl<'p> Sources<'p> {
     pub fn find(&mut self, location: &Location) -> Result<Result<Found, String>> {
         for path in spellings(location) {
             let Some(source) = self.file(&path)? else { continue };
+            let file = self.project.listing.get(&path);
+            let is_test_file = file.is_some_and(|file| file.references().is_some() && !file.has_inline_tests());
             return Ok(source.and_then(|source| {
                 let (lines, named) = match &location.spot {
                     Spot::Lines(lines) => (lines.clone(), source.lines_at(lines)?),
-                    Spot::Test(name) => source.test_named(name)?,
+                    Spot::Test(name) => source.test_named(name, is_test_file)?,
                 };
                 Ok(Found { source, lines, named })
             }));

@@ -32,9 +32,11 @@ impl Expected<'_> {
         Finding { instance: self.instance.map(str::to_owned), id, ..finding }
     }
 
-    /// An item may give the text alone, or with its nested lines.
-    fn wordings(&self) -> [String; 2] {
-        [comparable(&self.criterion.text), comparable(&self.criterion.wording())]
+    /// An item may give the text alone, with its nested lines, or with the ID after it.
+    fn wordings(&self) -> [String; 4] {
+        let Criterion { id, text, .. } = self.criterion;
+        let with_id = |text: &str| comparable(&format!("{text} ({id})"));
+        [comparable(text), comparable(&self.criterion.wording()), with_id(text), with_id(&comparable(text))]
     }
 }
 
@@ -116,7 +118,7 @@ impl<'a> Standard<'a> {
 
     /// By ID, and otherwise by wording.
     pub fn match_all<'c>(&self, claims: &[&'c Claim], grammar: &'c Grammar) -> Vec<Match<'c>> {
-        let wordings: Vec<[String; 2]> = self.criteria.iter().map(Expected::wordings).collect();
+        let wordings: Vec<[String; 4]> = self.criteria.iter().map(Expected::wordings).collect();
         let (mut by_id, mut by_wording) = <(FxHashMap<&str, Vec<usize>>, FxHashMap<&str, Vec<usize>>)>::default();
         for (at, expected) in self.criteria.iter().enumerate() {
             by_id.entry(&expected.criterion.id).or_default().push(at);

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::gate::locations::Found;
 use crate::gate::{Outcome, Shortfall};
-use crate::scan::outline::Outline;
+use crate::scan::outline::{Kind, Outline, Reason};
 use crate::scan::{Reference, References};
 use crate::wording;
 
@@ -39,11 +39,23 @@ pub fn objection(found: &Found, subject: Subject<'_>, outcome: &Outcome<'_>) -> 
     };
     let (mut objection, mut seen) = (None, FxHashSet::default());
     for offset in offsets {
-        let cause = match outline.standing(offset) {
+        // A reference in a multi-line string counts for nothing, but the line is still in its test.
+        let standing = match (outline.standing(offset), outline.item_at(offset)) {
+            (Err(Reason::Data { .. }), Some(item)) if outline.items[item].kind == Kind::Test => {
+                outline.items[item].hollow.clone().map_or(Ok(item), Err)
+            }
+            (standing, _) => standing,
+        };
+        let cause = match standing {
             Ok(item) if !seen.insert(item) => continue,
             Ok(item) => {
                 let cited: Vec<&Reference> = cited_by(outline, item, references).collect();
-                if subject.id.is_none() || cited.is_empty() || cited.iter().any(|reference| is_own(reference)) {
+                let is_neutral = subject.id.is_none() || cited.is_empty();
+                // A group's opening line does not vouch for the tests that a range goes on into.
+                if is_neutral && outline.items[item].kind == Kind::Group {
+                    continue;
+                }
+                if is_neutral || cited.iter().any(|reference| is_own(reference)) {
                     return None;
                 }
                 let mut names: Vec<String> = cited.iter().map(|reference| reference.as_written()).collect();

@@ -16,7 +16,8 @@ const MOST_READINGS: usize = 64;
 static COVERED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i-u)[*_]*\bcovered[ _-]+(?:by|in|at)\b[*_:]*").expect("valid"));
 static BLOCKED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i-u)[*_]*\bblocked[*_ ]*:[*_]*").expect("valid"));
-static DASH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r" [-–−‒‐]{1,3}(?: |$)|[—―→]|--+|– |\n").expect("valid"));
+static DASH: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r" [-–−‒‐﹣]{1,3}(?: |$)|[—―－﹘⸺⸻→]|--+|– |\n").expect("valid"));
 static LEAD_IN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i-u)^[ *_]*(?:blocked|covered)\b[ *_:-]*(?:(?:by|on|in|at)\b[ *_:]*)?").expect("valid")
 });
@@ -108,11 +109,12 @@ fn is_slot(text: &str) -> bool {
 /// Stricter than for a reason, since "Todo lists sort by date" is a wording that may have drifted.
 fn stands_for_wording(text: &str) -> bool {
     let is_whole = !text.contains(' ') || text.starts_with(['<', '{', '[']) && text.ends_with(['>', '}', ']']);
-    is_whole && is_placeholder(text) || text.eq_ignore_ascii_case("text")
+    let words = text.trim_matches(['(', ')']).to_lowercase();
+    is_whole && is_placeholder(text) || ["text", "criterion", "criterion text"].contains(&words.as_str())
 }
 
 fn is_separator(c: char) -> bool {
-    c.is_whitespace() || "-–—―−‒‐→|:：,;(".contains(c)
+    c.is_whitespace() || "-–—―−‒‐－﹘﹣⸺⸻→|:：,;(".contains(c)
 }
 
 /// The instance and ID that `plain` opens with, and the text after them.

@@ -260,3 +260,20 @@ fn finds_the_instance_or_says_that_it_could_not() {
         repo.stdin(misspelt).acgate("review -").exits(1).says("unknown instance `logn`");
     }
 }
+
+/// review/GATE-5, review/GATE-6
+#[test]
+fn a_dead_test_is_no_support_by_its_data_its_group_or_a_helpers_name() {
+    let repo = login();
+    let tests = "describe('login', () => {\n  it.skip('opens', () => {\n    open(`\n      door\n    `);\n  });\n  \
+                 it.each(doors)('shuts %s twice', () => { shut() });\n});\nfunction testOpens() { open() }\n";
+    repo.write("tests/a.test.js", tests).write("src/a.js", "function opens() { open() }\n");
+    with_place(&repo, "tests/a.test.js:4").finds_only(&["unsupported-claim"]);
+    with_place(&repo, "tests/a.test.js:1-6").finds_only(&["unsupported-claim"]);
+    with_place(&repo, "tests/a.test.js::testOpens").finds_only(&["bad-location"]);
+    with_place(&repo, "tests/a.test.js::shuts it once").finds_only(&["bad-location"]);
+    for spot in [":1", ":1-8", "::shuts %s twice", "::login > shuts it twice"] {
+        with_place(&repo, &format!("tests/a.test.js{spot}")).exits(0).finds_only(&[]);
+    }
+    with_place(&repo, "src/a.js::opens").exits(0).finds_only(&[]);
+}

@@ -41,6 +41,7 @@ fn openings() {
         "* [X] **AC-1:** A user signs in", "1. [x] `AC-1` A user signs in.", "+ [x] AC-1", "- [x] AC-1: <text>",
         "- [x] a *user*  SIGNS in", "- [x] login/AC-1: A user signs in", "- [x] AC-1 — A user signs in",
         "- [x] [AC-1] \"A user signs in\"", "- [x] ✅ AC\u{2011}1:\u{a0}A user signs in", "- [x] AC-1: A user\n  signs in",
+        "- [x] A user signs in (AC-1)", "- [x] AC-1: (criterion text)",
     ];
     for opening in openings {
         let run = with_item(&repo, &format!("{opening} — covered by {TEST}:2"));
@@ -60,7 +61,7 @@ fn evidence() {
         "— covered by [test_login.py:2](@#L2)", "— covered by [@:2](../../@#L2)", "— covered by @::test_case_0",
         "— covered by `@::test_case_0()`", "— covered by @::test\\_case\\_0", "— covered by tests\\test_login.py:2",
         "— covered by @:2, 40 cases on localhost:3000", "— covered by @:2 (4.5:1 contrast)", "\n  - covered by @:2",
-        "— covered by\n  @:2", "— covered by:\n  - @:2", "— covered by @:2 <!-- or gone.py:1 -->",
+        "－ covered by @:2", "— covered by\n  @:2", "— covered by:\n  - @:2", "— covered by @:2 <!-- or gone.py:1 -->",
     ];
     for tail in tails {
         let run = with_item(&repo, &format!("- [x] AC-1: A user signs in {}", tail.replace('@', TEST)));
