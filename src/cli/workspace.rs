@@ -185,7 +185,7 @@ pub fn demand_requirements(project: &Project<'_>, root: &Path) -> Result<()> {
     if !has_requirements(project) {
         bail!(
             "no requirements file matches `{}` below {}\n\
-             Write `- AC-1: what must hold` in specs/NAME/requirements.md, or set `requirements` in {}.{}",
+             Run `acgate init` to find existing specs, write `- AC-1: what must hold` in specs/NAME/requirements.md, or set `requirements` in {}.{}",
             project.config.settings.requirements().join("`, `"),
             root.display(),
             config::PATH,
@@ -212,7 +212,7 @@ pub fn judge<'p>(
         phase: None,
         results: None,
         stops_at_tested: true,
-        judged_by: Some(&head.config.settings),
+        judged_by: Some(&head.config),
         ..request.clone()
     };
     let (outcome, earlier) = std::thread::scope(|scope| {

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
+use regex::{Regex, RegexBuilder};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -19,7 +20,7 @@ use crate::wording;
 pub use conventions::{has_inline_tests, is_code, may_hold_files, split};
 pub use globs::Globs;
 pub use layout::{Layout, Role};
-pub use settings::{Level, Policy, Settings};
+pub use settings::{InstanceSettings, Level, List, Policy, Referencing, Settings};
 
 pub const PATH: &str = ".aidlc/config.yaml";
 pub const SECTION: &str = "traceability";
@@ -36,6 +37,7 @@ pub struct Config {
     /// Every `instances.NAME.tests` glob, and the NAME of each.
     scopes: Globs,
     scope_owners: Vec<String>,
+    alias: Option<Regex>,
 }
 
 /// Keys beside `traceability` belong to other programs.
@@ -71,7 +73,13 @@ impl Config {
         }
         Ok(Self {
             layout: Layout::new(&settings)?,
-            grammar: Grammar::new(&settings.id_pattern).context("traceability.id_pattern")?,
+            grammar: Grammar::new(&settings.id_pattern, settings.dialect()).context("traceability.id_pattern")?,
+            alias: settings
+                .alias_pattern
+                .as_deref()
+                .map(compile_alias)
+                .transpose()
+                .context("traceability.alias_pattern")?,
             is_written: false,
             path: PATH.into(),
             text: String::new(),
@@ -79,6 +87,21 @@ impl Config {
             scope_owners,
             settings,
         })
+    }
+
+    /// The short key that `alias_pattern` takes out of an instance's name: its first group, or else its match.
+    pub fn key_of<'a>(&self, name: &'a str) -> Option<&'a str> {
+        let found = self.alias.as_ref()?.captures(name)?;
+        found.get(1).or(found.get(0)).map(|key| key.as_str()).filter(|key| !key.is_empty())
+    }
+
+    /// What `instances` says of an instance, under its name or its key.
+    pub fn settings_of(&self, name: &str) -> Option<&InstanceSettings> {
+        self.settings.instances.get(name).or_else(|| self.settings.instances.get(self.key_of(name)?))
+    }
+
+    pub fn require_of(&self, name: &str) -> Level {
+        self.settings_of(name).and_then(|own| own.require).unwrap_or(self.settings.require)
     }
 
     /// The instances whose `tests` setting matches `path`.
@@ -122,6 +145,13 @@ fn in_plain_words(error: &str) -> String {
     let is_syntax = ["while scanning", "while parsing", "unknown anchor"].iter().any(|sign| error.contains(sign));
     let fix = "\nIndent with spaces, and put globs and patterns in single quotes, as in '*.py'.";
     if is_syntax { error + fix } else { error }
+}
+
+fn compile_alias(pattern: &str) -> Result<Regex> {
+    if regex_syntax::parse(pattern)?.properties().minimum_len().is_none_or(|length| length == 0) {
+        bail!("`{pattern}` must match at least one character");
+    }
+    Ok(RegexBuilder::new(pattern).size_limit(1 << 20).build()?)
 }
 
 fn check_phases(settings: &Settings) -> Result<()> {

@@ -7,6 +7,7 @@ use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::finding::{Rule, Severity};
+use crate::scan::{Definitions, Dialect};
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a mapping of settings")]
@@ -26,6 +27,18 @@ pub struct Settings {
     #[serde(deserialize_with = "or_default")]
     pub instances: BTreeMap<String, InstanceSettings>,
     pub id_pattern: String,
+    pub definitions: Definitions,
+    pub fenced_definitions: bool,
+    pub references: Referencing,
+    pub context: bool,
+    pub alias_pattern: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Referencing {
+    Strict,
+    Loose,
 }
 
 impl Default for Settings {
@@ -43,6 +56,11 @@ impl Default for Settings {
             rules: BTreeMap::new(),
             instances: BTreeMap::new(),
             id_pattern: "AC-[1-9][0-9]*".to_owned(),
+            definitions: Definitions::Strict,
+            fenced_definitions: false,
+            references: Referencing::Strict,
+            context: false,
+            alias_pattern: None,
         }
     }
 }
@@ -65,8 +83,9 @@ impl Settings {
         self.rules.get(&rule).copied().unwrap_or(rule.default_severity())
     }
 
-    pub fn require_of(&self, instance: &str) -> Level {
-        self.instances.get(instance).and_then(|settings| settings.require).unwrap_or(self.require)
+    pub fn dialect(&self) -> Dialect {
+        let Self { definitions, fenced_definitions, context, .. } = *self;
+        Dialect { definitions, fenced_definitions, context, loose_references: self.references == Referencing::Loose }
     }
 }
 

@@ -70,7 +70,7 @@ pub fn advice<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>) -> String {
 }
 
 fn citing_advice<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>) -> String {
-    let (name, id) = (outcome.instance_of(graded).name, &graded.criterion.id);
+    let (name, id) = (outcome.instance_of(graded).name, outcome.project.config.grammar.citation(&graded.criterion.id));
     if name.contains(|c: char| !c.is_alphanumeric() && !"-_.".contains(c)) {
         format!("cite `{id}` in the test that checks it, below a comment `acgate-instance: {name}`")
     } else {

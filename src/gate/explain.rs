@@ -123,7 +123,7 @@ fn criterion<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>) -> Account {
     ];
     let mut account = Account { status: Some(status), ..Account::new(outcome.name_of(graded), summary) };
     for citation in &graded.citations {
-        let (place, basis) = (citation.place(), basis(citation, instance));
+        let (place, basis) = (citation.place(), basis(outcome, citation, instance));
         match (outcome.shortfall(citation, instance.require), outcome.shortfall(citation, Level::Tested)) {
             (Some(shortfall), _) => account.not_counted.push((place, format!("{basis}, but {}", shortfall.cause))),
             (None, Some(it)) => account.counted.push((place, format!("{basis}; only a mention, as {}", it.cause))),
@@ -148,10 +148,17 @@ fn criterion<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>) -> Account {
     account
 }
 
-fn basis(citation: &Citation<'_>, instance: &Instance<'_>) -> String {
+fn basis(outcome: &Outcome<'_>, citation: &Citation<'_>, instance: &Instance<'_>) -> String {
     match citation.basis {
         Basis::Attached => format!("names `{}`", instance.name),
         Basis::Directive { line } => format!("follows `acgate-instance: {}` at line {line}", instance.name),
+        Basis::Context { line } => {
+            let surroundings = outcome.parsed.get(citation.file_index as usize).and_then(|it| it.surroundings.as_ref());
+            let passages = surroundings.into_iter().flat_map(|it| &it.passages);
+            let on_line = passages.flat_map(|it| it.open.iter().chain(&it.explicit)).filter(|it| it.number == line);
+            let text = on_line.map(|it| it.text.as_str()).max_by_key(|text| text.len()).unwrap_or_default();
+            format!("inferred from line {line}, `{}`", wording::shorten(text, 120))
+        }
         Basis::Scope => format!("matches `instances.{}.tests`", instance.name),
         Basis::OnlyDefiner => format!("only `{}` defines {}", instance.name, citation.reference.id),
     }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use rustc_hash::FxHashMap;
 
 use super::Request;
-use crate::config::{Layout, Level, Role, Settings, split};
+use crate::config::{Config, Layout, Level, Role, split};
 use crate::finding::Place;
 use crate::index::{File, Project};
 use crate::scan::Criterion;
@@ -14,6 +14,8 @@ use crate::wording;
 
 pub struct Instance<'p> {
     pub name: &'p str,
+    /// What `alias_pattern` takes out of the name.
+    pub key: Option<&'p str>,
     pub file: &'p File,
     pub notes: Option<&'p File>,
     /// As the settings or the front matter give it.
@@ -50,6 +52,7 @@ impl<'p> Instance<'p> {
 pub struct Instances<'p> {
     list: Vec<Instance<'p>>,
     by_name: FxHashMap<&'p str, Vec<usize>>,
+    by_key: FxHashMap<&'p str, Vec<usize>>,
     definers: FxHashMap<&'p str, Vec<usize>>,
     /// Whether the run is about every instance.
     pub are_all_selected: bool,
@@ -64,15 +67,20 @@ impl<'p> Deref for Instances<'p> {
 }
 
 impl<'p> Instances<'p> {
-    pub(super) fn find(project: &'p Project<'p>, request: &Request<'_>, judged_by: &Settings) -> Result<Self> {
+    pub(super) fn find(project: &'p Project<'p>, request: &Request<'_>, judged_by: &Config) -> Result<Self> {
         let settings = &project.config.settings;
         let documents: Vec<&File> = project.files().iter().filter(|file| file.role.is_document()).collect();
         let is_notes = |file: &File| Layout::is_notes_name(split(&file.path).1);
         let notes: FxHashMap<&str, &File> =
             documents.iter().filter(|file| is_notes(file)).map(|file| (split(&file.path).0, *file)).collect();
         let are_all_selected = request.instances.is_empty();
-        let mut found =
-            Self { list: Vec::new(), by_name: FxHashMap::default(), definers: FxHashMap::default(), are_all_selected };
+        let mut found = Self {
+            list: Vec::new(),
+            by_name: FxHashMap::default(),
+            by_key: FxHashMap::default(),
+            definers: FxHashMap::default(),
+            are_all_selected,
+        };
         let most = if request.stops_at_tested { Level::Tested } else { Level::Passed };
         let mut first = 0;
         for file in documents {
@@ -85,13 +93,15 @@ impl<'p> Instances<'p> {
             let name = front
                 .and_then(|it| it.instance.as_deref())
                 .unwrap_or_else(|| default_name(&file.path, named_by_folder));
-            let own = settings.instances.get(name);
+            let (own, key) = (project.config.settings_of(name), project.config.key_of(name));
             let phase = own.and_then(|it| it.phase.as_deref()).or(front.and_then(|it| it.phase.as_deref()));
             let is_due_as_written = phase.is_none_or(|phase| settings.is_due(phase));
-            let is_selected = are_all_selected || request.instances.iter().any(|wanted| wanted == name);
+            let is_selected = are_all_selected
+                || request.instances.iter().any(|wanted| wanted == name || Some(wanted.as_str()) == key);
             let by_id = criteria_in(file).iter().map(|criterion| criterion.id.as_str()).zip(first..).collect();
             found.add(Instance {
                 name,
+                key,
                 file,
                 notes: notes.get(split(&file.path).0).copied().filter(|notes| notes.path != file.path),
                 phase,
@@ -113,13 +123,14 @@ impl<'p> Instances<'p> {
     fn add(&mut self, instance: Instance<'p>) {
         let index = self.list.len();
         self.by_name.entry(instance.name).or_default().push(index);
+        instance.key.into_iter().for_each(|key| self.by_key.entry(key).or_default().push(index));
         instance.criteria().iter().for_each(|criterion| self.definers.entry(&criterion.id).or_default().push(index));
         self.list.push(instance);
     }
 
-    /// More than one only for a duplicate name.
+    /// By name or else by key. More than one only where that is shared.
     pub fn named(&self, name: &str) -> &[usize] {
-        self.by_name.get(name).map_or(&[], Vec::as_slice)
+        self.by_name.get(name).or_else(|| self.by_key.get(name)).map_or(&[], Vec::as_slice)
     }
 
     /// The instances that define `id`, ascending.

@@ -2,6 +2,7 @@
 
 mod attest;
 pub mod compare;
+mod context;
 mod coverage;
 mod evidence;
 pub mod explain;
@@ -14,7 +15,7 @@ mod soundness;
 use anyhow::{Result, bail};
 use rustc_hash::FxHashMap;
 
-use crate::config::{Level, Settings};
+use crate::config::{Config, Level, Settings};
 use crate::finding::{Finding, Place, Severity};
 use crate::index::{File, Project};
 use crate::scan::{Criterion, Reference};
@@ -38,7 +39,7 @@ pub struct Request<'a> {
     /// Whether `tested` is the most to ask for, as in a hook or a base, which have no results.
     pub stops_at_tested: bool,
     /// The settings whose `require` and `rules` apply, when not the project's own.
-    pub judged_by: Option<&'a Settings>,
+    pub judged_by: Option<&'a Config>,
     /// Whether a project without a single criterion must show that it numbers nothing some other way.
     pub is_full_check: bool,
     /// Whether to stop once references have their criteria, which is all that a review needs.
@@ -66,7 +67,13 @@ impl Citation<'_> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Basis {
     Attached,
-    Directive { line: u32 },
+    Directive {
+        line: u32,
+    },
+    /// Its surroundings name the instance, on this line.
+    Context {
+        line: u32,
+    },
     Scope,
     OnlyDefiner,
 }
@@ -124,12 +131,12 @@ pub struct Outcome<'p> {
 }
 
 pub fn evaluate<'p>(project: &'p Project<'p>, request: &Request<'_>) -> Result<Outcome<'p>> {
-    let settings = request.judged_by.unwrap_or(&project.config.settings);
+    let judged_by = request.judged_by.unwrap_or(&project.config);
     let phases = project.config.settings.phases();
     if let Some(phase) = request.phase.filter(|phase| !phases.contains(phase)) {
         bail!(wording::unknown("phase", phase, &phases));
     }
-    let instances = Instances::find(project, request, settings)?;
+    let instances = Instances::find(project, request, judged_by)?;
     let criteria = instances.iter().enumerate().flat_map(|(instance, it)| {
         let ungraded = move |criterion| Graded {
             instance,
@@ -161,7 +168,7 @@ pub fn evaluate<'p>(project: &'p Project<'p>, request: &Request<'_>) -> Result<O
         results::apply(&mut outcome, results)?;
     }
     coverage::judge_all(&mut outcome)?;
-    apply_severities(&mut outcome.findings, settings);
+    apply_severities(&mut outcome.findings, &judged_by.settings);
     Ok(outcome)
 }
 
@@ -204,6 +211,15 @@ impl<'p> Outcome<'p> {
         let may_mean_it =
             |stray: &Stray<'_>| is_it(&stray.citation) && !matches!(stray.doubt, Doubt::UnknownInstance(_));
         is_listed && !graded.citations.iter().any(is_it) && !self.strays_of(graded).any(may_mean_it)
+    }
+
+    /// The references that several instances could claim, in no particular order.
+    pub fn ambiguous(&self) -> impl Iterator<Item = &Citation<'p>> {
+        self.strays
+            .values()
+            .flatten()
+            .filter(|stray| matches!(stray.doubt, Doubt::Ambiguous(_)))
+            .map(|stray| &stray.citation)
     }
 
     /// Whether its references alone meet `require`.

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
+use super::context::{Context, Named, Names};
 use super::instances::Instances;
 use super::{Basis, Citation, Outcome, evidence};
 use crate::finding::{Finding, Place, Rule};
 use crate::index::{File, Project};
-use crate::scan::{Directive, Reference, References};
+use crate::scan::{Directive, Form, Reference, References};
 use crate::wording;
 
 /// A reference that counts for nothing.
@@ -47,12 +48,18 @@ impl Stray<'_> {
     /// Completes "the reference …".
     pub fn predicate(&self, instances: &Instances<'_>) -> String {
         let names = wording::list(self.candidates(instances).iter().map(|&at| format!("`{}`", instances[at].name)), 4);
-        match &self.doubt {
-            Doubt::Ambiguous(_) => format!("is ambiguous between {names}"),
-            Doubt::UnknownInstance(name) => format!("is tied to `{name}`, which is no instance"),
-            Doubt::Undefined(owners) if owners.is_empty() => "is defined by no instance".to_owned(),
-            Doubt::Undefined(_) => format!("is not defined by {names}"),
-            Doubt::Production(_) => "is outside any `#[cfg(test)]` or `#[test]` item".to_owned(),
+        match (&self.doubt, self.citation.basis) {
+            (Doubt::Ambiguous(_), Basis::Context { line }) => {
+                format!("is ambiguous between {names}, named at or near line {line}")
+            }
+            (Doubt::Undefined(_), Basis::Context { line }) => {
+                format!("is not defined by {names}, which line {line} names")
+            }
+            (Doubt::Ambiguous(_), _) => format!("is ambiguous between {names}"),
+            (Doubt::UnknownInstance(name), _) => format!("is tied to `{name}`, which is no instance"),
+            (Doubt::Undefined(owners), _) if owners.is_empty() => "is defined by no instance".to_owned(),
+            (Doubt::Undefined(_), _) => format!("is not defined by {names}"),
+            (Doubt::Production(_), _) => "is outside any `#[cfg(test)]` or `#[test]` item".to_owned(),
         }
     }
 }
@@ -60,13 +67,27 @@ impl Stray<'_> {
 /// Gives each criterion its citations, and reports the references that count for none.
 pub fn attribute(outcome: &mut Outcome<'_>) -> Result<()> {
     let project = outcome.project;
-    outcome.parsed.load(evidence::inline_test_files(project))?;
+    let names = project.config.settings.context.then(|| Names::new(&outcome.instances)).transpose()?;
+    let is_bare = |found: &References, it: &Reference| {
+        outcome.instances.named(&it.attached).is_empty() && found.directive_over(it).is_none()
+    };
+    let needs_context = |&at: &usize| {
+        let found = project.files()[at].references();
+        found.is_some_and(|found| {
+            found.references.iter().any(|it| is_bare(found, it) && !outcome.instances.definers(&it.id).is_empty())
+        })
+    };
+    let with_context = (0..project.files().len()).filter(|_| names.is_some()).filter(needs_context);
+    outcome.parsed.load(evidence::inline_test_files(project).chain(with_context))?;
     for (file_index, file) in project.files().iter().enumerate() {
         let Some(found) = file.references() else { continue };
-        let resolver = Resolver { project, instances: &outcome.instances, file, found, scope: OnceCell::new() };
+        let surroundings = outcome.parsed.get(file_index).and_then(|structure| structure.surroundings.as_deref());
+        let context = names.as_ref().zip(surroundings).map(|(names, surroundings)| Context::new(names, surroundings));
+        let resolver =
+            Resolver { project, instances: &outcome.instances, file, found, context, scope: OnceCell::new() };
         let (mut strays, has_inline_tests) = (Vec::new(), file.has_inline_tests());
         for (nth, reference) in found.references.iter().enumerate() {
-            let (basis, target) = resolver.resolve(reference);
+            let (basis, target) = resolver.resolve(nth, reference);
             let citation = Citation { file, reference, basis, file_index: file_index as u32, nth: nth as u32 };
             let is_test_code =
                 !has_inline_tests || outcome.parsed.placement(&citation).is_some_and(|it| it.is_test_code);
@@ -75,6 +96,7 @@ pub fn attribute(outcome: &mut Outcome<'_>) -> Result<()> {
                 Ok(position) => {
                     strays.push(Stray { citation, doubt: Doubt::Production([outcome.criteria[position].instance]) })
                 }
+                Err(Doubt::Undefined(_)) if reference.form == Form::Implied => {}
                 Err(doubt) => strays.extend(is_test_code.then_some(Stray { citation, doubt })),
             }
         }
@@ -94,6 +116,7 @@ struct Resolver<'a, 'p> {
     instances: &'a Instances<'p>,
     file: &'p File,
     found: &'p References,
+    context: Option<Context<'a>>,
     /// The instances whose `tests` setting matches the file, ascending.
     scope: OnceCell<Vec<usize>>,
 }
@@ -102,16 +125,26 @@ struct Resolver<'a, 'p> {
 type Target<'p> = Result<usize, Doubt<'p>>;
 
 impl<'p> Resolver<'_, 'p> {
-    fn resolve(&self, reference: &'p Reference) -> (Basis, Target<'p>) {
+    fn resolve(&self, nth: usize, reference: &'p Reference) -> (Basis, Target<'p>) {
         let named = self.attached_to(&reference.attached);
-        if !named.is_empty() || reference.is_qualified {
+        if !named.is_empty() || reference.is_qualified && !self.project.config.grammar.dialect.loose_references {
             return (Basis::Attached, self.within(named, &reference.attached, &reference.id));
         }
         if let Some(directive) = self.found.directive_over(reference) {
             let target = self.within(self.directed_to(directive), self.name_in(directive), &reference.id);
             return (Basis::Directive { line: directive.line }, target);
         }
-        match (self.scope(), self.instances.definers(&reference.id)) {
+        let definers = self.instances.definers(&reference.id);
+        let named = self.context.as_ref().and_then(|context| match definers {
+            [] => None,
+            // No inference is needed, but a line that names another instance is plainly not about this one.
+            [only] => context.on_line_of(nth).filter(|named| !named.instances.contains(only)),
+            _ => context.around(nth),
+        });
+        if let Some(Named { instances, line }) = named {
+            return (Basis::Context { line }, self.within(&instances, "", &reference.id));
+        }
+        match (self.scope(), definers) {
             ([], []) => (Basis::OnlyDefiner, Err(Doubt::Undefined(Vec::new()))),
             ([], [only]) => (Basis::OnlyDefiner, self.only_definer(&[*only], &reference.id)),
             ([], _) => (Basis::OnlyDefiner, Err(Doubt::Ambiguous(None))),
@@ -219,17 +252,20 @@ fn finding(outcome: &Outcome<'_>, stray: &Stray<'_>, rule: Rule) -> Option<Findi
     let (instances, id) = (&outcome.instances, stray.citation.reference.id.as_str());
     let message = format!("{id} {}, so it counts for nothing", stray.predicate(instances));
     let finding = |fix: String| Finding::new(rule, stray.citation.place(), message, fix).id(id);
+    let cited = outcome.project.config.grammar.citation(id);
     Some(match &stray.doubt {
         Doubt::Ambiguous(_) => {
             let is_retired =
                 |&&at: &&usize| instances[at].position_of(id).is_some_and(|it| outcome.criteria[it].criterion.retired);
             stray.candidates(instances).iter().find(|at| !is_retired(at))?;
-            if stray.citation.basis != Basis::OnlyDefiner && stray.citation.basis != Basis::Scope {
-                return Some(finding("give each of those instances a name of its own, and cite that".to_owned()));
+            if matches!(stray.citation.basis, Basis::Attached | Basis::Directive { .. }) {
+                return Some(finding(
+                    "cite a name that only one of them has, giving it one in its front matter if need be".to_owned(),
+                ));
             }
             // No example: pasting the wrong name would be a false pass.
             finding(format!(
-                "name the instance that it tests, as `NAME/{id}` or in a comment `acgate-instance: NAME` above it"
+                "name the instance that it tests, as `NAME/{cited}` or in a comment `acgate-instance: NAME` above it"
             ))
         }
         Doubt::Production(_) => return None,

@@ -113,11 +113,15 @@ fn unrecognized(instance: &Instance<'_>, document: &Document, checks_nothing: bo
     let (line, message, fix) = if ids.len() >= 2 {
         let message =
             format!("`{}` has no criteria, though {} lines look like them", instance.name, document.near_misses.len());
-        (document.near_misses[0].line, message, document.near_misses[0].fix.clone())
+        (document.near_misses[0].line, message, format!("run `acgate init`, or {}", document.near_misses[0].fix))
     } else {
         let other = document.other_numbering.as_ref().filter(|_| checks_nothing)?;
         let message = format!("the project has no criteria, but this file numbers its own like `{}`", other.example);
-        (other.line, message, format!("set `{}` under `traceability:` in .aidlc/config.yaml", other.setting))
+        (
+            other.line,
+            message,
+            format!("run `acgate init`, or set `{}` under `traceability:` in .aidlc/config.yaml", other.setting),
+        )
     };
     Some(Finding::new(Rule::UnrecognizedCriteria, instance.place(line), message, fix))
 }

@@ -81,7 +81,12 @@ impl Project<'_> {
 
     /// Parses without the cache, which for a file or two is quicker than opening it.
     pub fn structure_of(&self, file: &File, text: &str) -> Structure {
-        Structure::scan(text, file.language(), file.references().map_or(&[], |found| &found.references))
+        Structure::scan(
+            text,
+            file.language(),
+            file.references().map_or(&[], |found| &found.references),
+            &self.config.grammar,
+        )
     }
 
     /// What `look` finds in the text of each file that is `wanted`, listed or not, by path.

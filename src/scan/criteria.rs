@@ -1,13 +1,14 @@
 //! The lines that define criteria, and the text that goes with each.
 
+use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use super::markdown::{Kind, Line};
-use super::{Grammar, inline, near_miss};
+use super::{Definitions, Grammar, inline, kiro, loose, near_miss};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Criterion {
-    pub id: compact_str::CompactString,
+    pub id: CompactString,
     pub line: u32,
     pub retired: bool,
     pub text: String,
@@ -45,7 +46,7 @@ impl<'a> Opening<'a> {
     pub fn of(plain: &'a str, grammar: &Grammar) -> Option<Self> {
         let start = plain.trim_start_matches(LEFTOVERS);
         let unstruck = start.strip_prefix("~~").map(|rest| rest.trim_start_matches(LEFTOVERS));
-        let (id, rest) = grammar.split_id(unstruck.unwrap_or(start))?;
+        let (id, rest) = grammar.split_pattern(unstruck.unwrap_or(start))?;
         let is_struck = unstruck.is_some() && rest.contains("~~");
         let rest = if is_struck { rest.replacen("~~", "", 1) } else { rest.to_owned() };
         let rest = rest.trim_start_matches(LEFTOVERS);
@@ -62,7 +63,7 @@ impl<'a> Opening<'a> {
 }
 
 /// What follows a leading `(retired)`, `[retired]` or `(retired: why)`.
-fn strip_retired(text: &str) -> Option<&str> {
+pub fn strip_retired(text: &str) -> Option<&str> {
     let (open, close) = [('(', ')'), ('[', ']')].into_iter().find(|(open, _)| text.starts_with(*open))?;
     let (word, rest) = text[1..].split_at_checked("retired".len())?;
     if !word.eq_ignore_ascii_case("retired") || !rest.starts_with([close, ':']) {
@@ -83,24 +84,42 @@ pub fn strip_strike(text: &str) -> Option<&str> {
 
 /// Every definition among `lines`, in order, with any repeats.
 pub fn read(lines: &[&Line], grammar: &Grammar) -> Vec<Criterion> {
-    let openings: Vec<Option<Opening<'_>>> =
-        lines.iter().map(|line| line.is_prose().then(|| Opening::of(&line.plain, grammar)).flatten()).collect();
-    let defined: rustc_hash::FxHashSet<&str> = openings.iter().flatten().map(|opening| opening.id).collect();
-    let starts: Vec<usize> = (0..lines.len()).filter(|&at| openings[at].is_some()).collect();
+    let is_read = |line: &Line| line.is_prose() || line.kind == Kind::Code && grammar.dialect.fenced_definitions;
+    let strict = |line: &&Line| Some(Opening::of(&line.plain, grammar).filter(|_| is_read(line))?.id.into());
+    let mut ids: Vec<Option<CompactString>> = lines.iter().map(strict).collect();
+    match grammar.dialect.definitions {
+        Definitions::Strict => {}
+        Definitions::Loose => loose::mark_definitions(lines, &mut ids, grammar),
+        Definitions::Kiro => kiro::mark_definitions(lines, &mut ids),
+    }
+    let defined: rustc_hash::FxHashSet<&str> = ids.iter().flatten().map(CompactString::as_str).collect();
+    let starts: Vec<(usize, &CompactString)> =
+        ids.iter().enumerate().filter_map(|(at, id)| Some((at, id.as_ref()?))).collect();
     let mut criteria = Vec::new();
-    for (nth, &start) in starts.iter().enumerate() {
-        let (line, below) = (lines[start], &lines[start + 1..starts.get(nth + 1).copied().unwrap_or(lines.len())]);
+    for (nth, &(start, id)) in starts.iter().enumerate() {
+        let (line, below) = (lines[start], &lines[start + 1..starts.get(nth + 1).map_or(lines.len(), |next| next.0)]);
         let runs_on = |next: &&&Line| next.kind == Kind::Wrapped && near_miss::find(next, &defined, grammar).is_none();
         let (wrapped, below) = below.split_at(below.iter().take_while(runs_on).count());
         let contents: Vec<&str> = std::iter::once(&line).chain(wrapped).map(|line| line.content.as_str()).collect();
         let joined = inline::plain(&contents.join(" "));
-        let Some(opening) = Opening::of(&joined, grammar).or_else(|| Opening::of(&line.plain, grammar)) else {
-            continue;
+        let mut criterion = Criterion {
+            id: id.clone(),
+            line: line.number,
+            retired: false,
+            text: String::new(),
+            detail: detail(line, below),
         };
-        if opening.retired || !opening.text.is_empty() {
-            let Opening { id, retired, text } = opening;
-            criteria.push(Criterion { id: id.into(), line: line.number, retired, text, detail: detail(line, below) });
+        let opening = Opening::of(&joined, grammar).or_else(|| Opening::of(&line.plain, grammar));
+        match (opening.filter(|it| it.id == id && line.kind != Kind::Row), grammar.dialect.definitions) {
+            (Some(Opening { retired: false, text, .. }), Definitions::Strict | Definitions::Kiro)
+                if text.is_empty() =>
+            {
+                continue;
+            }
+            (Some(opening), _) => (criterion.retired, criterion.text) = (opening.retired, opening.text),
+            (None, _) => loose::word(&mut criterion, &joined, line.kind == Kind::Row),
         }
+        criteria.push(criterion);
     }
     criteria
 }
@@ -111,7 +130,7 @@ fn detail(line: &Line, below: &[&Line]) -> String {
     let is_nested = |next: &&&Line| match (line.kind, next.kind) {
         (Kind::Heading(own), Kind::Heading(other)) => other > own,
         (Kind::Heading(_), _) | (_, Kind::Blank | Kind::Wrapped) => true,
-        (_, Kind::Heading(_)) => false,
+        (_, Kind::Heading(_)) | (Kind::Row, _) => false,
         (_, kind) => next.indent > line.indent || (opens_list && kind == Kind::Item),
     };
     let is_wording = |next: &&&Line| next.is_prose() || matches!(next.kind, Kind::Row | Kind::Code);

@@ -8,7 +8,7 @@ use super::criteria::{self, Criterion, Opening};
 use super::front_matter::FrontMatter;
 use super::markdown::{self, Kind, Line};
 use super::near_miss::{self, NearMiss, OtherNumbering};
-use super::{Checklist, Digest, Grammar, checklist};
+use super::{Checklist, Definitions, Digest, Grammar, checklist, kiro};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Document {
@@ -45,15 +45,30 @@ impl Document {
         let defined: FxHashSet<&str> = criteria.iter().map(|criterion| criterion.id.as_str()).collect();
         let hidden = lines.iter().find_map(|line| {
             let opened_at = line.unclosed_from?;
-            let id = Opening::of(&line.plain, grammar).map(|opening| opening.id).filter(|id| !defined.contains(id))?;
+            let id = match grammar.dialect.definitions {
+                Definitions::Strict => Opening::of(&line.plain, grammar)?.id,
+                Definitions::Loose => grammar.split_pattern(line.plain.trim_start_matches(['|', ' ']))?.0,
+                Definitions::Kiro => Opening::of(&line.plain, grammar).map(|it| it.id).or(kiro::hidden(line))?,
+            };
+            if defined.contains(id) {
+                return None;
+            }
             Some(Hidden { id: id.to_owned(), line: line.number, opened_at, in_comment: line.kind == Kind::Comment })
         });
         let checklists = checklist::under_labels(&all_lines, grammar);
         let reported_as_hidden = |line: &Line| hidden.is_some() && line.unclosed_from.is_some();
-        let near_misses = lines.iter().filter(|line| !reported_as_hidden(line));
+        let suspects = lines.iter().filter(|line| !reported_as_hidden(line));
+        let mut near_misses: Vec<NearMiss> =
+            suspects.filter_map(|line| near_miss::find(line, &defined, grammar)).collect();
+        if grammar.is_kiro() {
+            let known = criteria.iter().chain(&repeats).map(|it| it.line).chain(near_misses.iter().map(|it| it.line));
+            let known: FxHashSet<u32> = known.collect();
+            near_misses
+                .extend(kiro::unread(&lines, |line| known.contains(&line)).into_iter().map(near_miss::unnumbered));
+        }
         Self {
             digest: super::digest(text),
-            near_misses: near_misses.filter_map(|line| near_miss::find(line, &defined, grammar)).collect(),
+            near_misses,
             other_numbering: criteria.is_empty().then(|| near_miss::other_numbering(&lines)).flatten(),
             attestations: attestation::read(&all_lines, grammar),
             checklists: checklists.iter().filter(|it| !it.claims.is_empty()).map(Checklist::digest).collect(),

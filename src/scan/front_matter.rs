@@ -41,7 +41,7 @@ impl FrontMatter {
         let yaml = &text[start..end - closer.len()];
         // A page may open with a horizontal rule, and criteria after it are not YAML.
         if yaml.lines().any(|line| {
-            grammar.split_id(line.trim_start_matches(['-', '*', '#', ' '])).is_some() && !line.starts_with(' ')
+            grammar.split_pattern(line.trim_start_matches(['-', '*', '#', ' '])).is_some() && !line.starts_with(' ')
         }) {
             return Default::default();
         }

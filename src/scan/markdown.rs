@@ -36,6 +36,8 @@ pub struct Line {
     pub kind: Kind,
     pub indent: usize,
     pub checkbox: Option<bool>,
+    /// The number of an ordered list's item.
+    pub ordinal: Option<u32>,
     /// What is left after the list, heading and quote marks.
     pub content: String,
     /// `content` without inline decoration.
@@ -191,12 +193,13 @@ fn classify(raw: &str, number: u32, block: Option<Kind>, previous: Option<&Line>
     let indent = margin.map(|c| if c == '\t' { 4 } else { 1 }).sum();
     let is_rule =
         rest.len() >= 3 && ['-', '=', '*', '_'].iter().any(|&mark| rest.chars().all(|c| c == mark || c == ' '));
-    let (mut marked, mut checkbox) = (None, None);
+    let (mut marked, mut checkbox, mut ordinal) = (None, None, None);
     while let Some(mark) = (!is_rule).then(|| MARK.captures(rest)).flatten() {
         if let Some(hashes) = mark.name("heading") {
             marked = Some(Kind::Heading(hashes.len() as u8));
         } else if mark.name("box").is_some() || mark.name("item").is_some() {
             marked = marked.or(Some(Kind::Item));
+            ordinal = ordinal.or(mark[0].trim_matches(|c: char| !c.is_ascii_digit()).parse().ok());
             checkbox = checkbox.or(mark.name("box").map(|_| mark.name("tick").is_some()));
         }
         rest = rest[mark[0].len()..].trim_start_matches(is_space);
@@ -220,6 +223,7 @@ fn classify(raw: &str, number: u32, block: Option<Kind>, previous: Option<&Line>
         kind,
         indent,
         checkbox,
+        ordinal,
         content: content.to_owned(),
         plain: inline::plain(content),
         unclosed_from: None,

@@ -10,13 +10,16 @@ mod grammar;
 mod inline;
 pub mod issue;
 pub mod junit;
+mod kiro;
 mod location;
+mod loose;
 mod markdown;
 mod near_miss;
-#[allow(dead_code)]
 pub mod outline;
 mod references;
+mod shorthand;
 mod structure;
+pub mod surroundings;
 mod text;
 
 use std::fmt;
@@ -27,9 +30,9 @@ pub use attestation::{Attestation, is_placeholder};
 pub use checklist::{Checklist, HandIn};
 pub use criteria::Criterion;
 pub use document::Document;
-pub use grammar::{Grammar, split_number};
+pub use grammar::{Definitions, Dialect, Grammar, split_number};
 pub use location::{Location, Spot};
-pub use references::{Directive, Reference, References};
+pub use references::{Directive, Form, Reference, References};
 pub use structure::{Placement, Structure};
 pub use text::{Digest, decode, digest};
 

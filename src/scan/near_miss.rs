@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::markdown::{Kind, Line};
-use super::{Grammar, split_number};
+use super::{Definitions, Grammar, loose, split_number};
 use crate::wording::shorten;
 
 const HYPHENS: [char; 9] = ['‐', '‑', '‒', '–', '—', '―', '−', '－', '﹣'];
@@ -28,11 +28,15 @@ pub fn find(line: &Line, defined: &FxHashSet<&str>, grammar: &Grammar) -> Option
         return None;
     }
     let start = line.plain.trim_start_matches(|c: char| !c.is_alphanumeric());
-    let opening = match grammar.split_id(start) {
+    let opening = match grammar.split_pattern(start) {
         Some((id, _)) if defined.contains(id) => None,
         exact => exact.or_else(|| split_lookalike(start, grammar)),
     };
     let (written, rest) = opening.or_else(|| split_late_id(line, defined, grammar))?;
+    let is_loose = grammar.dialect.definitions == Definitions::Loose;
+    if is_loose && loose::goes_on_to_more_ids(rest, grammar) {
+        return None;
+    }
     let is_mark = |c: char| c.is_whitespace() || "|:：-.)]*~".contains(c) || HYPHENS.contains(&c);
     let text = rest.trim_start_matches(is_mark).trim_end_matches([' ', '|', '*', '~']);
     let corrected = correct(written, grammar);
@@ -42,15 +46,21 @@ pub fn find(line: &Line, defined: &FxHashSet<&str>, grammar: &Grammar) -> Option
         Some(id) => format!("write `{id}: {text}`"),
         None => format!("give it a free ID that matches `{}`", grammar.pattern),
     };
+    let or_loosen = if is_loose { "" } else { ", or set `definitions: loose`" };
     let (cause, fix) = match line.kind {
-        Kind::Code => ("it is in a code block".to_owned(), format!("{rewrite}, unindented and outside any code fence")),
+        Kind::Code if !grammar.dialect.fenced_definitions => (
+            "it is in a code block".to_owned(),
+            format!("{rewrite} outside any code block, or set `fenced_definitions: true`"),
+        ),
         Kind::FrontMatter => ("it is in the front matter".to_owned(), format!("{rewrite} below the front matter")),
-        Kind::Row => ("it is a table row".to_owned(), format!("{rewrite} on a line of its own")),
+        Kind::Row if !is_loose => {
+            ("it is a table row".to_owned(), format!("{rewrite} on a line of its own{or_loosen}"))
+        }
         _ if opening.is_none() => {
             ("a criterion's ID must open its line".to_owned(), format!("{rewrite} on a line of its own"))
         }
         _ if corrected.as_deref() == Some(written) => {
-            ("a criterion is its ID, a colon and its text".to_owned(), rewrite)
+            ("a criterion is its ID, a colon and its text".to_owned(), format!("{rewrite}{or_loosen}"))
         }
         _ => {
             let cause = format!("`{written}` does not match the ID pattern `{}`", grammar.pattern);
@@ -62,6 +72,17 @@ pub fn find(line: &Line, defined: &FxHashSet<&str>, grammar: &Grammar) -> Option
     };
     let id = corrected.unwrap_or_else(|| written.to_owned());
     Some(NearMiss { line: line.number, id, source: line.plain.clone(), cause, fix })
+}
+
+/// An item under "Acceptance Criteria" that Kiro's form gives no ID.
+pub fn unnumbered(line: &Line) -> NearMiss {
+    NearMiss {
+        line: line.number,
+        id: line.plain.clone(),
+        source: line.plain.clone(),
+        cause: "it is no numbered item under a `Requirement` heading".to_owned(),
+        fix: "number the list `1.`, `2.` and so on, below a heading such as `### Requirement 1`".to_owned(),
+    }
 }
 
 /// Splits at an undefined ID that would open the line but for a number, a tag or a line break in HTML.

@@ -1,5 +1,6 @@
 //! The IDs that a test file cites, and the instance names written beside them.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use compact_str::CompactString;
@@ -7,7 +8,7 @@ use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 
 use super::text::LineCounter;
-use super::{Digest, Grammar};
+use super::{Digest, Grammar, kiro, shorthand};
 
 /// No file system allows a longer name.
 const LONGEST_NAME: usize = 255;
@@ -20,15 +21,26 @@ pub struct References {
     pub directives: Box<[Directive]>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reference {
     pub id: CompactString,
     /// The word before `/`, `:` or `#`, which may name an instance. Empty when there is none.
     pub attached: CompactString,
     /// Whether `attached` can only be meant as an instance, as in `login/AC-1`.
     pub is_qualified: bool,
+    pub form: Form,
     pub line: u32,
     pub offset: u32,
+}
+
+/// How an ID came to be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Form {
+    Plain,
+    /// Only by `references: loose`: the `2` of `AC-1/2`, a test's name, or with the instance of its list.
+    Loose,
+    /// Between the ends of a range, where a number may well be unused.
+    Implied,
 }
 
 impl Reference {
@@ -68,26 +80,28 @@ impl References {
 
     pub fn scan(text: &str, grammar: &Grammar) -> Self {
         let (ignored, directives) = markers(text);
-        let mut lines = LineCounter::new(text);
-        let mut previous_end = None;
-        let mut references = Vec::new();
-        for id in grammar.ids(text) {
-            let follows_id = previous_end.replace(id.end).is_some_and(|end| end + 1 == id.start);
-            let line = lines.line_at(id.start);
-            if ignored.binary_search(&line).is_err() {
-                let before = &text[..id.start];
-                let attached = attached_word(before);
-                let is_qualified = !attached.is_empty() && before.ends_with('/') && !follows_id;
-                let offset = id.start as u32;
-                references.push(Reference {
-                    id: text[id].into(),
-                    attached: attached.into(),
-                    is_qualified,
-                    line,
-                    offset,
-                });
-            }
+        let mut found: Vec<(usize, Range<usize>)> = grammar.ids(text).map(|id| (id.start, id)).collect();
+        if grammar.is_kiro() {
+            found.extend(kiro::citations(text, grammar.dialect.loose_references));
+            found.sort_by_key(|(_, id)| id.start);
         }
+        let mut previous_end = None;
+        let read = |(lead, id): (usize, Range<usize>)| {
+            let follows_id = previous_end.replace(id.end).is_some_and(|end| end + 1 == lead);
+            let attached = attached_word(&text[..lead]);
+            let is_qualified = !attached.is_empty() && text[..lead].ends_with('/') && !follows_id;
+            let (offset, form) = (id.start as u32, Form::Plain);
+            Reference { id: text[id].into(), attached: attached.into(), is_qualified, form, line: 0, offset }
+        };
+        let mut references: Vec<Reference> = found.into_iter().map(read).collect();
+        if grammar.dialect.loose_references {
+            references = shorthand::expand(references, text, grammar);
+        }
+        let mut lines = LineCounter::new(text);
+        references.retain_mut(|reference| {
+            reference.line = lines.line_at(reference.offset as usize);
+            ignored.binary_search(&reference.line).is_err()
+        });
         Self { digest: super::digest(text), references: references.into(), directives: directives.into() }
     }
 }

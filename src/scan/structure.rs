@@ -2,13 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Reference;
 use super::outline::{Language, Limit, Outline, Reason};
+use super::surroundings::Surroundings;
+use super::{Grammar, Reference};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Structure {
     /// One for each of the file's references, unless it could not be parsed.
     pub placements: Result<Box<[Placement]>, Limit>,
+    /// Only with `context: true`.
+    pub surroundings: Option<Box<Surroundings>>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -20,16 +23,22 @@ pub struct Placement {
 }
 
 impl Structure {
-    pub fn scan(text: &str, language: Option<Language>, references: &[Reference]) -> Self {
-        let Some(language) = language else { return Self { placements: Ok(Box::default()) } };
-        let placements = Outline::parse(text, language).map(|outline| {
-            let place = |offset| Placement {
-                standing: outline.standing(offset).map(|item| outline.items[item].line),
-                is_test_code: outline.is_test_code(offset),
-            };
-            references.iter().map(|reference| place(reference.offset)).collect()
-        });
-        Self { placements }
+    pub fn scan(text: &str, language: Option<Language>, references: &[Reference], grammar: &Grammar) -> Self {
+        let surroundings = |outline: &Outline| {
+            let is_rust = language == Some(Language::Rust);
+            grammar.dialect.context.then(|| Box::new(Surroundings::scan(text, outline, is_rust, references)))
+        };
+        match language.map(|language| Outline::parse(text, language)) {
+            None => Self { placements: Ok(Box::default()), surroundings: surroundings(&Outline::sketch(text)) },
+            Some(Err(limit)) => Self { placements: Err(limit), surroundings: None },
+            Some(Ok(outline)) => {
+                let place = |reference: &Reference| Placement {
+                    standing: outline.standing(reference.offset).map(|item| outline.items[item].line),
+                    is_test_code: outline.is_test_code(reference.offset),
+                };
+                Self { placements: Ok(references.iter().map(place).collect()), surroundings: surroundings(&outline) }
+            }
+        }
     }
 
     pub fn placement(&self, nth: usize) -> Option<&Placement> {
@@ -40,7 +49,9 @@ impl Structure {
     pub fn grades_like(&self, other: &Self) -> bool {
         let grade = |it: &Placement| (it.standing.is_ok(), it.is_test_code);
         match (&self.placements, &other.placements) {
-            (Ok(own), Ok(others)) => own.iter().map(grade).eq(others.iter().map(grade)),
+            (Ok(own), Ok(others)) => {
+                self.surroundings == other.surroundings && own.iter().map(grade).eq(others.iter().map(grade))
+            }
             _ => false,
         }
     }

@@ -54,7 +54,7 @@ fn cite_alike(was: &References, is: &References) -> bool {
     fn meaning(file: &References) -> impl Iterator<Item = impl PartialEq> {
         file.references
             .iter()
-            .map(|it| (&it.id, &it.attached, it.is_qualified, file.directive_over(it).map(|over| &over.rest)))
+            .map(|it| (&it.id, &it.attached, it.is_qualified, it.form, file.directive_over(it).map(|over| &over.rest)))
     }
     meaning(was).eq(meaning(is)) && was.directives.iter().map(|it| &it.rest).eq(is.directives.iter().map(|it| &it.rest))
 }

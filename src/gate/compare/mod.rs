@@ -63,7 +63,7 @@ pub fn compare(head: &mut Outcome<'_>, bases: &[Base<'_>], policy: Policy) -> Re
             finding.notes.extend(place.map(|place| format!("before this change it was cited at {place}")));
             if finding.cause.is_some() {
                 finding.fix =
-                    "qualify the older references, or put an `acgate-instance:` comment above them".to_owned();
+                    "run `acgate fix`, which adds an `acgate-instance:` comment above the older references, and commit its edits".to_owned();
             } else if is_added[position] && policy == Policy::Regressions {
                 finding.severity = Severity::Warning;
             }

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::Pairing;
+use crate::config::Referencing;
 use crate::finding::{Finding, Rule};
 use crate::gate::{Graded, Instance};
 use crate::wording;
@@ -99,7 +100,10 @@ fn relaxed_settings<'a>(pairing: &Pairing<'a, '_, '_>) -> Result<Vec<(Vec<&'a st
     compare(&["require"], new.require < old.require, old.require.name(), new.require.name());
     for (at, instance) in head.instances.iter().enumerate() {
         let Some(earlier) = pairing.earlier_instance(at) else { continue };
-        let (before, after) = (old.require_of(base.instances[earlier].name), new.require_of(instance.name));
+        let (before, after) = (
+            base.project.config.require_of(base.instances[earlier].name),
+            head.project.config.require_of(instance.name),
+        );
         let is_own = (before, after) != (old.require, new.require);
         compare(&["instances", instance.name, "require"], after < before && is_own, before.name(), after.name());
     }
@@ -126,6 +130,15 @@ fn relaxed_settings<'a>(pairing: &Pairing<'a, '_, '_>) -> Result<Vec<(Vec<&'a st
         let (before, after) = (old.severity(rule), new.severity(rule));
         compare(&["rules", rule.name()], after < before, before.name(), after.name());
     }
+    compare(
+        &["references"],
+        new.references == Referencing::Loose && old.references != new.references,
+        "strict",
+        "loose",
+    );
+    compare(&["context"], new.context && !old.context, "false", "true");
+    let [before, after] = [old, new].map(|side| side.alias_pattern.as_deref().unwrap_or("null"));
+    compare(&["alias_pattern"], new.alias_pattern.is_some() && before != after, before, after);
     let drops_results = !old.results.items().is_empty() && new.results.items().is_empty();
     compare(&["results"], drops_results, &old.results.items().join(", "), "[]");
     let promoted = promoted_files(pairing)?;

@@ -13,6 +13,7 @@ mod liveness;
 mod lookup;
 mod names;
 mod reason;
+mod sketch;
 mod syntax;
 #[cfg(test)]
 mod tests;

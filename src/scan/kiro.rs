@@ -1,0 +1,137 @@
+//! `definitions: kiro`: the numbered criteria under `Requirement 2` are `2.1` and `2.2`, cited as `Requirement 2.1`.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use compact_str::{CompactString, format_compact};
+use regex::Regex;
+
+use super::markdown::{Kind, Line};
+
+/// Kiro writes its headings in the user's language.
+#[rustfmt::skip]
+const REQUIREMENT: &[&str] = &[
+    "requirement", "req", "req.", "anforderung", "exigence", "requisito", "requerimiento", "vereiste", "wymaganie",
+    "požadavek", "gereksinim", "krav", "persyaratan", "yêu cầu", "требование", "вимога", "要件", "要求", "需求", "요구사항",
+];
+
+/// The length of the `2.1` that `text` starts with.
+fn number_length(text: &str) -> Option<usize> {
+    let digits = |text: &str| Some(text.bytes().take_while(u8::is_ascii_digit).count()).filter(|n| (1..10).contains(n));
+    let major = digits(text)?;
+    let length = major + 1 + digits(text[major..].strip_prefix('.')?)?;
+    let goes_on = matches!(text.as_bytes()[length..], [b'.', b'0'..=b'9', ..] | [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]);
+    (!goes_on).then_some(length)
+}
+
+pub fn is_id(text: &str) -> bool {
+    number_length(text) == Some(text.len())
+}
+
+/// Splits `2.1` or `Requirement 2.1` off the start.
+pub fn split_id(text: &str) -> Option<(&str, &str)> {
+    let text = text.strip_prefix("Requirement ").unwrap_or(text);
+    Some(text.split_at(number_length(text)?))
+}
+
+/// Each cited number, with where the word that leads its list starts.
+pub fn citations(text: &str, is_loose: bool) -> Vec<(usize, Range<usize>)> {
+    static WORD: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+        ["Requirements?", r"(?i:req(?:uirement)?s?\.?)"]
+            .map(|word| Regex::new(&format!(r"(?-u)\b{word}[*_:]* +")).expect("valid"))
+    });
+    static JOINT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^(?:,? and |, ?| ?(?:[&/~〜～–-]|\.\.+) ?)").expect("valid"));
+    let mut found = Vec::new();
+    for word in WORD[usize::from(is_loose)].find_iter(text) {
+        let mut at = word.end();
+        while let Some(length) = number_length(&text[at..]) {
+            found.push((word.start(), at..at + length));
+            let Some(joint) = JOINT.find(&text[at + length..]) else { break };
+            at += length + joint.end();
+        }
+    }
+    found
+}
+
+fn requirement_number(line: &Line) -> Option<u32> {
+    line.label_level()?;
+    let label = line.plain.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let (word, rest) = label.split_at(label.find(|c: char| c.is_ascii_digit())?);
+    let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+    let is_requirement = REQUIREMENT.contains(&word.trim_end_matches([' ', '-', '#']).to_lowercase().as_str());
+    let is_whole = number_length(rest).is_none() && !rest[digits..].starts_with(|c: char| c.is_ascii_alphabetic());
+    rest[..digits].parse().ok().filter(|_| is_requirement && is_whole)
+}
+
+/// What to call a line in an unclosed comment or fence that would have been a requirement or a criterion.
+pub fn hidden(line: &Line) -> Option<&str> {
+    let is_criterion = line.ordinal.is_some() && line.plain.contains("SHALL");
+    let is_heading =
+        line.plain.strip_prefix("Requirement ").is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    if is_heading { line.plain.split(':').next() } else { is_criterion.then_some("a criterion") }
+}
+
+fn is_criteria_label(line: &Line) -> bool {
+    let words = || line.plain.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
+    line.is_prose()
+        && line.plain.len() < 60
+        && (words() == "acceptance criteria"
+            || line.label_level().is_some() && words().starts_with("acceptance criteria"))
+}
+
+/// The lines after the label at `at`, down to the next of its rank. One that is no heading ends at any heading.
+fn section(lines: &[&Line], at: usize) -> Range<usize> {
+    let rank = if let Kind::Heading(level) = lines[at].kind { level } else { 6 };
+    let ends = |line: &&&Line| {
+        matches!(line.kind, Kind::Heading(level) if level <= rank) || requirement_number(line).is_some()
+    };
+    at + 1..at + 1 + lines[at + 1..].iter().take_while(|line| !ends(line)).count()
+}
+
+/// The outermost items of the list that follows the label at `at`, or of every list in a heading's section.
+fn items_under(lines: &[&Line], at: usize, within: &Range<usize>) -> Vec<usize> {
+    let mut range = section(lines, at);
+    range.end = range.end.min(within.end);
+    let first = range.clone().find(|&at| lines[at].kind == Kind::Item);
+    let is_other_label = |&next: &usize| {
+        Some(next) > first && !matches!(lines[at].kind, Kind::Heading(_)) && lines[next].label_level().is_some()
+    };
+    let items: Vec<usize> =
+        range.take_while(|at| !is_other_label(at)).filter(|&at| lines[at].kind == Kind::Item).collect();
+    let outermost = items.iter().map(|&at| lines[at].indent).min().unwrap_or_default();
+    items.into_iter().filter(|&at| lines[at].indent < outermost + 2).collect()
+}
+
+pub fn mark_definitions(lines: &[&Line], ids: &mut [Option<CompactString>]) {
+    for (heading, number) in (0..lines.len()).filter_map(|at| Some((at, requirement_number(lines[at])?))) {
+        let body = section(lines, heading);
+        let prefix = format!("{number}.");
+        let spelt_out = |&at: &usize| {
+            let (id, _) = split_id(&lines[at].plain).filter(|_| lines[at].is_prose())?;
+            let is_wrapped_prose = lines[at].kind == Kind::Wrapped
+                && split_id(&lines[at - 1].plain).is_none()
+                && !is_criteria_label(lines[at - 1]);
+            (id.starts_with(&prefix) && !is_wrapped_prose).then_some((at, id.into()))
+        };
+        let mut found: Vec<(usize, CompactString)> = body.clone().filter_map(|at| spelt_out(&at)).collect();
+        if found.is_empty() {
+            let label = body.clone().find(|&at| is_criteria_label(lines[at])).unwrap_or(heading);
+            let items = items_under(lines, label, &body).into_iter().filter_map(|at| Some((at, lines[at].ordinal?)));
+            let items: Vec<(usize, u32)> = items.collect();
+            // Markdown counts for those who write `1.` throughout.
+            let is_lazy = items.iter().all(|(_, ordinal)| *ordinal == 1);
+            let id = |(nth, (at, ordinal))| (at, format_compact!("{prefix}{}", if is_lazy { nth } else { ordinal }));
+            found.extend((1..).zip(items).map(id));
+        }
+        found.into_iter().for_each(|(at, id)| _ = ids[at].get_or_insert(id));
+    }
+}
+
+/// The first item under each "Acceptance Criteria" label that is no criterion.
+pub fn unread<'a>(lines: &[&'a Line], is_defined: impl Fn(u32) -> bool) -> Vec<&'a Line> {
+    let labels: Vec<usize> = (0..lines.len()).filter(|&at| is_criteria_label(lines[at])).collect();
+    let ends = labels.iter().skip(1).copied().chain([lines.len()]);
+    let lists = labels.iter().zip(ends).map(|(&label, end)| items_under(&lines[..end], label, &(0..end)));
+    lists.filter_map(|items| items.into_iter().map(|at| lines[at]).find(|line| !is_defined(line.number))).collect()
+}

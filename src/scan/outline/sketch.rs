@@ -1,0 +1,86 @@
+//! The comments and nesting of a language that is not parsed, guessed from line starts and indentation.
+//!
+//! It serves `context` and `fix`, and is never evidence that a test is live.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{Comment, Item, Kind, Outline, Piece, Reason, Title};
+
+impl Outline {
+    pub fn sketch(text: &str) -> Self {
+        let (mut outline, mut open) = (Self::default(), Vec::<(usize, usize)>::new());
+        // Where the comments and attributes that lead up to the next item start, and the first of those attributes.
+        let (mut lead, mut attributes): (Option<(u32, usize)>, Option<u32>) = (None, None);
+        let (mut offset, mut in_block, mut follows_comment) = (0, false, false);
+        for (number, raw) in (1..).zip(text.split_inclusive('\n')) {
+            let (content, indent) = (raw.trim(), raw.len() - raw.trim_start().len());
+            let span = (offset + indent) as u32..(offset + indent + content.len()) as u32;
+            offset += raw.len();
+            let is_comment = in_block || is_comment(content);
+            let goes_on =
+                std::mem::replace(&mut follows_comment, is_comment) && (in_block || !content.starts_with("/*"));
+            in_block = (in_block || content.starts_with("/*")) && !content.contains("*/");
+            if content.is_empty() {
+                continue;
+            }
+            let closes = content.starts_with(['}', ')', ']', '{']) || content == "end";
+            if !(is_comment && goes_on) {
+                open.truncate(open.partition_point(|&(_, own)| own < indent + usize::from(closes)));
+            }
+            open.iter().for_each(|&(item, _)| outline.items[item].span.end = span.end);
+            let parent = open.last().map(|&(item, _)| item);
+            if let Some(comment) = outline.comments.last_mut().filter(|_| is_comment && goes_on) {
+                comment.span.end = span.end;
+            } else if is_comment {
+                lead.get_or_insert((span.start, outline.comments.len()));
+                outline.comments.push(Comment { span, line: number, parent, is_docstring: false });
+            } else if let Some(kind) =
+                kind_of(content).filter(|_| parent.is_none_or(|it| outline.items[it].kind == Kind::Group))
+            {
+                let head = attributes.take().unwrap_or(span.start)..span.end;
+                let (start, first_comment) = lead.take().unwrap_or((head.start, outline.comments.len()));
+                let about = first_comment..outline.comments.len();
+                open.push((outline.items.len(), indent));
+                outline.items.push(item(kind, content, number, parent, start..span.end, head, about));
+            } else if content.starts_with(['@', '[', '#']) {
+                lead.get_or_insert((span.start, outline.comments.len()));
+                attributes.get_or_insert(span.start);
+            } else {
+                (lead, attributes) = (None, None);
+            }
+        }
+        outline
+    }
+}
+
+fn is_comment(content: &str) -> bool {
+    let is_code = ["#[", "#!", "#include", "#import", "#if", "#endif", "#define", "#expect", "#require"];
+    ["//", "/*", "#", "--", ";", "%"].iter().any(|mark| content.starts_with(mark))
+        && !is_code.iter().any(|it| content.starts_with(it))
+}
+
+fn kind_of(content: &str) -> Option<Kind> {
+    static OPENING: LazyLock<Regex> = LazyLock::new(|| {
+        let modifiers = r"(?:(?:@\w+(?:\([^)]*\))?|public|private|final|static|override|async|local) +)*";
+        let group = r"(?i:describe|context|group|suite)|class|struct|extension|defmodule|object|namespace|void main";
+        let test = r"(?i:it|test\w*|scenario|specify)|@test|func|function|def|fn|sub|deftest";
+        Regex::new(&format!(r"(?-u)^{modifiers}\(?(?:({group})|(?:{test}))\b")).expect("valid")
+    });
+    OPENING.captures(content).map(|found| if found.get(1).is_some() { Kind::Group } else { Kind::Test })
+}
+
+fn item(
+    kind: Kind,
+    title: &str,
+    line: u32,
+    parent: Option<usize>,
+    span: Range<u32>,
+    head: Range<u32>,
+    about: Range<usize>,
+) -> Item {
+    let (name, hollow) = (Title(vec![Piece::Text(title.to_owned())]), Some(Reason::Outside));
+    Item { kind, parent, line, name, label: None, is_parameterised: false, span, head, about: about.collect(), hollow }
+}
