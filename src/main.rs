@@ -1,6 +1,7 @@
 //! Data goes one way: `snapshot` → `scan` → `index` → `gate` and `review` → `report`, driven by `cli`.
 //! See `docs/architecture.md`.
 
+mod adopt;
 mod cli;
 mod config;
 mod finding;

@@ -109,6 +109,21 @@ pub enum Command {
         #[command(flatten)]
         evidence: Evidence,
     },
+    /// Find the specs that a repository already has, and write the settings that read them
+    Init {
+        /// Show the change, and make none
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Restore the references that a second instance has made ambiguous, by adding comments
+    Fix {
+        /// Learn whose they were from the merge base with REV, and not from HEAD and its history
+        #[arg(long, value_name = "REV")]
+        base: Option<String>,
+        /// Show the change, and make none
+        #[arg(long)]
+        dry_run: bool,
+    },
     /// Install the git hooks
     Install {
         /// Which hooks; both by default

@@ -6,6 +6,29 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+use crate::adopt::edit::{self, Insertion};
+use crate::scan;
+
+/// Makes `insertions` in the file at `path`, whose text was `text`. An absent file has the empty text.
+pub fn insert(path: &Path, text: &str, insertions: &[&Insertion]) -> Result<()> {
+    let bytes = if path.exists() {
+        fs::read(path).with_context(|| format!("cannot read {}", path.display()))?
+    } else {
+        Vec::new()
+    };
+    if scan::decode(&bytes).ok().as_deref() != Some(text) {
+        bail!("{} changed while acgate was reading it; run acgate again", path.display());
+    }
+    let edited = edit::apply_to_bytes(&bytes, text, insertions);
+    if scan::decode(&edited).ok().as_deref() != Some(&edit::apply_to_text(text, insertions)) {
+        bail!("cannot edit {} without harm to its other bytes; save it as UTF-8", path.display());
+    }
+    if fs::metadata(path).is_ok_and(|found| found.permissions().readonly()) {
+        bail!("{} is read-only", path.display());
+    }
+    replace(path, &edited, 0o666)
+}
+
 /// Puts `content` at `path` in one step, so that an interruption leaves the old file or the new one.
 /// An existing file keeps its permissions; a new one gets the Unix mode `new_mode`.
 pub fn replace(path: &Path, content: &[u8], new_mode: u32) -> Result<()> {

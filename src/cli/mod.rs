@@ -7,8 +7,10 @@ mod ci;
 mod console;
 mod event;
 mod files;
+mod fix;
 mod hook;
 mod hook_script;
+mod init;
 mod install;
 mod results;
 mod review;
@@ -61,6 +63,8 @@ fn run(cli: &Cli) -> Result<Passed> {
         Command::Checklist { instance, source, evidence } => {
             review::checklist(&site, instance, source, evidence).map(|()| true)
         }
+        Command::Init { dry_run } => init::run(&site, *dry_run).map(|()| true),
+        Command::Fix { base, dry_run } => fix::run(&site, base.as_deref(), *dry_run).map(|()| true),
         Command::Ci(flags) => ci::run(&site, flags),
         Command::Hook(hook) => hook::run(&site, hook),
         Command::Completions { shell } => {

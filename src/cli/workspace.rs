@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::args::Source;
 use super::site::Site;
-use crate::config::{self, Config, Policy, Role};
+use crate::config::{self, Config, Policy, Role, Settings};
 use crate::finding::Finding;
 use crate::gate::compare::{self, Base};
 use crate::gate::{self, Outcome, Request};
@@ -99,6 +99,11 @@ impl<'a> Workspace<'a> {
     pub fn read(&self, snapshot: Snapshot<'a>) -> Result<Project<'_>> {
         let config = self.config(&snapshot)?;
         self.index.project(Arc::new(snapshot), Arc::new(config)).inspect(|project| self.index.focus_on(project))
+    }
+
+    /// Reads `snapshot` with settings that are only being tried.
+    pub fn read_with(&self, snapshot: &Arc<Snapshot<'a>>, settings: Settings) -> Result<Project<'_>> {
+        self.index.project(Arc::clone(snapshot), Arc::new(Config::new(settings)?))
     }
 
     /// A path as output shows it: from the project root where it lies below it.

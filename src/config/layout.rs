@@ -69,6 +69,10 @@ impl Layout {
         }
     }
 
+    pub fn is_requirements(&self, path: &str) -> bool {
+        matches!(self.role(path), Some(Role::Requirements { .. }))
+    }
+
     pub fn is_notes_name(file_name: &str) -> bool {
         file_name.eq_ignore_ascii_case("testing.md")
     }

@@ -1,5 +1,6 @@
 //! A renderer for each format, each owning its escaping.
 
+pub mod adoption;
 pub mod checklist;
 mod claims;
 pub mod escape;

@@ -11,7 +11,7 @@ use super::markdown::{Kind, Line};
 /// Kiro writes its headings in the user's language.
 #[rustfmt::skip]
 const REQUIREMENT: &[&str] = &[
-    "requirement", "req", "req.", "anforderung", "exigence", "requisito", "requerimiento", "vereiste", "wymaganie",
+    "requirement", "anforderung", "exigence", "requisito", "requerimiento", "vereiste", "wymaganie",
     "požadavek", "gereksinim", "krav", "persyaratan", "yêu cầu", "требование", "вимога", "要件", "要求", "需求", "요구사항",
 ];
 
@@ -54,14 +54,25 @@ pub fn citations(text: &str, is_loose: bool) -> Vec<(usize, Range<usize>)> {
     found
 }
 
+/// A quick look for a requirement's heading.
+pub fn may_hold_requirements(text: &str) -> bool {
+    let labels = text.lines().map(str::trim_start).filter(|line| line.starts_with(['#', '*', '_']));
+    labels.filter_map(|line| line.split_once(|c: char| c.is_ascii_digit())).any(|(word, _)| is_requirement(word))
+}
+
+fn is_requirement(word: &str) -> bool {
+    let word = word.trim_start_matches(|c: char| !c.is_alphanumeric()).trim_end_matches([' ', '-', '#']);
+    REQUIREMENT.contains(&word.to_lowercase().as_str())
+}
+
 fn requirement_number(line: &Line) -> Option<u32> {
     line.label_level()?;
     let label = line.plain.trim_start_matches(|c: char| !c.is_alphanumeric());
     let (word, rest) = label.split_at(label.find(|c: char| c.is_ascii_digit())?);
     let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-    let is_requirement = REQUIREMENT.contains(&word.trim_end_matches([' ', '-', '#']).to_lowercase().as_str());
+
     let is_whole = number_length(rest).is_none() && !rest[digits..].starts_with(|c: char| c.is_ascii_alphabetic());
-    rest[..digits].parse().ok().filter(|_| is_requirement && is_whole)
+    rest[..digits].parse().ok().filter(|_| is_requirement(word) && is_whole)
 }
 
 /// What to call a line in an unclosed comment or fence that would have been a requirement or a criterion.

@@ -31,6 +31,7 @@ pub use checklist::{Checklist, HandIn};
 pub use criteria::Criterion;
 pub use document::Document;
 pub use grammar::{Definitions, Dialect, Grammar, split_number};
+pub use kiro::may_hold_requirements;
 pub use location::{Location, Spot};
 pub use references::{Directive, Form, Reference, References};
 pub use structure::{Placement, Structure};

@@ -164,6 +164,20 @@ impl Git {
         Ok(lines(&output).filter_map(family).collect())
     }
 
+    /// The newest commits behind `tip` that change any of `paths`, which start at the top level.
+    pub fn commits_that_touch(&self, tip: Oid, paths: &[String], most: usize) -> Result<Vec<Oid>> {
+        let paths: String = paths.iter().filter(|path| !path.contains('\n')).map(|path| format!("{path}\n")).collect();
+        let args = [
+            "--literal-pathspecs",
+            "rev-list",
+            "--full-history",
+            "--topo-order",
+            &format!("--max-count={most}"),
+            "--stdin",
+        ];
+        Ok(oids(&self.run_with_input(&args, &format!("{tip}\n--\n{paths}"))?).collect())
+    }
+
     /// The index entries below `prefix`, with paths relative to it.
     pub fn tracked(&self, prefix: &[u8]) -> Result<Vec<Tracked>> {
         let output = self.run(&["ls-files", "-z", "-t", "--stage"])?;

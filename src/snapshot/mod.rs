@@ -112,14 +112,10 @@ impl<'r> Snapshot<'r> {
                 Ok(files.binary_search_by(|(listed, _)| listed.as_str().cmp(path)).ok().map(|at| files[at].1.clone()))
             }
             Source::Tree(None) => Ok(None),
-            Source::Tree(Some(tree)) => {
-                let bytes = if path.contains("\\x") {
-                    <Vec<u8> as bstr::ByteVec>::unescape_bytes(path)
-                } else {
-                    Vec::from(path)
-                };
-                Ok(self.objects().entry(*tree, &bytes)?.and_then(|(mode, object)| repository::origin(mode, object)))
-            }
+            Source::Tree(Some(tree)) => Ok(self
+                .objects()
+                .entry(*tree, &raw_path(path))?
+                .and_then(|(mode, object)| repository::origin(mode, object))),
         }
     }
 
@@ -169,6 +165,15 @@ pub fn prefix_between(top: &Path, folder: &Path) -> Vec<u8> {
     let mut prefix = path_bytes(folder.strip_prefix(top).unwrap_or(folder));
     prefix.extend((!prefix.is_empty()).then_some(b'/'));
     prefix
+}
+
+/// Undoes `display_path`.
+fn raw_path(path: &str) -> Vec<u8> {
+    if path.contains("\\x") { <Vec<u8> as bstr::ByteVec>::unescape_bytes(path) } else { Vec::from(path) }
+}
+
+pub fn os_path_of(path: &str) -> PathBuf {
+    git::os_path(&raw_path(path)).into_owned()
 }
 
 pub fn display_path(bytes: &[u8]) -> String {

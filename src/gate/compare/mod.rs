@@ -73,6 +73,12 @@ pub fn compare(head: &mut Outcome<'_>, bases: &[Base<'_>], policy: Policy) -> Re
     Ok(())
 }
 
+/// For each instance of `base`, the one that it has become in `head`.
+pub fn successors(base: &Outcome<'_>, head: &Outcome<'_>) -> Vec<Option<usize>> {
+    let pairing = Pairing::new(base, head);
+    (0..base.instances.len()).map(|at| pairing.later_instance(at)).collect()
+}
+
 fn raise(base: &Base<'_>, pairing: &Pairing<'_, '_, '_>) -> Result<Vec<Finding>> {
     let head = pairing.head;
     let mut findings = drift::find(pairing)?;

@@ -139,8 +139,9 @@ fn relaxed_settings<'a>(pairing: &Pairing<'a, '_, '_>) -> Result<Vec<(Vec<&'a st
     compare(&["context"], new.context && !old.context, "false", "true");
     let [before, after] = [old, new].map(|side| side.alias_pattern.as_deref().unwrap_or("null"));
     compare(&["alias_pattern"], new.alias_pattern.is_some() && before != after, before, after);
-    let drops_results = !old.results.items().is_empty() && new.results.items().is_empty();
-    compare(&["results"], drops_results, &old.results.items().join(", "), "[]");
+    let [before, after] = [old, new].map(|side| side.results.items());
+    let drops_results = before.iter().any(|glob| !after.contains(glob));
+    compare(&["results"], drops_results, &format!("[{}]", before.join(", ")), &format!("[{}]", after.join(", ")));
     let promoted = promoted_files(pairing)?;
     if !promoted.is_empty() {
         let key = if old.tests == new.tests { "exclude" } else { "tests" };

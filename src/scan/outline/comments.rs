@@ -141,7 +141,7 @@ impl<'text> Comments<'text> {
         for lines in run.chunk_by(is_one) {
             let (first, last) = (&lines[0], &lines[lines.len() - 1]);
             let (span, is_docstring) = (first.span.start..last.span.end, first.style == Style::Docstring);
-            self.list.push(Comment { span, line: first.line, parent: None, is_docstring });
+            self.list.push(Comment { span, parent: None, is_docstring });
             self.is_commented_out.push(is_commented_out);
         }
     }

@@ -78,7 +78,6 @@ pub struct Item {
 #[derive(Debug)]
 pub struct Comment {
     pub span: Range<u32>,
-    pub line: u32,
     /// The innermost item whose body holds it.
     pub parent: Option<usize>,
     pub is_docstring: bool,

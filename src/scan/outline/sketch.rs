@@ -36,7 +36,7 @@ impl Outline {
                 comment.span.end = span.end;
             } else if is_comment {
                 lead.get_or_insert((span.start, outline.comments.len()));
-                outline.comments.push(Comment { span, line: number, parent, is_docstring: false });
+                outline.comments.push(Comment { span, parent, is_docstring: false });
             } else if let Some(kind) =
                 kind_of(content).filter(|_| parent.is_none_or(|it| outline.items[it].kind == Kind::Group))
             {

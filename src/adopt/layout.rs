@@ -1,0 +1,130 @@
+//! Which pages are specs, and the globs that name them and the specs that will follow.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::survey::{Page, Sort};
+use crate::config::split;
+
+/// File names that say what a page is, so that its folder must say which one.
+#[rustfmt::skip]
+const FIXED_NAMES: &[&str] = &[
+    "requirements", "requirement", "spec", "specification", "prd", "story", "stories", "feature", "criteria",
+    "acceptance", "acceptance-criteria", "acceptance_criteria", "readme", "index",
+];
+
+/// The specs among `pages`, whose criteria are those of the chosen series, by the glob that matches them.
+pub fn specs(pages: &[Page]) -> BTreeMap<String, Vec<&Page>> {
+    let numbering = |sorts: &[Sort]| {
+        group(pages.iter().filter(|page| !page.criteria.is_empty() && sorts.contains(&page.sort)), pages)
+    };
+    let mut groups = numbering(&[Sort::Spec, Sort::Other]);
+    let has_specs = groups.values().flatten().any(|page| page.sort == Sort::Spec);
+    let mut sizes: FxHashMap<&str, usize> = FxHashMap::default();
+    pages.iter().for_each(|page| *sizes.entry(split(&page.path).0).or_default() += 1);
+    groups.retain(|_, members| {
+        let own = members.iter().filter(|page| page.numbers_its_own()).count();
+        let is_placed_as_specs = members.iter().any(|page| page.sort == Sort::Spec);
+        is_placed_as_specs
+            || own > 0 && !has_specs
+            || own > 1 && 3 * own >= 2 * sizes[split(&members[0].path).0].max(members.len())
+    });
+    if groups.is_empty() {
+        groups = numbering(&[Sort::Spec, Sort::Other, Sort::Derived]);
+        groups.retain(|_, members| members.iter().any(|page| page.numbers_its_own()));
+    }
+    drop_repeats(&mut groups);
+    groups
+}
+
+/// Where specs are kept that number nothing yet.
+pub fn unnumbered(pages: &[Page]) -> BTreeMap<String, Vec<&Page>> {
+    group(pages.iter().filter(|page| page.sort == Sort::Spec && has_fixed_name(&page.path)), pages)
+}
+
+fn has_fixed_name(path: &str) -> bool {
+    split(path).1.to_lowercase().rsplit_once('.').is_some_and(|(stem, _)| FIXED_NAMES.contains(&stem))
+}
+
+fn group<'a>(members: impl Iterator<Item = &'a Page> + Clone, all: &[Page]) -> BTreeMap<String, Vec<&'a Page>> {
+    let beside = |path: &'a str| (split(split(path).0).0, split(path).1);
+    let (mut namesakes, mut cousins) = <(FxHashMap<(&str, &str), usize>, FxHashMap<&str, usize>)>::default();
+    for page in members.clone() {
+        *namesakes.entry(beside(&page.path)).or_default() += 1;
+        *cousins.entry(beside(&page.path).0).or_default() += 1;
+    }
+    let is_spec_folder =
+        |folder: &str| ["spec", "specs", "features", "requirements", "stories"].contains(&split(folder).1);
+    let has_other_pages =
+        |page: &Page| all.iter().any(|other| other.path != page.path && split(&other.path).0 == split(&page.path).0);
+    let mut groups: BTreeMap<String, Vec<&Page>> = BTreeMap::new();
+    for page in members {
+        let ((folder, name), (above, _)) = (split(&page.path), beside(&page.path));
+        let shared = namesakes[&(above, name)];
+        let is_fixed = has_fixed_name(&page.path) || shared > 1 && 2 * shared > cousins[above];
+        let within = |folder: &str, rest: &str| {
+            if folder.is_empty() { rest.to_owned() } else { format!("{}/{rest}", globset::escape(folder)) }
+        };
+        let ending = name.rsplit('.').next().unwrap_or_default();
+        let glob = match page.sort {
+            _ if is_fixed
+                && !folder.is_empty()
+                && (shared > 1 || page.sort == Sort::Spec && !above.is_empty() && !is_spec_folder(folder)) =>
+            {
+                within(above, &format!("*/{}", globset::escape(name)))
+            }
+            Sort::Spec
+                if !is_fixed
+                    && !folder.is_empty()
+                    && (is_spec_folder(folder) || cousins[above] > 1 || !has_other_pages(page)) =>
+            {
+                within(folder, &format!("*.{ending}"))
+            }
+            Sort::Other if !folder.is_empty() && cousins[above] > 1 => within(folder, &format!("*.{ending}")),
+            // The braces give the instance the file's own name.
+            _ if !is_fixed && !folder.contains('*') && !name.contains([',', '{', '}']) => {
+                within(folder, &format!("{{{}}}", globset::escape(name)))
+            }
+            _ => globset::escape(&page.path),
+        };
+        groups.entry(glob).or_default().push(page);
+    }
+    groups
+}
+
+/// Takes out each page that has no ID but those of another, larger group's page: beside it, or in the same words.
+fn drop_repeats(groups: &mut BTreeMap<String, Vec<&Page>>) {
+    let mut order: Vec<String> = groups.keys().cloned().collect();
+    let rank = |glob: &String| {
+        let members = &groups[glob];
+        let is_proposal = glob.contains("changes/") || glob.contains("archive");
+        (is_proposal, !has_fixed_name(&members[0].path), members[0].sort, std::cmp::Reverse(members.len()))
+    };
+    order.sort_by_key(rank);
+    let mut ids_by_folder: FxHashMap<&str, BTreeSet<&str>> = FxHashMap::default();
+    let mut wordings: FxHashSet<(&str, &str)> = FxHashSet::default();
+    let mut names: FxHashSet<&str> = FxHashSet::default();
+    for glob in order {
+        let members = groups.get_mut(&glob).expect("listed above");
+        members.retain(|page| {
+            let beside = ids_by_folder.get(split(&page.path).0);
+            let repeats_ids = beside.is_some_and(|ids| page.criteria.iter().all(|it| ids.contains(it.id.as_str())));
+            // Two specs in folders of their own may be worded alike, and are still two.
+            let may_be_copy =
+                !has_fixed_name(&page.path) || names.contains(split(split(&page.path).0).1) || page.sort != Sort::Spec;
+            !repeats_ids && !(may_be_copy && page.criteria.iter().all(|it| wordings.contains(&(&it.id, &it.text))))
+        });
+        for page in members.iter() {
+            wordings.extend(page.criteria.iter().map(|it| (it.id.as_str(), it.text.as_str())));
+            if has_fixed_name(&page.path) {
+                ids_by_folder
+                    .entry(split(&page.path).0)
+                    .or_default()
+                    .extend(page.criteria.iter().map(|it| it.id.as_str()));
+                names.insert(split(split(&page.path).0).1);
+            }
+        }
+    }
+    groups.retain(|_, members| !members.is_empty());
+}

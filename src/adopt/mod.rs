@@ -1,0 +1,11 @@
+//! What `init` and `fix` work out for a repository that already has criteria. Nothing here writes a file.
+
+mod comment;
+pub mod config_text;
+pub mod edit;
+mod id_pattern;
+mod layout;
+pub mod repair;
+pub mod specs;
+mod survey;
+pub mod tuning;

@@ -1,0 +1,130 @@
+//! The narrowest settings that read all of a repository's criteria.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use rustc_hash::FxHashSet;
+
+use super::config_text::Written;
+use super::id_pattern::{self, stem_of};
+use super::layout;
+use super::survey::{self, KIRO, Page, Sort};
+use crate::config::{Config, List, Settings};
+use crate::index::Project;
+use crate::scan::{Definitions, Dialect, Document, Grammar};
+
+pub struct Discovery {
+    pub settings: Settings,
+    /// Pages that number things, and are not taken for specs.
+    pub left_out: Vec<Arc<str>>,
+    /// Series in the specs that are not taken for criteria, the largest first, with their sizes.
+    pub other_series: Vec<(String, usize)>,
+}
+
+/// The settings of `project`, with those for finding and reading specs filled in unless they are `written`.
+pub fn discover(project: &Project<'_>, written: &Written) -> Result<Discovery> {
+    let mut settings = project.config.settings.clone();
+    let mut pages = survey::pages(project, written.has("id_pattern").then_some(&settings))?;
+    if written.has("requirements") {
+        pages.retain(|page| project.config.layout.is_requirements(&page.path));
+        pages.iter_mut().filter(|page| page.sort != Sort::Template).for_each(|page| page.sort = Sort::Spec);
+    }
+    let other_series = keep_chosen_series(&mut pages, project, written)?;
+    let groups = layout::specs(&pages);
+    let groups = if groups.is_empty() { layout::unnumbered(&pages) } else { groups };
+    let specs: Vec<&Page> = groups.values().flatten().copied().collect();
+    let is_spec: FxHashSet<&str> = specs.iter().map(|page| &*page.path).collect();
+
+    let is_default = |page: &Page| project.config.layout.is_requirements(&page.path);
+    let is_stray =
+        |page: &Page| !is_spec.contains(&*page.path) && (page.sort >= Sort::Derived || !page.criteria.is_empty());
+    let defaults_fit =
+        specs.iter().all(|page| is_default(page)) && !pages.iter().any(|page| is_default(page) && is_stray(page));
+    if !written.has("requirements") && !defaults_fit && !groups.is_empty() {
+        settings.requirements = List(Some(groups.keys().cloned().collect()));
+    }
+    let matched = Config::new(settings.clone())?.layout;
+    let is_notes = |page: &Page| crate::config::Layout::is_notes_name(crate::config::split(&page.path).1);
+    let strays = pages.iter().filter(|page| is_stray(page) && matched.is_requirements(&page.path) && !is_notes(page));
+    let strays: Vec<String> = strays.map(|page| globset::escape(&page.path)).collect();
+    if !written.has("exclude") && !strays.is_empty() {
+        settings.exclude = List(Some(strays));
+    }
+    let ids = || specs.iter().flat_map(|page| &page.criteria).map(|it| it.id.as_str()).filter(|id| stem_of(id) != KIRO);
+    if !written.has("id_pattern") && !ids().all(|id| project.config.grammar.is_id(id)) {
+        settings.id_pattern = id_pattern::covering(ids());
+    }
+    let dialect = narrowest_dialect(project, &specs, &settings.id_pattern)?;
+    if !written.has("definitions") {
+        settings.definitions = dialect.definitions;
+    }
+    if !written.has("fenced_definitions") {
+        settings.fenced_definitions = dialect.fenced_definitions;
+    }
+    let left_out = pages.iter().filter(|page| !page.criteria.is_empty() && !is_spec.contains(&*page.path));
+    Ok(Discovery { settings, left_out: left_out.map(|page| Arc::clone(&page.path)).collect(), other_series })
+}
+
+/// Leaves each page only the series that are criteria, and returns the others.
+fn keep_chosen_series(pages: &mut [Page], project: &Project<'_>, written: &Written) -> Result<Vec<(String, usize)>> {
+    if written.has("id_pattern") {
+        return Ok(Vec::new());
+    }
+    let numbering =
+        |sort: Sort| pages.iter().filter(|page| page.sort == sort && !page.criteria.is_empty()).collect::<Vec<_>>();
+    let is_spec_kit = pages.iter().any(|page| {
+        let (folder, name) = crate::config::split(&page.path);
+        let is_numbered =
+            crate::config::split(folder).1.split_once('-').is_some_and(|(number, _)| number.parse::<u32>().is_ok());
+        page.path.starts_with(".specify/") || name == "spec.md" && is_numbered
+    });
+    for sort in [Sort::Spec, Sort::Other, Sort::Derived] {
+        let mut voters = numbering(sort);
+        voters.retain(|page| sort == Sort::Spec || page.numbers_its_own());
+        let series = survey::series(&voters, project)?;
+        let chosen = survey::choose_series(&series, is_spec_kit);
+        if !chosen.is_empty() {
+            pages.iter_mut().for_each(|page| page.criteria.retain(|it| chosen.contains(&stem_of(&it.id))));
+            let others = series.iter().filter(|(stem, it)| !chosen.contains(&stem.as_str()) && it.criteria > 1);
+            let mut others: Vec<(String, usize)> = others.map(|(stem, it)| (stem.clone(), it.criteria)).collect();
+            others.sort_by_key(|(_, size)| std::cmp::Reverse(*size));
+            return Ok(others);
+        }
+    }
+    pages.iter_mut().for_each(|page| page.criteria.clear());
+    Ok(Vec::new())
+}
+
+fn narrowest_dialect(project: &Project<'_>, specs: &[&Page], pattern: &str) -> Result<Dialect> {
+    let with = |definitions, fenced_definitions| Dialect { definitions, fenced_definitions, ..Dialect::default() };
+    let count = |is_kiro: bool| {
+        specs.iter().flat_map(|page| &page.criteria).filter(|it| (stem_of(&it.id) == KIRO) == is_kiro).count()
+    };
+    let paths: FxHashSet<&str> = specs.iter().map(|page| &*page.path).collect();
+    let dialects = [
+        with(Definitions::Strict, false),
+        with(Definitions::Loose, false),
+        with(Definitions::Strict, true),
+        with(Definitions::Loose, true),
+    ];
+    let grammars = dialects.iter().map(|dialect| Grammar::new(pattern, *dialect)).collect::<Result<Vec<_>>>()?;
+    let wanted: rustc_hash::FxHashMap<&str, usize> = specs
+        .iter()
+        .map(|page| (&*page.path, page.criteria.iter().filter(|it| stem_of(&it.id) != KIRO).count()))
+        .collect();
+    let needs = |path: &str, text: &str| {
+        let mut sizes = grammars.iter().map(|grammar| Document::scan(text, grammar).criteria.len());
+        let strict = sizes.next().filter(|strict| *strict < wanted[path])?;
+        let loose = sizes.next()?;
+        // One ID in a code block, beside criteria outside it, is an example.
+        let is_fenced = wanted[path] > loose + 1 || loose == 0;
+        let is_loose = if is_fenced { sizes.next()? < wanted[path] } else { loose > strict };
+        Some((is_loose, is_fenced))
+    };
+    let needs = project.search(|path| paths.contains(path), needs)?;
+    let (is_loose, is_fenced) = (needs.iter().any(|(_, it)| it.0), needs.iter().any(|(_, it)| it.1));
+    Ok(match count(true) {
+        numbered if numbered > 0 && (!is_loose || numbered >= count(false)) => with(Definitions::Kiro, is_fenced),
+        _ => with(if is_loose { Definitions::Loose } else { Definitions::Strict }, is_fenced),
+    })
+}

@@ -1,0 +1,190 @@
+//! Reads every Markdown page as widely as acgate can, to learn which ones number something, and how.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+use rustc_hash::FxHashSet;
+
+use super::id_pattern::{self, stem_of};
+use crate::config::{self, Settings, split};
+use crate::index::Project;
+use crate::scan::{Criterion, Definitions, Dialect, Document, Grammar, References, split_number};
+
+/// The series of Kiro's `2.1`, which has no letters.
+pub const KIRO: &str = "";
+
+#[rustfmt::skip]
+const SPEC_WORDS: &[&str] = &[
+    "spec", "specs", "specification", "specifications", "requirement", "requirements", "feature", "features", "story",
+    "stories", "prd", "prds", "acceptance", "criteria", "openspec", "kiro", "aidlc",
+];
+/// Pages that discuss a spec's criteria and define none, and folders that hold such pages.
+#[rustfmt::skip]
+const DERIVED_NAMES: &[&str] = &[
+    "plan", "tasks", "design", "architecture", "research", "quickstart", "data-model", "review", "notes", "report",
+    "testing", "test-plan", "verification", "validation", "traceability", "traceability-matrix", "matrix", "coverage",
+    "summary", "status", "progress", "changelog", "contributing", "constitution", "claude", "agents", "todo", "roadmap",
+];
+const DERIVED_FOLDERS: &[&str] =
+    &["checklists", "adr", "adrs", "decisions", "lessons", "reviews", "reports", "contracts"];
+const SAMPLE_FOLDERS: &[&str] = &["fixtures", "__fixtures__", "testdata", ".specify", ".claude", ".cursor", ".github"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sort {
+    /// Named or placed as a spec is.
+    Spec,
+    Other,
+    /// A plan, a task list, a README or the like.
+    Derived,
+    Template,
+}
+
+pub struct Page {
+    pub path: Arc<str>,
+    pub sort: Sort,
+    /// Under the widest settings, in every series.
+    pub criteria: Vec<Criterion>,
+}
+
+impl Page {
+    /// Whether it numbers a series from the start, with few gaps, as a page that only discusses some does not.
+    pub fn numbers_its_own(&self) -> bool {
+        let mut series: BTreeMap<&str, Vec<u64>> = BTreeMap::new();
+        for (name, digits) in self.criteria.iter().filter_map(|criterion| split_number(&criterion.id)) {
+            series.entry(name).or_default().push(digits.parse().unwrap_or(u64::MAX));
+        }
+        series.values().any(|numbers| numbers.contains(&1) && numbers.iter().all(|it| it / 2 <= numbers.len() as u64))
+    }
+}
+
+/// Every page, with the criteria of the `given` pattern if there is one.
+pub fn pages(project: &Project<'_>, given: Option<&Settings>) -> Result<Vec<Page>> {
+    let pattern = given.map_or(id_pattern::ANY, |settings| &settings.id_pattern);
+    let loose = Grammar::new(
+        pattern,
+        Dialect { definitions: Definitions::Loose, fenced_definitions: true, ..Dialect::default() },
+    )?;
+    let kiro = Grammar::new(pattern, Dialect { definitions: Definitions::Kiro, ..Dialect::default() })?;
+    let layout = &project.config.layout;
+    let is_page = |path: &str| {
+        let is_markdown = [".md", ".markdown", ".mdx"].iter().any(|ending| path.to_lowercase().ends_with(ending));
+        is_markdown && config::may_hold_files(split(path).0) && !layout.excludes(path) || layout.is_requirements(path)
+    };
+    let read = |_: &str, text: &str| {
+        let scan = |grammar: &Grammar, is_worth_it: bool| {
+            if is_worth_it { Document::scan(text, grammar).criteria } else { Vec::new() }
+        };
+        let mut criteria = scan(&loose, loose.ids(text).next().is_some());
+        let numbered = scan(&kiro, crate::scan::may_hold_requirements(text));
+        criteria.extend(numbered.into_iter().filter(|criterion| stem_of(&criterion.id) == KIRO));
+        Some(criteria)
+    };
+    let page = |(path, criteria): (Arc<str>, Vec<Criterion>)| Page { sort: sort_of(&path, &criteria), path, criteria };
+    Ok(project.search(is_page, read)?.into_iter().map(page).collect())
+}
+
+fn sort_of(path: &str, criteria: &[Criterion]) -> Sort {
+    let path = path.to_lowercase();
+    let (folder, name) = split(&path);
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let words = |text: &'_ str| {
+        text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).map(str::to_owned).collect::<Vec<_>>()
+    };
+    let is_spec_word = |word: &String| SPEC_WORDS.contains(&word.as_str());
+    // `email-template` is a feature; `spec-template` and `_template` are not.
+    let is_template = |name: &str| {
+        let is_generic = |word: &String| {
+            is_spec_word(word) || DERIVED_NAMES.contains(&word.as_str()) || word.parse::<u32>() == Ok(0)
+        };
+        matches!(
+            &words(name).iter().filter(|word| !is_generic(word)).map(String::as_str).collect::<Vec<_>>()[..],
+            ["template" | "tmpl"]
+        )
+    };
+    let mut folders = folder.split('/');
+    let in_templates = folders
+        .clone()
+        .rev()
+        .skip(usize::from(words(stem).iter().all(is_spec_word) && folder.contains("specs/")))
+        .any(|it| it == "templates");
+    let slots =
+        criteria.iter().filter(|criterion| crate::scan::is_placeholder(&criterion.text) && !criterion.text.is_empty());
+    let is_blank = !criteria.is_empty() && slots.count() == criteria.len() && name.contains("template");
+    if is_template(stem)
+        || in_templates
+        || is_blank
+        || folders.clone().any(|it| is_template(it) || SAMPLE_FOLDERS.contains(&it))
+    {
+        Sort::Template
+    } else if DERIVED_NAMES.contains(&stem.replace('_', "-").as_str())
+        || ["readme", "index"].contains(&stem)
+        || folders.any(|it| DERIVED_FOLDERS.contains(&it))
+    {
+        Sort::Derived
+    } else if words(folder).iter().any(is_spec_word) || words(stem).iter().any(is_spec_word) {
+        Sort::Spec
+    } else {
+        Sort::Other
+    }
+}
+
+/// A way of numbering, such as `AC` or `FR`, and how much the repository uses it.
+#[derive(Default)]
+pub struct Series {
+    pub pages: usize,
+    pub criteria: usize,
+    pub citing_files: usize,
+}
+
+pub fn series(pages: &[&Page], project: &Project<'_>) -> Result<BTreeMap<String, Series>> {
+    let mut all: BTreeMap<String, Series> = BTreeMap::new();
+    let defined: FxHashSet<&str> = pages.iter().flat_map(|page| &page.criteria).map(|it| it.id.as_str()).collect();
+    for page in pages {
+        page.criteria
+            .iter()
+            .for_each(|criterion| all.entry(stem_of(&criterion.id).to_owned()).or_default().criteria += 1);
+        let stems: FxHashSet<&str> = page.criteria.iter().map(|criterion| stem_of(&criterion.id)).collect();
+        stems.into_iter().for_each(|stem| all.entry(stem.to_owned()).or_default().pages += 1);
+    }
+    let grammar = Grammar::new(id_pattern::ANY, Dialect::default())?;
+    let is_test = |path: &str| project.config.layout.role(path).is_some_and(|role| !role.is_document());
+    let cited_stems = |_: &str, text: &str| {
+        let found = References::scan(text, &grammar);
+        let cited = found.references.iter().filter(|reference| defined.contains(reference.id.as_str()));
+        Some(cited.map(|reference| stem_of(&reference.id).to_owned()).collect::<FxHashSet<String>>())
+    };
+    for stem in
+        project.search(|path| all.len() > 1 && is_test(path), cited_stems)?.into_iter().flat_map(|(_, stems)| stems)
+    {
+        all.entry(stem).or_default().citing_files += 1;
+    }
+    Ok(all)
+}
+
+/// The series that are acceptance criteria, as against decisions, tasks and business rules.
+pub fn choose_series(all: &BTreeMap<String, Series>, is_spec_kit: bool) -> Vec<&str> {
+    #[rustfmt::skip]
+    const NOT_CRITERIA: &[&str] = &[
+        "ADR", "TASK", "T", "BUG", "D", "DEC", "OQ", "Q", "CVE", "CWE", "RFC", "CHK", "UTF", "SHA", "AES", "ISO", "P", "V",
+        "H", "M", "PR", "ISSUE", "RISK", "GH", "S",
+    ];
+    let possible = || all.iter().filter(|(stem, _)| !NOT_CRITERIA.contains(&stem.as_str()));
+    let widest = possible().map(|(_, series)| series.pages).max().unwrap_or_default();
+    let cited = |stem: &str| all.get(stem).map_or(0, |series| series.citing_files);
+    let is_common =
+        |stem: &str| all.get(stem).is_some_and(|series| 4 * series.pages >= widest || series.citing_files > 0);
+    let mut chosen: Vec<&str> =
+        [KIRO, "AC"].into_iter().filter(|stem| is_common(stem) || *stem == KIRO && all.contains_key(KIRO)).collect();
+    let is_outweighed = |series: &Series| {
+        chosen.iter().all(|stem| 2 * all[*stem].pages <= series.pages && cited(stem) <= series.citing_files)
+    };
+    let best = possible().filter(|(stem, _)| !chosen.contains(&stem.as_str()));
+    let best = best.max_by_key(|(stem, series)| {
+        (*stem == "FR" && (is_spec_kit || is_common("FR")), series.citing_files, series.criteria)
+    });
+    let is_wanted = |(stem, series): &(&String, &Series)| is_outweighed(series) || *stem == "FR" && is_spec_kit;
+    let extra = best.filter(is_wanted).map(|(stem, _)| stem.as_str());
+    chosen.extend(extra);
+    chosen
+}
