@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::survey::{Page, Sort};
+use super::survey::{Page, Sort, is_spec_folder};
 use crate::config::split;
 
 /// File names that say what a page is, so that its folder must say which one.
@@ -21,11 +21,13 @@ pub fn specs(pages: &[Page]) -> BTreeMap<String, Vec<&Page>> {
     };
     let mut groups = numbering(&[Sort::Spec, Sort::Other]);
     let has_specs = groups.values().flatten().any(|page| page.sort == Sort::Spec);
-    let mut sizes: FxHashMap<&str, usize> = FxHashMap::default();
-    pages.iter().for_each(|page| *sizes.entry(split(&page.path).0).or_default() += 1);
+    let sizes = folder_sizes(pages);
     groups.retain(|_, members| {
         let own = members.iter().filter(|page| page.numbers_its_own()).count();
-        let is_placed_as_specs = members.iter().any(|page| page.sort == Sort::Spec);
+        let is_placed_as_spec = |page: &&Page| {
+            page.sort == Sort::Spec && (own > 0 || has_fixed_name(&page.path) || is_spec_folder(split(&page.path).0))
+        };
+        let is_placed_as_specs = members.iter().any(is_placed_as_spec);
         is_placed_as_specs
             || own > 0 && !has_specs
             || own > 1 && 3 * own >= 2 * sizes[split(&members[0].path).0].max(members.len())
@@ -34,6 +36,7 @@ pub fn specs(pages: &[Page]) -> BTreeMap<String, Vec<&Page>> {
         groups = numbering(&[Sort::Spec, Sort::Other, Sort::Derived]);
         groups.retain(|_, members| members.iter().any(|page| page.numbers_its_own()));
     }
+    drop_supporting(&mut groups);
     drop_repeats(&mut groups);
     groups
 }
@@ -41,6 +44,12 @@ pub fn specs(pages: &[Page]) -> BTreeMap<String, Vec<&Page>> {
 /// Where specs are kept that number nothing yet.
 pub fn unnumbered(pages: &[Page]) -> BTreeMap<String, Vec<&Page>> {
     group(pages.iter().filter(|page| page.sort == Sort::Spec && has_fixed_name(&page.path)), pages)
+}
+
+fn folder_sizes(pages: &[Page]) -> FxHashMap<&str, usize> {
+    let mut sizes: FxHashMap<&str, usize> = FxHashMap::default();
+    pages.iter().for_each(|page| *sizes.entry(split(&page.path).0).or_default() += 1);
+    sizes
 }
 
 fn has_fixed_name(path: &str) -> bool {
@@ -54,10 +63,8 @@ fn group<'a>(members: impl Iterator<Item = &'a Page> + Clone, all: &[Page]) -> B
         *namesakes.entry(beside(&page.path)).or_default() += 1;
         *cousins.entry(beside(&page.path).0).or_default() += 1;
     }
-    let is_spec_folder =
-        |folder: &str| ["spec", "specs", "features", "requirements", "stories"].contains(&split(folder).1);
-    let has_other_pages =
-        |page: &Page| all.iter().any(|other| other.path != page.path && split(&other.path).0 == split(&page.path).0);
+
+    let sizes = folder_sizes(all);
     let mut groups: BTreeMap<String, Vec<&Page>> = BTreeMap::new();
     for page in members {
         let ((folder, name), (above, _)) = (split(&page.path), beside(&page.path));
@@ -77,7 +84,7 @@ fn group<'a>(members: impl Iterator<Item = &'a Page> + Clone, all: &[Page]) -> B
             Sort::Spec
                 if !is_fixed
                     && !folder.is_empty()
-                    && (is_spec_folder(folder) || cousins[above] > 1 || !has_other_pages(page)) =>
+                    && (is_spec_folder(folder) || cousins[above] > 1 || sizes[folder] == 1) =>
             {
                 within(folder, &format!("*.{ending}"))
             }
@@ -91,6 +98,19 @@ fn group<'a>(members: impl Iterator<Item = &'a Page> + Clone, all: &[Page]) -> B
         groups.entry(glob).or_default().push(page);
     }
     groups
+}
+
+/// Takes out the pages in the subfolders of a spec that has a folder of its own.
+fn drop_supporting(groups: &mut BTreeMap<String, Vec<&Page>>) {
+    let with_own_folder = groups.iter().filter(|(glob, _)| glob.contains("*/")).flat_map(|(_, members)| members);
+    let homes: FxHashSet<&str> =
+        with_own_folder.map(|&page| split(&page.path).0).filter(|home| !is_spec_folder(home)).collect();
+    let is_inside = |page: &Page| {
+        let folder = split(&page.path).0;
+        folder.match_indices('/').any(|(end, _)| homes.contains(&folder[..end]))
+    };
+    groups.values_mut().for_each(|members| members.retain(|page| has_fixed_name(&page.path) || !is_inside(page)));
+    groups.retain(|_, members| !members.is_empty());
 }
 
 /// Takes out each page that has no ID but those of another, larger group's page: beside it, or in the same words.

@@ -37,7 +37,7 @@ pub fn discover(project: &Project<'_>, written: &Written) -> Result<Discovery> {
 
     let is_default = |page: &Page| project.config.layout.is_requirements(&page.path);
     let is_stray =
-        |page: &Page| !is_spec.contains(&*page.path) && (page.sort >= Sort::Derived || !page.criteria.is_empty());
+        |page: &Page| !is_spec.contains(&*page.path) && (page.sort >= Sort::Derived || page.numbers_its_own());
     let defaults_fit =
         specs.iter().all(|page| is_default(page)) && !pages.iter().any(|page| is_default(page) && is_stray(page));
     if !written.has("requirements") && !defaults_fit && !groups.is_empty() {

@@ -19,15 +19,19 @@ const SPEC_WORDS: &[&str] = &[
     "spec", "specs", "specification", "specifications", "requirement", "requirements", "feature", "features", "story",
     "stories", "prd", "prds", "acceptance", "criteria", "openspec", "kiro", "aidlc",
 ];
-/// Pages that discuss a spec's criteria and define none, and folders that hold such pages.
+/// Pages that discuss a spec's criteria and define none.
 #[rustfmt::skip]
 const DERIVED_NAMES: &[&str] = &[
-    "plan", "tasks", "design", "architecture", "research", "quickstart", "data-model", "review", "notes", "report",
-    "testing", "test-plan", "verification", "validation", "traceability", "traceability-matrix", "matrix", "coverage",
-    "summary", "status", "progress", "changelog", "contributing", "constitution", "claude", "agents", "todo", "roadmap",
+    "readme", "index", "plan", "testing", "test-plan", "traceability", "traceability-matrix", "matrix", "coverage",
+    "summary", "changelog", "contributing", "constitution", "claude", "todo", "roadmap", "quickstart",
 ];
-const DERIVED_FOLDERS: &[&str] =
-    &["checklists", "adr", "adrs", "decisions", "lessons", "reviews", "reports", "contracts"];
+/// The same, except directly in a folder of specs, where any of these may be a feature.
+#[rustfmt::skip]
+const SUPPORTING_NAMES: &[&str] = &[
+    "tasks", "design", "architecture", "research", "data-model", "review", "reviews", "notes", "report", "reports",
+    "verification", "validation", "status", "progress", "agents", "checklist", "checklists", "adr", "adrs", "decisions",
+    "lessons", "contracts", "templates",
+];
 const SAMPLE_FOLDERS: &[&str] = &["fixtures", "__fixtures__", "testdata", ".specify", ".claude", ".cursor", ".github"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,49 +84,44 @@ pub fn pages(project: &Project<'_>, given: Option<&Settings>) -> Result<Vec<Page
         criteria.extend(numbered.into_iter().filter(|criterion| stem_of(&criterion.id) == KIRO));
         Some(criteria)
     };
-    let page = |(path, criteria): (Arc<str>, Vec<Criterion>)| Page { sort: sort_of(&path, &criteria), path, criteria };
+    let page = |(path, criteria): (Arc<str>, Vec<Criterion>)| Page { sort: sort_of(&path), path, criteria };
     Ok(project.search(is_page, read)?.into_iter().map(page).collect())
 }
 
-fn sort_of(path: &str, criteria: &[Criterion]) -> Sort {
+/// Whether the folder's name says that each thing in it is a spec.
+pub fn is_spec_folder(folder: &str) -> bool {
+    SPEC_WORDS.contains(&split(folder).1.trim_start_matches('.').to_lowercase().as_str())
+}
+
+fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// `email-template` is a feature; `spec-template` and `_template` are not.
+fn is_template(name: &str) -> bool {
+    let is_generic = |word: &&str| {
+        [SPEC_WORDS, DERIVED_NAMES, SUPPORTING_NAMES].iter().any(|list| list.contains(word))
+            || word.parse::<u32>() == Ok(0)
+    };
+    matches!(words(name).filter(|word| !is_generic(word)).collect::<Vec<_>>()[..], ["template" | "tmpl"])
+}
+
+fn sort_of(path: &str) -> Sort {
     let path = path.to_lowercase();
     let (folder, name) = split(&path);
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    let words = |text: &'_ str| {
-        text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).map(str::to_owned).collect::<Vec<_>>()
-    };
-    let is_spec_word = |word: &String| SPEC_WORDS.contains(&word.as_str());
-    // `email-template` is a feature; `spec-template` and `_template` are not.
-    let is_template = |name: &str| {
-        let is_generic = |word: &String| {
-            is_spec_word(word) || DERIVED_NAMES.contains(&word.as_str()) || word.parse::<u32>() == Ok(0)
-        };
-        matches!(
-            &words(name).iter().filter(|word| !is_generic(word)).map(String::as_str).collect::<Vec<_>>()[..],
-            ["template" | "tmpl"]
-        )
-    };
-    let mut folders = folder.split('/');
-    let in_templates = folders
-        .clone()
-        .rev()
-        .skip(usize::from(words(stem).iter().all(is_spec_word) && folder.contains("specs/")))
-        .any(|it| it == "templates");
-    let slots =
-        criteria.iter().filter(|criterion| crate::scan::is_placeholder(&criterion.text) && !criterion.text.is_empty());
-    let is_blank = !criteria.is_empty() && slots.count() == criteria.len() && name.contains("template");
-    if is_template(stem)
-        || in_templates
-        || is_blank
-        || folders.clone().any(|it| is_template(it) || SAMPLE_FOLDERS.contains(&it))
-    {
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem).replace('_', "-");
+    let parts: Vec<&str> = folder.split('/').chain([stem.as_str()]).collect();
+    let is_supporting =
+        |at: usize| SUPPORTING_NAMES.contains(&parts[at]) && (at == 0 || !is_spec_folder(parts[at - 1]));
+    // `specs/templates/spec.md` is a feature's spec; `specs/templates/story.md` is not.
+    let is_of_feature =
+        |at: usize| !is_supporting(at) && at + 2 == parts.len() && ["spec", "requirements"].contains(&parts[at + 1]);
+    let holds_templates = |at: usize| parts[at] == "templates" && at + 1 < parts.len() && !is_of_feature(at);
+    if (0..parts.len()).any(|at| is_template(parts[at]) || holds_templates(at) || SAMPLE_FOLDERS.contains(&parts[at])) {
         Sort::Template
-    } else if DERIVED_NAMES.contains(&stem.replace('_', "-").as_str())
-        || ["readme", "index"].contains(&stem)
-        || folders.any(|it| DERIVED_FOLDERS.contains(&it))
-    {
+    } else if DERIVED_NAMES.contains(&stem.as_str()) || (0..parts.len()).any(is_supporting) {
         Sort::Derived
-    } else if words(folder).iter().any(is_spec_word) || words(stem).iter().any(is_spec_word) {
+    } else if words(folder).chain(words(&stem).next_back()).any(|word| SPEC_WORDS.contains(&word)) {
         Sort::Spec
     } else {
         Sort::Other

@@ -64,7 +64,7 @@ fn is_comment(content: &str) -> bool {
 
 fn kind_of(content: &str) -> Option<Kind> {
     static OPENING: LazyLock<Regex> = LazyLock::new(|| {
-        let modifiers = r"(?:(?:@\w+(?:\([^)]*\))?|public|private|final|static|override|async|local) +)*";
+        let modifiers = r"(?:(?:@\w+(?:\((?u:[^)])*\))?|public|private|final|static|override|async|local) +)*";
         let group = r"(?i:describe|context|group|suite)|class|struct|extension|defmodule|object|namespace|void main";
         let test = r"(?i:it|test\w*|scenario|specify)|@test|func|function|def|fn|sub|deftest";
         Regex::new(&format!(r"(?-u)^{modifiers}\(?(?:({group})|(?:{test}))\b")).expect("valid")

@@ -89,7 +89,11 @@ fn a_commented_out_attribute_or_a_fenced_example_is_no_test() {
 fn adjacent_lines_are_one_comment_with_a_parent() {
     let text = "import a\n# one\n# two\n\n# three\nclass TestA:\n    '''four'''\n    # five\n    def test_a(self):\n        f()  # six\n        f()";
     let outline = parse("py", text);
-    let comments: Vec<_> = outline.comments.iter().map(|it| (it.line, it.parent, it.is_docstring)).collect();
+    let comments: Vec<_> = outline
+        .comments
+        .iter()
+        .map(|it| (1 + text[..it.span.start as usize].matches('\n').count(), it.parent, it.is_docstring))
+        .collect();
     assert_eq!(
         comments,
         [(2, None, false), (5, None, false), (7, Some(0), true), (8, Some(0), false), (10, Some(1), false)]
