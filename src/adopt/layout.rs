@@ -133,7 +133,8 @@ fn drop_repeats(groups: &mut BTreeMap<String, Vec<&Page>>) {
             // Two specs in folders of their own may be worded alike, and are still two.
             let may_be_copy =
                 !has_fixed_name(&page.path) || names.contains(split(split(&page.path).0).1) || page.sort != Sort::Spec;
-            !repeats_ids && !(may_be_copy && page.criteria.iter().all(|it| wordings.contains(&(&it.id, &it.text))))
+            let is_copy = may_be_copy && page.criteria.iter().all(|it| wordings.contains(&(&it.id, &it.text)));
+            !repeats_ids && !is_copy
         });
         for page in members.iter() {
             wordings.extend(page.criteria.iter().map(|it| (it.id.as_str(), it.text.as_str())));

@@ -82,5 +82,17 @@ fn item(
     about: Range<usize>,
 ) -> Item {
     let (name, hollow) = (Title(vec![Piece::Text(title.to_owned())]), Some(Reason::Outside));
-    Item { kind, parent, line, name, label: None, is_parameterised: false, span, head, about: about.collect(), hollow }
+    Item {
+        kind,
+        parent,
+        line,
+        name,
+        label: None,
+        is_parameterised: false,
+        span,
+        head,
+        about: about.collect(),
+        hollow,
+        bases: Default::default(),
+    }
 }
