@@ -1,18 +1,3 @@
-//! Data goes one way: `snapshot` → `scan` → `index` → `gate` and `review` → `report`, driven by `cli`.
-//! See `docs/architecture.md`.
-
-mod adopt;
-mod cli;
-mod config;
-mod finding;
-mod gate;
-mod index;
-mod report;
-mod review;
-mod scan;
-mod snapshot;
-mod wording;
-
 fn main() -> std::process::ExitCode {
-    cli::main()
+    acgate::main()
 }
