@@ -168,7 +168,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_comment(self) -> bool {
-        matches!(self.kind, "comment" | "line_comment" | "block_comment")
+        matches!(self.kind, "comment" | "line_comment" | "block_comment" | "documentation_comment")
     }
 
     pub fn is_string(self) -> bool {

@@ -40,3 +40,26 @@ fn items() {
     check_items("cs", text, &["Group D", "Test D > E [] as e"]);
     assert_eq!(parse("cs", text).namespace_at(text.find("[Fact").or(text.find("[T")).unwrap() as u32), "A.B.C");
 }
+
+#[test]
+fn documentation_comments_are_comments() {
+    check(
+        "cs",
+        r#"
+using Xunit;
+/// <summary>AC-Live</summary>
+class ATests {
+    /// <summary>
+    /// AC-Live
+    /// </summary>
+    [Fact] void A() { Lock(); }
+    /** AC-Live */
+    [Fact] void B() { Lock(); }
+    /// AC-Empty
+    [Fact] void C() {
+        /// Later
+    }
+}
+"#,
+    );
+}
