@@ -1,7 +1,7 @@
 //! Where an `acgate-instance:` comment can go in a test file without changing what the file does.
 
 use super::edit::Insertion;
-use crate::scan::outline::Outline;
+use crate::scan::outline::{Comment, Outline};
 
 /// What starts a line comment in the file at `path`.
 pub fn mark(path: &str) -> Option<&'static str> {
@@ -20,14 +20,20 @@ pub fn mark(path: &str) -> Option<&'static str> {
     MARKS.iter().find(|(_, endings)| endings.contains(&ending.as_str())).map(|(mark, _)| *mark)
 }
 
-/// A comment `mark words` for the reference at `offset`: above its test, or else above its own comment or line.
+/// Whether no language would read part of `name`, in a comment, as the comment's end or as a pragma.
+pub fn can_hold(name: &str) -> bool {
+    !name.contains(|c| crate::wording::is_active(c) || "\\*?=:".contains(c))
+}
+
+/// A comment that says `words`, for the reference at `offset`: above its test, or else above its own comment or line.
 /// Without a parsed `outline`, only the top of the file is known to be outside every string.
-pub fn above(text: &str, outline: Option<&Outline>, offset: u32, mark: &str, words: &str) -> Option<Insertion> {
+pub fn above(path: &str, text: &str, outline: Option<&Outline>, offset: u32, words: &str) -> Option<Insertion> {
+    let (mark, is_php) = (mark(path)?, path.to_lowercase().ends_with(".php"));
     let line_start = |offset: usize| text[..offset].rfind('\n').map_or(0, |end| end + 1);
     let (floor, own_line) = (prologue_end(text), line_start(offset as usize));
     let Some(outline) = outline else {
-        let is_php_markup = text[floor..].trim_start().starts_with('<');
-        return (floor <= own_line && !is_php_markup)
+        let is_in_code = !is_php || text[..floor].contains("<?php") && !text[..floor].contains("?>");
+        return (floor <= own_line && is_in_code)
             .then(|| Insertion { offset: floor, text: format!("{mark} {words}\n") });
     };
     let comment = outline.comment_at(offset).map(|comment| &outline.comments[comment]);
@@ -41,7 +47,12 @@ pub fn above(text: &str, outline: Option<&Outline>, offset: u32, mark: &str, wor
         .comments
         .first()
         .filter(|it| it.span.start as usize >= at && text[..it.span.start as usize].trim().is_empty());
-    if let Some(block) = opening_block.filter(|it| text[it.span.start as usize..].starts_with("/*")) {
+    let must_open = |block: &&Comment| {
+        let words = &text[block.span.start as usize..block.span.end as usize];
+        let cites_on_first_line = block.span.contains(&offset) && own_line <= block.span.start as usize;
+        words.starts_with("/*") && (words.contains('@') || !cites_on_first_line)
+    };
+    if let Some(block) = opening_block.filter(must_open) {
         let next_line = |from: u32| text[from as usize..].find('\n').map(|end| from as usize + end + 1);
         return match (block.span.contains(&offset), next_line(block.span.start)?) {
             (true, second) => (second <= own_line).then(|| Insertion { offset: second, text: format!(" * {words}\n") }),
@@ -63,8 +74,12 @@ fn prologue_end(text: &str) -> usize {
             || line.starts_with("<?")
             || line.starts_with("#lang")
             || line.starts_with('#') && is_pragma
+            || line.contains("-*-")
     };
-    let ends = text.split_inclusive('\n').take(3).scan(0, |end, line| {
+    // Below any code, such a line may be part of a string.
+    let is_no_code =
+        |line: &&str| line.trim().is_empty() || ["#", ";", "--", "//", "%", "<?"].iter().any(|it| line.starts_with(it));
+    let ends = text.split_inclusive('\n').take(3).take_while(is_no_code).scan(0, |end, line| {
         *end += line.len();
         Some((line, *end))
     });

@@ -187,17 +187,21 @@ fn plan<'p>(
     let Some(first) = known.iter().position(|it| case.owners.contains_key(&key(it))) else {
         return refuse("a comment here would also claim a later reference whose owner history does not show");
     };
-    let Some(mark) = comment::mark(&case.file.path) else {
+    if comment::mark(&case.file.path).is_none() {
         return refuse("acgate does not know this language's comments");
-    };
+    }
+    if !known[first..].iter().filter_map(|it| owner(it)).all(comment::can_hold) {
+        return refuse("the instance's name is not safe in a comment");
+    }
     let runs = known[first..].chunk_by(|a, b| owner(a) == owner(b));
     let words = |reference| format!("acgate-instance: {}", owner(reference).unwrap_or_default());
-    let insertions: Option<Vec<Insertion>> =
-        runs.map(|run| comment::above(&case.text, outline.as_ref(), run[0].offset, mark, &words(run[0]))).collect();
+    let insertions: Option<Vec<Insertion>> = runs
+        .map(|run| comment::above(&case.file.path, &case.text, outline.as_ref(), run[0].offset, &words(run[0])))
+        .collect();
     let restored = known[first..].iter().map(|it| key(it)).filter(|it| case.owners.contains_key(it)).collect();
     match insertions.filter(|insertions| holds(case, head.project, insertions, &bare, &owner)) {
         Some(insertions) => (insertions, restored, "history does not show whose it is, or that of one below it"),
-        None => refuse("no place for a comment would leave the other references as they are"),
+        None => refuse("no place for a comment would leave its code and its other references as they are"),
     }
 }
 
@@ -209,10 +213,7 @@ fn holds<'p>(
     bare: &[&'p Reference],
     owner: impl Fn(&'p Reference) -> Option<&'p str>,
 ) -> bool {
-    let is_inert = |it: &Insertion| !it.text.trim().contains(crate::wording::is_active);
-    if !insertions.is_sorted_by(|a, b| a.offset < b.offset)
-        || !insertions.iter().all(|it| is_inert(it) && !it.text.contains("*/"))
-    {
+    if !insertions.is_sorted_by(|a, b| a.offset < b.offset) {
         return false;
     }
     let (grammar, before) = (&project.config.grammar, references(case.file));
@@ -226,7 +227,12 @@ fn holds<'p>(
         surroundings: None,
         ..Structure::scan(text, case.file.language(), references, grammar)
     };
-    before.len() == after.references.len()
+    let mut ends = insertions.iter().scan(0, |added, it| {
+        *added += it.text.len();
+        Some((it.offset + *added - "\n".len()) as u32)
+    });
+    outline_of(case.file, &text).is_none_or(|outline| ends.all(|end| outline.comment_at(end - 1).is_some()))
+        && before.len() == after.references.len()
         && before.iter().zip(&after.references).all(is_claimed_rightly)
         && structure(&case.text, before).grades_like(&structure(&text, &after.references))
 }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::args::Source;
 use super::workspace::{self, Workspace};
 use super::{Site, console, files};
-use crate::adopt::repair::Inquiry;
+use crate::adopt::repair::{Inquiry, Repair};
 use crate::gate::{self, Request};
 use crate::report::adoption;
 use crate::snapshot::{Oid, os_path_of};
@@ -40,14 +40,14 @@ pub fn run(site: &Site, base: Option<&str>, is_dry_run: bool) -> Result<()> {
     }
     workspace.save();
     let repairs = inquiry.repairs();
-    let write = |repair: &crate::adopt::repair::Repair<'_>| {
+    let write = |repair: &Repair<'_>| {
         let path = workspace.root.join(os_path_of(&repair.file.path));
         let is_due = !is_dry_run && !repair.insertions.is_empty();
         is_due
             .then(|| files::insert(&path, &repair.text, &repair.insertions.iter().collect::<Vec<_>>()).err())
             .flatten()
+            .map(|error| format!("{error:#}").replace(&*path.to_string_lossy(), &repair.file.path))
     };
-    let failures: Vec<Option<String>> =
-        repairs.iter().map(|repair| write(repair).map(|error| format!("{error:#}"))).collect();
+    let failures: Vec<Option<String>> = repairs.iter().map(write).collect();
     console::print(&adoption::fix(&repairs, &failures, is_dry_run, site.is_verbose))
 }

@@ -44,7 +44,7 @@ pub fn run(site: &Site, is_dry_run: bool) -> Result<()> {
         Some(insertion) if is_dry_run => ConfigChange::Planned(insertion),
         Some(insertion) => match files::insert(&path, &old.text, &[&insertion]) {
             Ok(()) => ConfigChange::Made(insertion),
-            Err(error) => by_hand(format!("{error:#}")),
+            Err(error) => by_hand(format!("{error:#}").replace(&*path.to_string_lossy(), "it")),
         },
     };
     console::print(&adoption::init(&old, &change, &discovery, &outcome, site.is_verbose))

@@ -59,6 +59,11 @@ impl Names {
                 all.entry(name).or_default().push(at);
             }
         }
+        // As the longer name, `FR-001` keeps its number from naming the instance `001`.
+        if all.keys().any(|(name, _)| !name.contains(char::is_alphabetic)) {
+            let criteria = instances.iter().flat_map(|instance| instance.criteria());
+            criteria.for_each(|criterion| _ = all.entry((&criterion.id, Kind::Name)).or_default());
+        }
         let (texts, meanings): (Vec<&str>, Vec<_>) =
             all.into_iter().map(|((text, kind), it)| (text, (kind, it))).unzip();
         Ok(Self { finder: AhoCorasick::new(texts)?, meanings })
@@ -99,7 +104,8 @@ fn is_explicit(kind: Kind, text: &str, span: std::ops::Range<usize>) -> Option<b
     }
     let is_decoration = |c: char| " \t*_`\"'".contains(c);
     let label = before.trim_end_matches(is_decoration).strip_suffix(':').map(|it| it.trim_end_matches(is_decoration));
-    let goes_on = after.strip_prefix('-').is_some_and(|rest| rest.starts_with(is_word));
+    let goes_on = after.strip_prefix('-').is_some_and(|rest| rest.starts_with(is_word))
+        || after.strip_prefix(' ').is_some_and(|rest| kind == Kind::Word && rest.starts_with(char::is_lowercase));
     match kind {
         Kind::Path => (name.contains('/') || !before.ends_with(['/', '-'])).then_some(true),
         _ if label.is_some_and(|label| label.ends_with("Feature")) && !goes_on => Some(true),

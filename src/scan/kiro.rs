@@ -7,6 +7,7 @@ use compact_str::{CompactString, format_compact};
 use regex::Regex;
 
 use super::markdown::{Kind, Line};
+use super::shorthand::is_quantity;
 
 /// Kiro writes its headings in the user's language.
 #[rustfmt::skip]
@@ -20,7 +21,9 @@ fn number_length(text: &str) -> Option<usize> {
     let digits = |text: &str| Some(text.bytes().take_while(u8::is_ascii_digit).count()).filter(|n| (1..10).contains(n));
     let major = digits(text)?;
     let length = major + 1 + digits(text[major..].strip_prefix('.')?)?;
-    let goes_on = matches!(text.as_bytes()[length..], [b'.', b'0'..=b'9', ..] | [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]);
+    // Underscores that end the word are Markdown's emphasis.
+    let rest = text[length..].trim_start_matches('_').as_bytes();
+    let goes_on = matches!(rest, [b'.', b'0'..=b'9', ..] | [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9', ..]);
     (!goes_on).then_some(length)
 }
 
@@ -38,16 +41,17 @@ pub fn split_id(text: &str) -> Option<(&str, &str)> {
 pub fn citations(text: &str, is_loose: bool) -> Vec<(usize, Range<usize>)> {
     static WORD: LazyLock<[Regex; 2]> = LazyLock::new(|| {
         ["Requirements?", r"(?i:req(?:uirement)?s?\.?)"]
-            .map(|word| Regex::new(&format!(r"(?-u)\b{word}[*_:]* +")).expect("valid"))
+            .map(|word| Regex::new(&format!(r"(?-u)\b_{{0,2}}{word}[*_:]* +")).expect("valid"))
     });
     static JOINT: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"^(?:,? and |, ?| ?(?:[&/~〜～–-]|\.\.+) ?)").expect("valid"));
     let mut found = Vec::new();
     for word in WORD[usize::from(is_loose)].find_iter(text) {
-        let mut at = word.end();
-        while let Some(length) = number_length(&text[at..]) {
+        let (mut at, mut dash) = (word.end(), "");
+        while let Some(length) = number_length(&text[at..]).filter(|length| !is_quantity(dash, &text[at + length..])) {
             found.push((word.start(), at..at + length));
             let Some(joint) = JOINT.find(&text[at + length..]) else { break };
+            dash = if joint.as_str().contains(['-', '–', '~']) { joint.as_str() } else { "" };
             at += length + joint.end();
         }
     }

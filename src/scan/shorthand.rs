@@ -35,6 +35,9 @@ pub fn expand(plain: Vec<Reference>, text: &str, grammar: &Grammar) -> Vec<Refer
             let range = RANGE.find(rest).filter(|mark| mark.as_str() != "-").map(|mark| mark.end());
             let Some(start) = range.or(rest.starts_with('/').then_some(1)) else { break };
             let Some((id, length)) = same_series(&previous.id, &rest[start..], grammar) else { break };
+            if is_quantity(&rest[..start], &rest[start + length..]) {
+                break;
+            }
             let next = Reference { id, form: Form::Loose, offset: (last_end + start) as u32, ..previous.clone() };
             let inside = range.map(|_| inside_range(previous, &next, &mut budget)).unwrap_or_default();
             all.extend(inside.into_iter().chain([next]));
@@ -44,6 +47,11 @@ pub fn expand(plain: Vec<Reference>, text: &str, grammar: &Grammar) -> Vec<Refer
     all.extend(test_names(text, grammar));
     all.sort_by_key(|reference| reference.offset);
     all
+}
+
+/// Whether the number between `mark` and `after` opens a phrase, as in `AC-1 – 5 tries lock it`.
+pub fn is_quantity(mark: &str, after: &str) -> bool {
+    mark.contains(' ') && after.trim_start_matches([' ', '%']).starts_with(char::is_alphabetic)
 }
 
 /// The ID that the bare number at the start of `text` stands for after `previous`, and the number's length.
@@ -102,11 +110,9 @@ fn id_of(words: &[(usize, &str)], grammar: &Grammar) -> Option<CompactString> {
     let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
     let number = words.iter().take(3).position(|(_, word)| is_number(word))?;
     let series: Vec<String> = words[..number].iter().map(|(_, word)| word.to_uppercase()).collect();
-    let second = words
-        .get(number + 1)
-        .filter(|(_, word)| is_number(word))
-        .map(|(_, word)| format!("{}-{word}", words[number].1));
-    let numbers = second.into_iter().chain([words[number].1.to_owned()]);
+    let second = words.get(number + 1).filter(|(_, word)| is_number(word));
+    let pairs = second.into_iter().flat_map(|(_, word)| ["-", "."].map(|mark| [words[number].1, mark, word].concat()));
+    let numbers = pairs.chain([words[number].1.to_owned()]);
     let mut spellings =
         numbers.flat_map(|number| ["-", ""].map(|mark| format_compact!("{}{mark}{number}", series.join("-"))));
     spellings.find(|id| grammar.is_id(id))

@@ -15,7 +15,9 @@ impl Outline {
         // Where the comments and attributes that lead up to the next item start, and the first of those attributes.
         let (mut lead, mut attributes): (Option<(u32, usize)>, Option<u32>) = (None, None);
         let (mut offset, mut in_block, mut follows_comment) = (0, false, false);
-        for (number, raw) in (1..).zip(text.split_inclusive('\n')) {
+        // The indentation of a head or an attribute whose line ended with `(`, and the head's item.
+        let mut wrapped: Option<(usize, Option<usize>)> = None;
+        for ((number, raw), depth) in (1..).zip(text.split_inclusive('\n')).zip(depths(text)) {
             let (content, indent) = (raw.trim(), raw.len() - raw.trim_start().len());
             let span = (offset + indent) as u32..(offset + indent + content.len()) as u32;
             offset += raw.len();
@@ -28,10 +30,19 @@ impl Outline {
             }
             let closes = content.starts_with(['}', ')', ']', '{']) || content == "end";
             if !(is_comment && goes_on) {
-                open.truncate(open.partition_point(|&(_, own)| own < indent + usize::from(closes)));
+                open.truncate(open.partition_point(|&(_, own)| own < depth + usize::from(closes)));
             }
             open.iter().for_each(|&(item, _)| outline.items[item].span.end = span.end);
             let parent = open.last().map(|&(item, _)| item);
+            match wrapped.take() {
+                // The title is the first argument.
+                Some((_, Some(item))) if content.starts_with(['"', '\'']) => outline.items[item].head.end = span.end,
+                Some((own, None)) if indent > own || closes => {
+                    wrapped = (indent > own).then_some((own, None));
+                    continue;
+                }
+                _ => {}
+            }
             if let Some(comment) = outline.comments.last_mut().filter(|_| is_comment && goes_on) {
                 comment.span.end = span.end;
             } else if is_comment {
@@ -43,17 +54,32 @@ impl Outline {
                 let head = attributes.take().unwrap_or(span.start)..span.end;
                 let (start, first_comment) = lead.take().unwrap_or((head.start, outline.comments.len()));
                 let about = first_comment..outline.comments.len();
+                wrapped = content.ends_with('(').then_some((indent, Some(outline.items.len())));
                 open.push((outline.items.len(), indent));
                 outline.items.push(item(kind, content, number, parent, start..span.end, head, about));
             } else if content.starts_with(['@', '[', '#']) {
                 lead.get_or_insert((span.start, outline.comments.len()));
                 attributes.get_or_insert(span.start);
+                wrapped = content.ends_with(['(', '[']).then_some((indent, None));
             } else {
                 (lead, attributes) = (None, None);
             }
         }
         outline
     }
+}
+
+/// Each line's indentation. A comment or `#if` at the margin is as deep as the code after it.
+fn depths(text: &str) -> impl Iterator<Item = usize> {
+    let mut below = 0;
+    let depth = |line: &str| {
+        let (content, indent) = (line.trim(), line.len() - line.trim_start().len());
+        if !(content.is_empty() || content.starts_with('#') || is_comment(content)) {
+            below = indent;
+        }
+        if indent == 0 && !content.starts_with("/*") { below } else { indent }
+    };
+    text.split_inclusive('\n').rev().map(depth).collect::<Vec<_>>().into_iter().rev()
 }
 
 fn is_comment(content: &str) -> bool {
@@ -65,7 +91,7 @@ fn is_comment(content: &str) -> bool {
 fn kind_of(content: &str) -> Option<Kind> {
     static OPENING: LazyLock<Regex> = LazyLock::new(|| {
         let modifiers = r"(?:(?:@\w+(?:\((?u:[^)])*\))?|public|private|final|static|override|async|local) +)*";
-        let group = r"(?i:describe|context|group|suite)|class|struct|extension|defmodule|object|namespace|void main";
+        let group = r"(?i:describe|context|group|suite)|class|struct|extension|defmodule|object|namespace|(?:void|Future<void>) main";
         let test = r"(?i:it|test\w*|scenario|specify)|@test|func|function|def|fn|sub|deftest";
         Regex::new(&format!(r"(?-u)^{modifiers}\(?(?:({group})|(?:{test}))\b")).expect("valid")
     });

@@ -1,0 +1,205 @@
+use crate::harness::{DIRECTIVE, Repo, TEST};
+
+const SETTINGS: &str = "context: true\nalias_pattern: 'REQ-[0-9]+'";
+const IN: &str = "REQ-7-sign-in";
+const CART: &str = "REQ-71-cart";
+const NONE: &str = "";
+
+/// All define AC-1, except that `REQ-9-tax` defines only AC-2.
+fn project() -> Repo {
+    let repo = Repo::without_git();
+    for name in [IN, CART, "login", "gift-card", "gift-card-refund", "REQ-8-a", "REQ-8-b"] {
+        repo.write(&format!("specs/{name}/requirements.md"), "AC-1: It holds\n");
+    }
+    repo.write("specs/REQ-9-tax/requirements.md", "AC-2: Tax is added\n").settings(SETTINGS);
+    repo
+}
+
+/// Each row is a file with one reference, and the instance that gets it. `TEST` stands for a JavaScript test of AC-1.
+#[track_caller]
+fn assert_owners(repo: &Repo, ending: &str, rows: &[(&str, &str)]) {
+    let path = |n| format!("tests/case{n}.{ending}");
+    for (n, (text, _)) in rows.iter().enumerate() {
+        repo.write(&path(n), text.replace("TEST", "test('AC-1', () => run());") + "\n");
+    }
+    let criteria = repo.report("check").rows("criteria");
+    let owner = |n| -> String {
+        let is_cited =
+            |it: &&serde_json::Value| it["references"].as_array().unwrap().iter().any(|at| at["path"] == path(n));
+        criteria.iter().filter(is_cited).map(|it| it["instance"].as_str().unwrap()).collect()
+    };
+    let results = rows.iter().enumerate().map(|(n, row)| (row, owner(n)));
+    assert_eq!(results.filter(|(row, found)| row.1 != found).collect::<Vec<_>>(), []);
+}
+
+/// context/GATE-1
+#[test]
+fn what_names_an_instance() {
+    let rows = [
+        ("// AC-1 of specs/login/requirements.md", "login"),
+        ("// AC-1 of ../specs/login/requirements.md", "login"),
+        ("// **Feature: login, Property 3** AC-1", "login"),
+        ("// REQ-7 AC-1", IN),
+        ("// REQ-71 AC-1", CART),
+        ("// gift-card AC-1", "gift-card"),
+        ("// gift-card-refund AC-1", "gift-card-refund"),
+        ("// REQ-8-b AC-1", "REQ-8-b"),
+        ("// REQ-8 AC-1", NONE),
+        ("// AC-1 after login", NONE),
+        ("// Feature: login-page AC-1", NONE),
+        ("// Feature: login history AC-1", NONE),
+        ("// REQ-711 XREQ-7 req-7 gift-cards AC-1", NONE),
+    ];
+    assert_owners(&project(), "js", &rows);
+}
+
+/// context/GATE-2
+#[test]
+fn the_nearest_place_decides() {
+    let rows = [
+        ("test('REQ-7', () => {\n  run(); // REQ-71 AC-1\n});", CART),
+        ("describe('REQ-7', () => {\n  test('REQ-71', () => {\n    run('AC-1');\n  });\n});", CART),
+        ("describe('REQ-7', () => {\n  describe('REQ-71', () => {\n    TEST\n  });\n});", CART),
+        ("// --- REQ-7 ---\nlet a;\ndescribe('REQ-71', () => {\n  describe('x', () => {\n    TEST\n  });\n});", CART),
+        ("// REQ-7\nlet a;\n// --- REQ-71 ---\nlet b;\nTEST", CART),
+        ("// REQ-71\nlet a;\ndescribe('REQ-7', () => {\n  test('x', () => run());\n});\nTEST", CART),
+        ("// REQ-7\nlet a;\ntest('REQ-7 and REQ-71', () => {\n  run('AC-1');\n});", NONE),
+        ("// REQ-7\nlet a;\n// REQ-71\ntest('REQ-7', () => {\n  run('AC-1');\n});", NONE),
+        ("// REQ-7\nlet a;\ndescribe('REQ-9', () => {\n  TEST\n});", NONE),
+        ("// REQ-7\nlet a;\ndescribe('REQ-8', () => {\n  TEST\n});", NONE),
+        ("// REQ-7\nlet a;\ntest('x', () => {\n  // REQ-71:\n  // AC-1\n  run();\n});", NONE),
+    ];
+    assert_owners(&project(), "js", &rows);
+}
+
+/// context/GATE-3
+#[test]
+fn what_comments_and_tests_name() {
+    let rows = [
+        ("let a;\n/**\n * REQ-7\n * Unlike REQ-71\n */\nTEST", IN),
+        ("let a;\n// Locks\n// like REQ-7\nTEST", NONE),
+        ("let a;\n// Like REQ-7\n// Spec: specs/login/requirements.md\nTEST", "login"),
+        ("let a;\n// Like REQ-7\n// Feature: login\nTEST", "login"),
+        ("let a;\n// specs/login/requirements.md\n// specs/gift-card/requirements.md\nTEST", NONE),
+        ("test('AC-1', () => {\n  // REQ-7\n  run('REQ-7');\n});", NONE),
+    ];
+    let repo = project();
+    assert_owners(&repo, "js", &rows);
+    let rows = [
+        ("def test_a():\n    \"\"\"REQ-7\"\"\"\n    run('AC-1')", IN),
+        ("@mark.spec('REQ-7')\ndef test_a():\n    run('AC-1')", IN),
+        ("class TestA:\n    \"\"\"REQ-7\"\"\"\n    def test_a(self):\n        run('AC-1')", IN),
+        ("def test_a():\n    run('REQ-7')\n    run('AC-1')", NONE),
+    ];
+    assert_owners(&repo, "py", &rows);
+    assert_owners(&repo, "feature", &[("Feature: login\n  Scenario: AC-1\n    Given a user", "login")]);
+}
+
+/// context/GATE-4
+#[test]
+fn how_far_a_section_reaches() {
+    let rows = [
+        ("let a;\n// ======\n// REQ-7\n// ======\nlet b;\nTEST", IN),
+        ("let a;\n// ─── REQ-7\nlet b;\n// MARK: REQ-71\nlet c;\nTEST", CART),
+        ("let a;\nTEST\n// --- REQ-7 ---", NONE),
+        ("describe('x', () => {\n  // --- REQ-7 ---\n  let a;\n  TEST\n});", IN),
+        ("describe('x', () => {\n  // --- REQ-7 ---\n  test('y', () => run());\n});\nTEST", NONE),
+        ("function helper() {\n  // --- REQ-7 ---\n  run();\n}\nTEST", NONE),
+        ("// REQ-7\nfunction a() {}\n// --- More ---\nlet b;\nTEST", IN),
+        ("// REQ-7\nfunction a() {}\n// --- REQ-7 ---\nlet b;\n// --- More ---\nlet c;\nTEST", IN),
+        ("// REQ-7\nfunction a() {}\n// --- REQ-71 ---\nlet b;\n// --- More ---\nlet c;\nTEST", NONE),
+        ("function a() {}\n// --- REQ-71 ---\nlet b;\n// --- More ---\nlet c;\nTEST", NONE),
+    ];
+    assert_owners(&project(), "js", &rows);
+}
+
+/// context/GATE-5
+#[test]
+fn what_the_header_is() {
+    let repo = project();
+    let rows = [
+        ("// Licence\nlet a;\n// REQ-7\nlet b;\n// REQ-71\nlet c;\nTEST", IN),
+        ("function a() {}\n// REQ-7\nlet b;\nTEST", NONE),
+        ("const name = 'REQ-7';\nTEST", NONE),
+    ];
+    assert_owners(&repo, "js", &rows);
+    assert_owners(&repo, "py", &[("\"\"\"REQ-7\"\"\"\nimport a\ndef test_a():\n    run('AC-1')", IN)]);
+    let rows = [
+        ("//! REQ-7\nuse a;\n/// AC-1\n#[test]\nfn a() { run(); }", IN),
+        ("use a;\n// REQ-7\nuse b;\n/// AC-1\n#[test]\nfn a() { run(); }", NONE),
+    ];
+    assert_owners(&repo, "rs", &rows);
+}
+
+/// context/GATE-6
+#[test]
+fn languages_that_are_not_parsed_have_every_level() {
+    let repo = project();
+    let swift = [
+        ("func testA() {\n  run() // REQ-71 AC-1\n}", CART),
+        ("/// REQ-71\nfunc testA() {\n  run() // AC-1\n}", CART),
+        ("@Test(\"REQ-71\")\nfunc a() {\n  run() // AC-1\n}", CART),
+        ("@Test(\n  \"REQ-71\",\n  arguments: all\n)\nfunc a() {\n  run() // AC-1\n}", CART),
+        ("/// REQ-71\nfinal class A {\n  // AC-1\n  func testA() {}\n}", CART),
+        ("/// REQ-71\nclass A {\n#if DEBUG\n  func testA() {} // AC-1\n#endif\n}", CART),
+        ("/// REQ-71\nclass A {\n//  func testOld() {}\n  let a = 1\n  func testA() {} // AC-1\n}", CART),
+        ("class A {\n  // MARK: - REQ-71\n  func testA() {}\n  // AC-1\n  func testB() {}\n}", CART),
+        ("class A {\n  // MARK: - REQ-71\n  func testA() {}\n}\n// AC-1\nfunc testB() {}", IN),
+        ("/// REQ-71\nfunc testA() {\n}\n\n// AC-1\nfunc testB() {}", IN),
+        ("func testA() {\n  // --- REQ-71\n  run()\n}\nfunc testB() {} // AC-1", IN),
+        ("func testA() {\n  run(\"REQ-71\")\n  run() // AC-1\n}", IN),
+    ];
+    let dart = [
+        ("void main() {\n  group('REQ-71', () {\n    test('AC-1', () {});\n  });\n}", CART),
+        ("void main() {\n  group(\n    'REQ-71',\n    () {\n      test('AC-1', () {});\n    },\n  );\n}", CART),
+        ("Future<void> main() async {\n  group('REQ-71', () {\n    test('AC-1', () {});\n  });\n}", CART),
+        ("void main() {\n  group('REQ-71', () {\n  });\n  test('AC-1', () {});\n}", IN),
+    ];
+    for (ending, rows) in [("swift", &swift[..]), ("dart", &dart)] {
+        let texts: Vec<String> = rows.iter().map(|(text, _)| format!("// REQ-7\nimport a\n\n{text}")).collect();
+        assert_owners(&repo, ending, &texts.iter().zip(rows).map(|(text, row)| (&**text, row.1)).collect::<Vec<_>>());
+    }
+}
+
+/// context/GATE-7
+#[test]
+fn an_ids_own_number_names_nothing() {
+    let repo = Repo::without_git();
+    for name in ["001-login", "002-cart"] {
+        repo.write(&format!("specs/{name}/requirements.md"), "FR-001: One\nFR-002: Two\n");
+    }
+    repo.settings("context: true\nid_pattern: 'FR-[0-9]{3}'\nalias_pattern: '[0-9]+'");
+    assert_owners(&repo, "js", &[("// FR-001", NONE), ("// Spec 002, FR-001", "002-cart")]);
+}
+
+/// context/GATE-8
+#[test]
+fn only_its_own_line_vetoes_an_unshared_id() {
+    let rows = [
+        ("// AC-2", "REQ-9-tax"),
+        ("// REQ-7\nlet a;\n// AC-2", "REQ-9-tax"),
+        ("// REQ-7 and REQ-9: AC-2", "REQ-9-tax"),
+        ("// REQ-7 AC-2", NONE),
+    ];
+    assert_owners(&project(), "js", &rows);
+}
+
+/// context/GATE-9
+#[test]
+fn context_takes_its_turn() {
+    let repo = project();
+    let directed = format!("// {DIRECTIVE} login\n// REQ-7 AC-1");
+    let rows = [("// REQ-7 login/AC-1", "login"), (&directed, "login"), ("// REQ-7 AC-1", IN), ("// AC-1", CART)];
+    assert_owners(repo.settings(&format!("{SETTINGS}\ninstances: {{REQ-71: {{tests: tests}}}}")), "js", &rows);
+    assert_owners(repo.settings("alias_pattern: 'REQ-[0-9]+'"), "js", &[("// REQ-7 AC-1", NONE)]);
+}
+
+/// context/GATE-10
+#[test]
+fn why_shows_the_deciding_line() {
+    let repo = project();
+    repo.write(TEST, "import a\n# Checks REQ-7\nimport b\ndef test_a():\n    run('AC-1')\n");
+    repo.acgate("why REQ-7/AC-1").says("tests/test_login.py:5  inferred from line 2, `# Checks REQ-7`");
+    repo.write(TEST, "import a\n# REQ-7, REQ-71\nimport b\ndef test_a():\n    run('AC-1')\n");
+    repo.acgate("why REQ-7/AC-1").says("is uncovered").says("named at or near line 2");
+}
