@@ -7,6 +7,7 @@ use clap::ColorChoice;
 use owo_colors::OwoColorize;
 
 use super::args::Global;
+use super::progress;
 use crate::report::escape;
 use crate::scan;
 
@@ -38,6 +39,7 @@ impl Write for Trace {
 
 /// A reader that has stopped reading is no failure; a full disk is.
 pub fn print(text: &str) -> Result<()> {
+    let _paused = progress::pause();
     let mut stream = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stdout()));
     stream.write_all(text.as_bytes())?;
     let written = match io::stdout().is_terminal() {
@@ -52,6 +54,7 @@ pub fn print(text: &str) -> Result<()> {
 }
 
 pub fn print_to_stderr(text: &str) {
+    let _paused = progress::pause();
     _ = anstream::stderr().write_all(text.as_bytes());
 }
 
@@ -70,6 +73,7 @@ pub fn error(error: &anyhow::Error) {
 
 /// Standard input as text, read as a file would be.
 pub fn input(limit: u64) -> Result<String> {
+    let _paused = progress::pause();
     let mut bytes = Vec::new();
     io::stdin().take(limit + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
     if bytes.len() as u64 > limit {

@@ -12,6 +12,7 @@ mod hook;
 mod hook_script;
 mod init;
 mod install;
+mod progress;
 mod results;
 mod review;
 mod site;
@@ -19,6 +20,7 @@ mod why;
 mod workspace;
 
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::Result;
 use clap::CommandFactory;
@@ -36,7 +38,7 @@ pub fn main() -> ExitCode {
     if is_agent_stop && hook::has_stopped_once() {
         return ExitCode::SUCCESS;
     }
-    match run(&cli) {
+    let status = match run(&cli) {
         Ok(true) => ExitCode::SUCCESS,
         // A coding agent goes on working only at status 2.
         Ok(false) => ExitCode::from(if is_agent_stop { 2 } else { 1 }),
@@ -44,11 +46,14 @@ pub fn main() -> ExitCode {
             console::error(&error);
             ExitCode::from(2)
         }
-    }
+    };
+    progress::stop();
+    status
 }
 
 fn run(cli: &Cli) -> Result<Passed> {
     let site = Site::find(&cli.global)?;
+    progress::watch(Arc::clone(&site.files_read));
     match &cli.command {
         Command::Check { instances, flags } => check::run(&site, instances, None, flags),
         Command::Gate { instance, phase, flags } => {

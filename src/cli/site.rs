@@ -2,6 +2,8 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use anyhow::{Context, Result, anyhow, bail};
 
@@ -18,6 +20,8 @@ pub struct Site {
     pub is_verbose: bool,
     /// The checkout, when a CI system names one.
     pub ci_workspace: Option<PathBuf>,
+    /// Counted for the progress line.
+    pub files_read: Arc<AtomicU64>,
     git: Option<Git>,
 }
 
@@ -32,7 +36,7 @@ impl Site {
         let config_file = global.config.as_ref().map(|file| folder.join(file));
         let ci_workspace = ci_workspace();
         let git = locate_git(&start, &folder, ci_workspace.as_deref());
-        Ok(Self { git, ci_workspace, folder, config_file, is_verbose: global.verbose > 0 })
+        Ok(Self { git, ci_workspace, folder, config_file, is_verbose: global.verbose > 0, files_read: Arc::default() })
     }
 
     pub fn git(&self) -> Result<&Git> {

@@ -53,7 +53,8 @@ impl<'a> Workspace<'a> {
 
     pub fn at(root: PathBuf, site: &'a Site, repository: Option<&'a Repository>, use_cache: bool) -> Self {
         let cache = repository.filter(|_| use_cache).map(|it| it.paths.common_dir.join("acgate"));
-        let index = Index::new(cache, repository.map(|it| it.prefix_of(&root)).unwrap_or_default());
+        let prefix = repository.map(|it| it.prefix_of(&root)).unwrap_or_default();
+        let index = Index::new(cache, prefix, Arc::clone(&site.files_read));
         Self { site, repository, root, index }
     }
 

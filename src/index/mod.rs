@@ -7,6 +7,7 @@ mod store;
 mod structures;
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
@@ -28,6 +29,7 @@ pub struct Index {
     folder: Option<PathBuf>,
     /// Tells this project's files from those of the repository's other projects.
     project: Vec<u8>,
+    files_read: Arc<AtomicU64>,
     state: Mutex<State>,
 }
 
@@ -50,8 +52,20 @@ impl Drop for Index {
 }
 
 impl Index {
-    pub fn new(folder: Option<PathBuf>, project: Vec<u8>) -> Self {
-        Self { folder, project, state: Mutex::default() }
+    pub fn new(folder: Option<PathBuf>, project: Vec<u8>, files_read: Arc<AtomicU64>) -> Self {
+        Self { folder, project, files_read, state: Mutex::default() }
+    }
+
+    /// Hands `consume` a file's text, or the reason that there is none.
+    fn read<T>(
+        &self,
+        snapshot: &Snapshot<'_>,
+        origin: &Origin,
+        config: &Config,
+        consume: impl FnOnce(Result<&str, Skip>) -> T,
+    ) -> Result<T> {
+        self.files_read.fetch_add(1, Ordering::Relaxed);
+        snapshot.with_text(origin, config.settings.max_file_size, consume)
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -132,7 +146,7 @@ impl Index {
             .collect();
         let scanned = in_parallel(&unseen, |&(at, origin)| {
             let (path, role, _) = &changes[at];
-            let facts = snapshot.with_text(origin, config.settings.max_file_size, |text| scan(text, *role, config));
+            let facts = self.read(snapshot, origin, config, |text| scan(text, *role, config));
             facts.map(Arc::new).with_context(|| format!("cannot read {path}"))
         })?;
         for (&(at, _), found) in unseen.iter().zip(&scanned) {

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::structures::Key;
 use super::{File, Index, Listing};
 use crate::config::Config;
-use crate::scan::{self, Digest, Structure};
+use crate::scan::{self, Digest, Skip, Structure};
 use crate::snapshot::{Origin, Snapshot, Text};
 
 /// One snapshot, read with one config.
@@ -41,12 +41,15 @@ impl Project<'_> {
         }
     }
 
+    fn read<T>(&self, origin: &Origin, consume: impl FnOnce(Result<&str, Skip>) -> T) -> Result<T> {
+        self.index.read(&self.snapshot, origin, &self.config, consume)
+    }
+
     /// Hands `consume` the very text that the facts of `file` came from.
     pub fn reread<T>(&self, file: &File, consume: impl FnOnce(&str) -> T) -> Result<T> {
         let origin = file.blob.map_or_else(|| self.snapshot.find(&file.path), |blob| Ok(Some(Origin::Blob(blob.0))))?;
         let is_same = |text: &&str| file.blob.is_some() || Some(scan::digest(text)) == file.facts.digest();
-        let limit = self.config.settings.max_file_size;
-        let read = |origin| self.snapshot.with_text(&origin, limit, |text| text.ok().filter(is_same).map(consume));
+        let read = |origin| self.read(&origin, |text| text.ok().filter(is_same).map(consume));
         match origin.map(read).transpose()?.flatten() {
             Some(result) => Ok(result),
             None => bail!("{} changed while it was being read; run acgate again", file.path),
@@ -99,9 +102,7 @@ impl Project<'_> {
         self.snapshot
             .each_file(|path, origin| files.extend(wanted(path).then(|| (Arc::<str>::from(path), origin.clone()))))?;
         files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        let found = super::in_parallel(&files, |(path, origin)| {
-            self.snapshot.with_text(origin, self.config.settings.max_file_size, |text| look(path, text.ok()?))
-        })?;
+        let found = super::in_parallel(&files, |(path, origin)| self.read(origin, |text| look(path, text.ok()?)))?;
         Ok(files.into_iter().zip(found).filter_map(|((path, _), found)| Some((path, found?))).collect())
     }
 }

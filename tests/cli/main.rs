@@ -24,6 +24,8 @@ mod init;
 mod install;
 mod manual;
 mod output;
+#[cfg(unix)]
+mod progress;
 mod references;
 mod results;
 mod review;
