@@ -5,6 +5,8 @@ mod adopt;
 mod cli;
 mod config;
 mod finding;
+#[cfg(any(test, feature = "fuzz"))]
+pub mod fuzz;
 mod gate;
 mod index;
 mod report;

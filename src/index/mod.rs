@@ -1,6 +1,6 @@
 //! Facts by blob id, kept between runs, so that a run scans only what it has not seen.
 
-mod cache;
+pub mod cache;
 mod listing;
 mod project;
 mod store;

@@ -1,0 +1,77 @@
+//! The index's files, and the facts in them.
+
+use std::fmt::Debug;
+use std::fs;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::ser::SerializeTuple;
+use serde::{Serialize, Serializer};
+
+use super::input::{self, Text};
+use crate::index::{Listing, cache as file};
+use crate::scan::outline::Language;
+use crate::scan::{Document, Facts, References, Structure};
+
+/// A byte for the kind of content, a byte that places some damage, then the content.
+pub fn cache(mut bytes: &[u8]) {
+    let (kind, damage) = (input::choose(&mut bytes, 4), input::choose(&mut bytes, 256));
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let path = &folder.path().join("cache");
+    match kind {
+        0 => check_bytes::<Listing>(path, bytes, damage),
+        1 => check_bytes::<Vec<(Option<Language>, Structure)>>(path, bytes, damage),
+        2 => check_bytes::<Vec<Facts>>(path, bytes, damage),
+        _ => {
+            let grammar = input::grammar(&mut bytes);
+            let Some(Text { text, .. }) = Text::decode(bytes) else { return };
+            let found = References::scan(&text, grammar);
+            let structure = Structure::scan(&text, None, &found.references, grammar);
+            let document = Facts::Document(Box::new(Document::scan(&text, grammar)));
+            check_value(path, &(document, Facts::Test(found), structure), damage);
+        }
+    }
+}
+
+/// Reads `bytes` as a whole file, and then as the content of a file whose checksum is right.
+fn check_bytes<T: Debug + Serialize + DeserializeOwned>(path: &Path, bytes: &[u8], damage: usize) {
+    fs::write(path, bytes).expect("writable");
+    if file::read::<T>(path).is_some() {
+        // A fuzzer learns checksums from the comparisons that it watches.
+        file::write(path, &Verbatim(&bytes[..bytes.len() - size_of::<u64>()]));
+        assert_eq!(fs::read(path).expect("written"), bytes, "a file with a wrong checksum was read");
+    }
+    file::write(path, &Verbatim(bytes));
+    if let Some(value) = file::read::<T>(path) {
+        check_value(path, &value, damage);
+    }
+}
+
+/// A value is read as it was written, and not at all once its file is changed.
+fn check_value<T: Debug + Serialize + DeserializeOwned>(path: &Path, value: &T, damage: usize) {
+    file::write(path, value);
+    assert_eq!(format!("{:?}", file::read::<T>(path)), format!("{:?}", Some(value)));
+
+    let whole = fs::read(path).expect("written");
+    let at = whole.len() * damage / 256;
+    let mut flipped = whole.clone();
+    flipped[at] ^= 1 << (damage % 8);
+    for (name, bytes) in
+        [("cache", &flipped[..]), ("cache", &whole[..at]), ("cache", &whole.repeat(2)), ("moved", &whole)]
+    {
+        let path = path.with_file_name(name);
+        fs::write(&path, bytes).expect("writable");
+        assert!(file::read::<T>(&path).is_none(), "a damaged file was read");
+    }
+}
+
+/// Is encoded as just these bytes, since a tuple has no length before it.
+struct Verbatim<'a>(&'a [u8]);
+
+impl Serialize for Verbatim<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut tuple = serializer.serialize_tuple(self.0.len())?;
+        self.0.iter().try_for_each(|byte| tuple.serialize_element(byte))?;
+        tuple.end()
+    }
+}

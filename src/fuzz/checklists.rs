@@ -1,0 +1,42 @@
+//! What a review reads: checklists, the locations that they cite, and the criteria of an issue.
+
+use super::input::{self, Text};
+use crate::scan::claim::{Claim, comparable};
+use crate::scan::{Grammar, HandIn, Location, Spot, issue};
+
+/// A byte for the grammar, then a page that is read as each of these.
+pub fn checklists(mut bytes: &[u8]) {
+    let grammar = input::grammar(&mut bytes);
+    let Some(page) = Text::decode(bytes) else { return };
+
+    let hand_in = HandIn::scan(&page.text, grammar);
+    hand_in.fenced.into_iter().for_each(|line| page.has_line(line));
+    for checklist in &hand_in.checklists {
+        page.has_line(checklist.line);
+        assert!(checklist.claims.is_sorted_by_key(|claim| claim.line), "the claims are out of order");
+        for claim in &checklist.claims {
+            page.has_line(claim.line);
+            check_readings(claim, grammar);
+        }
+    }
+
+    let criteria = issue::criteria(&page.text, grammar);
+    assert!(criteria.is_sorted_by_key(|criterion| criterion.line), "the criteria are out of order");
+    criteria.iter().for_each(|criterion| page.has_line(criterion.line));
+
+    Location::in_prose(&page.text).iter().chain(&Location::in_evidence(&page.text)).for_each(check_location);
+}
+
+fn check_readings(claim: &Claim, grammar: &Grammar) {
+    assert!(claim.instance.is_none() || claim.id.is_some(), "{claim:?}");
+    assert!(claim.readings(grammar).next().is_some(), "{claim:?} has no reading");
+    for reading in claim.readings(grammar) {
+        assert!(!comparable(&reading.wording).contains(char::is_whitespace), "{claim:?}");
+        assert!(reading.reason().is_none_or(|reason| reason.contains(char::is_alphanumeric)), "{claim:?}");
+        reading.locations().iter().for_each(check_location);
+    }
+}
+
+fn check_location(location: &Location) {
+    assert!(!location.path.is_empty() && location.spot != Spot::Test(String::new()), "{location:?}");
+}

@@ -1,0 +1,17 @@
+//! An entry point for each parser: it takes any bytes, and panics if an invariant is broken.
+//! The targets in `fuzz/` and the tests both call these. See `docs/testing.md`.
+
+mod cache;
+mod checklists;
+mod criteria;
+mod input;
+mod references;
+mod results;
+#[cfg(test)]
+mod tests;
+
+pub use cache::cache;
+pub use checklists::checklists;
+pub use criteria::criteria;
+pub use references::references;
+pub use results::results;

@@ -1,0 +1,26 @@
+//! JUnit XML reports.
+
+use super::input::Text;
+use crate::scan::junit;
+
+/// The whole input is the report.
+pub fn results(bytes: &[u8]) {
+    let Some(report) = Text::decode(bytes) else { return };
+    let xml = report.text.as_str();
+    match junit::read(xml) {
+        Ok(cases) => {
+            assert!(cases.len() <= xml.matches("testcase").count(), "a case came from nowhere");
+            // A runner that was killed leaves part of a report, in which a failure must not become a pass.
+            let last_tag = xml.rfind('<').unwrap_or_default();
+            for end in [xml.floor_char_boundary(xml.len() / 2), last_tag] {
+                let Ok(fewer) = junit::read(&xml[..end]) else { continue };
+                let same = cases.get(..fewer.len()).unwrap_or_default();
+                assert_eq!(format!("{fewer:?}"), format!("{same:?}"), "cutting the report short changed a case");
+            }
+        }
+        Err(cause) => {
+            let line = cause.strip_prefix("line ").and_then(|rest| rest.split_once(':')?.0.parse().ok());
+            line.into_iter().for_each(|line| report.has_line(line));
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Runs each entry point on its kept inputs, and on seeded edits of them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{RngSeed, TestRunner};
+
+const FUZZ: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fuzz");
+
+fn kept_inputs(target: &str) -> Vec<PathBuf> {
+    let folder = Path::new(FUZZ).join("inputs").join(target);
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+/// The dictionary's words. It has no escapes but `\xNN`.
+fn words() -> Vec<Vec<u8>> {
+    let dictionary = fs::read_to_string(Path::new(FUZZ).join("dictionary.txt")).unwrap();
+    let quoted = dictionary.lines().filter_map(|line| line.strip_prefix('"')?.strip_suffix('"'));
+    let unescape = |word: &str| percent_encoding::percent_decode_str(&word.replace("\\x", "%")).collect();
+    quoted.map(unescape).collect()
+}
+
+fn exercise(target: &str, entry: fn(&[u8])) {
+    let mut inputs = Vec::new();
+    for path in kept_inputs(target) {
+        println!("{}", path.display());
+        let input = fs::read(path).unwrap();
+        entry(&input);
+        inputs.push(input);
+    }
+
+    let word = prop_oneof![3 => select(words()), 1 => prop::collection::vec(any::<u8>(), 0..3)];
+    let edits = prop::collection::vec((any::<Index>(), 0..8_usize, word), 0..8);
+    // The first byte chooses the dialect.
+    let edited = (select(inputs), prop::option::of(any::<u8>()), edits).prop_map(|(mut input, first, edits)| {
+        input[0] = first.unwrap_or(input[0]);
+        for (place, length, word) in edits {
+            let start = place.index(input.len() + 1);
+            input.splice(start..input.len().min(start + length), word);
+        }
+        bstr::BString::from(input)
+    });
+    let config =
+        ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() };
+    let outcome = TestRunner::new(config).run(&edited, |input| {
+        entry(&input);
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+#[test]
+fn criteria_hold_their_invariants() {
+    exercise("criteria", super::criteria);
+}
+
+#[test]
+fn references_hold_their_invariants() {
+    exercise("references", super::references);
+}
+
+#[test]
+fn checklists_hold_their_invariants() {
+    exercise("checklists", super::checklists);
+}
+
+#[test]
+fn results_hold_their_invariants() {
+    exercise("results", super::results);
+}
+
+#[test]
+fn the_cache_holds_its_invariants() {
+    exercise("cache", super::cache);
+}
