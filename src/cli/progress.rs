@@ -48,7 +48,6 @@ pub fn watch(files_read: Arc<AtomicU64>) {
 }
 
 /// Clears the line, and keeps it away for as long as the result is held.
-#[must_use]
 pub fn pause() -> MutexGuard<'static, Line> {
     let mut line = line();
     line.bar.take().iter().for_each(ProgressBar::finish_and_clear);
