@@ -122,3 +122,49 @@ fn a_hook_counts_each_file_once() {
     repo.acgate("check --staged").exits(0);
     repo.append(TEST, "# more\n").stage().acgate("hook pre-commit -v").says(" 1 scanned, 1 reused");
 }
+
+fn cache_size(repo: &Repo) -> u64 {
+    cache_files(repo).iter().map(|file| file.metadata().unwrap().len()).sum()
+}
+
+/// cache/GATE-10
+///
+/// `ACGATE_COMMITS=1000 cargo test stops_growing -- --nocapture` goes on for longer, and prints the sizes.
+#[test]
+fn the_index_stops_growing() {
+    const FILES: usize = 300;
+    let commits: usize = std::env::var("ACGATE_COMMITS").map_or(24, |count| count.parse().unwrap());
+    // Each file is the only test of its criterion, so each is parsed as well as scanned.
+    let spec: String = (1..=FILES).map(|n| format!("AC-{n}: Case {n}\n")).collect();
+    let file = |path: &str, text: &str| format!("M 644 inline {path}\ndata {}\n{text}\n", text.len());
+    let mut history = String::new();
+    for commit in 0..commits {
+        history += &format!("commit refs/heads/b{commit}\ncommitter Test <test@example.invalid> 0 +0000\ndata 0\n");
+        history += &file(SPEC, &spec);
+        let test = |n| file(&format!("tests/test_{n}.py"), &citing(&[&format!("AC-{n} in {commit}")]));
+        history.extend((1..=FILES).map(test));
+    }
+    let repo = Repo::new();
+    repo.stdin(history).git("fast-import --quiet");
+    let size_after = |commit| {
+        repo.git(&format!("symbolic-ref HEAD refs/heads/b{commit}"));
+        repo.git("read-tree HEAD");
+        repo.acgate("check --staged --require tested").exits(0);
+        cache_size(&repo)
+    };
+    let sizes: Vec<u64> = (0..commits).map(size_after).collect();
+    println!("bytes after each commit: {sizes:?}");
+    let (early, late) = sizes.split_at(commits / 2);
+    assert!(*late.iter().max().unwrap() <= early.iter().max().unwrap() * 11 / 10, "{sizes:?}");
+}
+
+/// cache/GATE-11
+#[test]
+fn old_settings_are_forgotten() {
+    let repo = Repo::login();
+    for size in 1000..1070 {
+        repo.settings(&format!("max_file_size: {size}")).acgate("check --staged --config .aidlc/config.yaml").exits(0);
+    }
+    assert!(cache_files(&repo).len() <= 64);
+    repo.acgate("check --staged --config .aidlc/config.yaml -v").says(" 0 scanned, ");
+}

@@ -19,6 +19,7 @@ mod fix;
 mod formats;
 mod gate;
 mod grammar;
+mod histories;
 mod hooks;
 mod init;
 mod install;

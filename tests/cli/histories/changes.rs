@@ -1,0 +1,155 @@
+//! What may happen to a project's files. Paths and texts come from small pools, so that the same content comes
+//! back under other names, in other languages and under other settings, which is where a cache goes wrong.
+
+use std::fs;
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select, subsequence};
+
+use crate::harness::{CONFIG, DIRECTIVE, Repo};
+
+const PATHS: &[&str] = &[
+    "specs/log-in/requirements.md",
+    "specs/cart-2/requirements.md",
+    "specs/log-in/testing.md",
+    "tests/test_login.py",
+    "tests/cart.test.js",
+    "src/lib.rs",
+    "docs/run.log",
+    "tests/test_login.py/test_inner.py",
+    "tests/test_login.js",
+    "tests/lib.rs",
+    "tests/fixtures/test_data.py",
+    "specs/vendor/requirements.md",
+    "specs/cart-2",
+    "vendor/tests/test_theirs.py",
+];
+
+/// What the first of `PATHS` hold at the start.
+const TEXTS: &[&str] = &[
+    "---\nphase: testing\n---\nAC-1: Signs in\nAC-2: Signs out\nAC-3: Locks\nAC-4: Prints\n\nFR-1: Audits\n",
+    "AC-1: Starts empty\nAC-2: Keeps items\n",
+    "```ac-attest\nAC-4: see docs/run.log:2\n```\n\n## AC coverage\n- [x] AC-3: Locks — covered by src/lib.rs:6\n",
+    "# log-in\nimport app\n\ndef test_in():\n    assert run('AC-1')\n\n# log-in/AC-2 FR-1\ndef test_out():\n    assert run(2)\n",
+    "// cart-2\ndescribe('cart', () => {\n  it('cart-2/AC-1', () => { run(1); });\n  it('AC-2', () => { run(2); });\n});\n",
+    "fn lock() {}\n\n/// AC-3\n#[test]\nfn locks() {\n    run(3);\n}\n",
+    "started\nprinted\n",
+];
+
+/// Each is made in whichever direction applies.
+const SWAPS: &[(&str, &str)] = &[
+    ("assert run(2)", "assert True"),
+    ("def test_in", "def helper_in"),
+    ("  it('cart", "  it.skip('cart"),
+    ("{ run(2); }", "{}"),
+    ("#[test]\n", "#[inline]\n"),
+    ("run(3);", "todo!();"),
+    ("# log-in\n", "# cart-2\n"),
+    ("// cart-2\n", "// log-in\n"),
+    ("log-in/AC-2", "cart-2/AC-2"),
+    ("'AC-1'", "'AC-1/2/3'"),
+    ("phase: testing", "phase: design"),
+    ("Signs out", "Leaves"),
+    ("AC-3: Locks\n", "AC-3 (retired): Locks\n"),
+    ("printed\n", "\n\n"),
+    ("lib.rs:6", "lib.rs:60"),
+];
+
+const LINES: &[&str] = &["", "# A note", "// AC-1", "AC-5: Expires", "AC-1: Again", "\0", "x = (", "# acgate-ignore"];
+
+const SETTINGS: &[&[&str]] = &[
+    &["require: tested"],
+    &["context: true"],
+    &["id_pattern: 'AC-[12]'", "id_pattern: '(AC|FR)-[0-9]+'"],
+    &["references: loose", "definitions: loose", "fenced_definitions: true", "alias_pattern: '[a-z]+'"],
+    &["tests: ['**/*.py', 'src/**']", "exclude: specs/cart-2", "requirements: 'specs/*/*.md'", "max_file_size: 110"],
+    &["hooks: {pre-commit: new}", "rules: {hollow-coverage: error}", "instances: {log-in: {tests: '**/*.py'}}"],
+];
+
+#[derive(Clone, Debug)]
+pub enum Change {
+    Write(&'static str, &'static str),
+    Swap(&'static str, &'static str),
+    Insert(&'static str, Index, String),
+    Rename(&'static str, &'static str),
+    Delete(&'static str),
+    /// Enough files at once that the index is rewritten, and not only added to.
+    Many(u8),
+    Settings(Vec<&'static str>),
+    /// Adds one setting or takes it away, and keeps the rest.
+    Toggle(&'static str),
+}
+
+pub fn project() -> Repo {
+    let repo = Repo::new();
+    PATHS.iter().zip(TEXTS).for_each(|(path, text)| _ = repo.write(path, text));
+    repo
+}
+
+pub fn settings() -> impl Strategy<Value = Change> {
+    let one_of_each: Vec<_> = SETTINGS.iter().map(|choices| select(*choices)).collect();
+    one_of_each.prop_flat_map(|lines| subsequence(lines, 0..5)).prop_map(Change::Settings)
+}
+
+pub fn change() -> impl Strategy<Value = Change> {
+    let directive = select(&["log-in", "cart-2"][..]).prop_map(|name| format!("# {DIRECTIVE} {name}"));
+    let line = prop_oneof![4 => select(LINES).prop_map(str::to_owned), 1 => directive];
+    prop_oneof![
+        3 => (select(PATHS), select(TEXTS)).prop_map(|(path, text)| Change::Write(path, text)),
+        2 => (0..TEXTS.len()).prop_map(|at| Change::Write(PATHS[at], TEXTS[at])),
+        10 => select(SWAPS).prop_map(|(one, other)| Change::Swap(one, other)),
+        4 => (select(&PATHS[..TEXTS.len()]), any::<Index>(), line).prop_map(|(path, at, line)| Change::Insert(path, at, line)),
+        2 => (select(PATHS), select(PATHS)).prop_map(|(from, to)| Change::Rename(from, to)),
+        1 => select(PATHS).prop_map(Change::Delete),
+        1 => (0..3u8).prop_map(Change::Many),
+        1 => settings(),
+        4 => select(SETTINGS).prop_flat_map(select).prop_map(Change::Toggle),
+    ]
+}
+
+impl Change {
+    pub fn make(&self, repo: &Repo) {
+        let text_of = |path: &str| fs::read_to_string(repo.path(path)).ok();
+        match self {
+            Self::Write(path, text) => put(repo, path, text),
+            Self::Swap(one, other) => {
+                for (path, text) in PATHS.iter().filter_map(|path| Some((path, text_of(path)?))) {
+                    let (from, to) = if text.contains(one) { (one, other) } else { (other, one) };
+                    repo.write(path, text.replacen(from, to, 1));
+                }
+            }
+            Self::Insert(path, at, line) => {
+                let text = text_of(path).unwrap_or_default();
+                let mut lines: Vec<&str> = text.split('\n').collect();
+                lines.insert(at.index(lines.len()), line);
+                put(repo, path, &lines.join("\n"));
+            }
+            Self::Rename(from, to) => text_of(from).iter().for_each(|text| put(repo.remove(from), to, text)),
+            Self::Delete(path) => clear(repo, path),
+            Self::Many(edition) => {
+                (0..30).for_each(|n| _ = repo.write(&format!("tests/many/test_{n}.py"), format!("# {edition} {n}\n")))
+            }
+            Self::Settings(lines) if lines.is_empty() => clear(repo, CONFIG),
+            Self::Settings(lines) => _ = repo.settings(&lines.join("\n")),
+            Self::Toggle(line) => {
+                let (text, key) = (text_of(CONFIG).unwrap_or_default(), line.split(' ').next().unwrap());
+                let others = text.lines().skip(1).map(str::trim).filter(|other| !other.starts_with(key));
+                repo.settings(&others.chain((!text.contains(line)).then_some(*line)).collect::<Vec<_>>().join("\n"));
+            }
+        }
+    }
+}
+
+fn clear(repo: &Repo, path: &str) {
+    if repo.path(path).exists() {
+        repo.remove(path);
+    }
+}
+
+/// Writes a file, even where that turns a folder into a file, or a file into a folder.
+fn put(repo: &Repo, path: &str, text: &str) {
+    clear(repo, path);
+    let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+    folders.filter(|folder| repo.path(folder).is_file()).for_each(|file| _ = repo.remove(file));
+    repo.write(path, text);
+}
