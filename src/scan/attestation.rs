@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Grammar;
 use super::markdown::{Kind, Line};
+use super::{Grammar, is_placeholder};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Attestation {
@@ -54,21 +54,4 @@ pub fn read(lines: &[Line], grammar: &Grammar) -> Vec<Attestation> {
         open = true;
     }
     entries
-}
-
-/// Whether `text` stands where evidence or a reason should, and says nothing.
-pub fn is_placeholder(text: &str) -> bool {
-    const OPENERS: &[&str] = &["todo", "tbd", "tba", "tbc", "fixme", "xxx", "wip"];
-    #[rustfmt::skip]
-    const PHRASES: &[&str] = &[
-        "", "x", "n a", "na", "none", "null", "nil", "missing", "pending", "later", "placeholder", "unknown",
-        "reason", "evidence", "blocked", "to do", "to be done", "to be determined", "not yet", "not yet covered",
-        "not covered", "not covered yet", "uncovered", "not done", "not tested", "untested",
-    ];
-    let text = text.trim_matches(|c: char| c.is_whitespace() || "*_`.".contains(c)).to_lowercase();
-    let is_slot = [('<', '>'), ('{', '}'), ('[', ']')].iter().any(|&(open, close)| {
-        text.starts_with(open) && text.find(close) == Some(text.len() - 1) && !text.contains("://")
-    });
-    let words: Vec<&str> = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    is_slot || words.first().is_some_and(|first| OPENERS.contains(first)) || PHRASES.contains(&words.join(" ").as_str())
 }

@@ -7,6 +7,8 @@ use super::front_matter::FrontMatter;
 use super::markdown::{self, Kind, Line};
 use super::{Digest, Grammar, Location};
 
+const LABELS: [&str; 2] = ["ac coverage", "acceptance criteria coverage"];
+
 /// The items under one label, or those of a page that has none.
 pub struct Checklist {
     pub line: u32,
@@ -55,7 +57,7 @@ impl HandIn {
     }
 }
 
-/// The checklists under a label, which may go on after its words: "AC coverage (login)".
+/// The checklists under a label, which may go on after its words: "AC coverage (login)", "AC coverage for login".
 pub fn under_labels(lines: &[Line], grammar: &Grammar) -> Vec<Checklist> {
     let read = |section: Range<usize>| {
         let mut is_first = true;
@@ -76,8 +78,17 @@ pub fn under_labels(lines: &[Line], grammar: &Grammar) -> Vec<Checklist> {
         found.sort_by_key(|claim| claim.line);
         Checklist { line: lines[section.start - 1].number, claims: found }
     };
-    let goes_on = |rest: &str| !rest.trim_start().starts_with(char::is_alphabetic) || rest.starts_with(" checklist");
-    sections(lines, |line| after_label(line).is_some_and(|rest| goes_on(&rest))).into_iter().map(read).collect()
+    let goes_on = |rest: &str| {
+        !rest.trim_start().starts_with(char::is_alphabetic)
+            || [" checklist", " for ", " of "].iter().any(|word| rest.starts_with(word))
+    };
+    let mut found = sections(lines, |line| after_label(line).is_some_and(|rest| goes_on(&rest)));
+    if found.is_empty() {
+        // "Login AC coverage" may be a label and "Raise AC coverage" a title; only claims below it tell which.
+        found = sections(lines, mentions_label);
+        found.retain(|section| holds(&lines[section.clone()], |line| is_task(line) && makes_claim(line)));
+    }
+    found.into_iter().map(read).collect()
 }
 
 /// Claims outside any list, such as a table's rows. They are items that cannot be read.
@@ -136,10 +147,12 @@ fn sections(lines: &[Line], is_wanted: impl Fn(&Line) -> bool) -> Vec<Range<usiz
 
 fn after_label(line: &Line) -> Option<String> {
     let label = line.plain.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
-    ["ac coverage", "acceptance criteria coverage"]
-        .iter()
-        .find_map(|words| label.strip_prefix(words))
-        .map(str::to_owned)
+    LABELS.iter().find_map(|words| label.strip_prefix(words)).map(str::to_owned)
+}
+
+fn mentions_label(line: &Line) -> bool {
+    let label = format!(" {}", line.plain.to_lowercase());
+    LABELS.iter().any(|words| label.contains(&format!(" {words}")))
 }
 
 fn holds(list: &[Line], is_wanted: impl Fn(&Line) -> bool) -> bool {

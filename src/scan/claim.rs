@@ -101,9 +101,9 @@ impl Claim {
 
 /// What a template leaves for its user to replace.
 fn is_slot(text: &str) -> bool {
-    let text = text.trim_end_matches(['.', ')']).to_lowercase();
-    is_placeholder(&text)
-        || ["why", "the reason", "your reason", "reason here", "path:line", "file:line"].contains(&&*text)
+    let text = text.trim_end_matches(['.', ')']);
+    let slots = ["why", "the reason", "your reason", "reason here", "path:line", "file:line"];
+    is_placeholder(text) || slots.contains(&text.to_lowercase().as_str())
 }
 
 /// Stricter than for a reason, since "Todo lists sort by date" is a wording that may have drifted.

@@ -60,9 +60,10 @@ impl Line {
             inner.is_some_and(|inner| !inner.contains(mark))
         });
         let is_html = ["<b>", "<strong>", "<summary>"].iter().any(|tag| text.contains(tag)) && text.starts_with('<');
-        match self.kind {
-            Kind::Heading(level) => Some(level),
-            Kind::Paragraph | Kind::Wrapped if (is_bold || is_html) && self.indent < 2 => Some(7),
+        match (self.kind, text.as_bytes()) {
+            (Kind::Heading(level), _) => Some(level),
+            (Kind::Paragraph | Kind::Wrapped, [b'<', b'h', level @ b'1'..=b'6', b'>' | b' ', ..]) => Some(level - b'0'),
+            (Kind::Paragraph | Kind::Wrapped, _) if (is_bold || is_html) && self.indent < 2 => Some(7),
             _ => None,
         }
     }

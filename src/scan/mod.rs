@@ -16,6 +16,7 @@ mod loose;
 mod markdown;
 mod near_miss;
 pub mod outline;
+mod placeholder;
 mod references;
 mod shorthand;
 mod structure;
@@ -26,13 +27,14 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub use attestation::{Attestation, is_placeholder};
+pub use attestation::Attestation;
 pub use checklist::{Checklist, HandIn};
 pub use criteria::Criterion;
 pub use document::Document;
 pub use grammar::{Definitions, Dialect, Grammar, split_number};
 pub use kiro::may_hold_requirements;
 pub use location::{Location, Spot};
+use placeholder::{is_left_blank, is_placeholder};
 pub use references::{Directive, Form, Reference, References};
 pub use structure::{Placement, Structure};
 pub use text::{Digest, decode, digest};

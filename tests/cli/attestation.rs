@@ -51,11 +51,20 @@ fn other_places_attest_nothing() {
 #[test]
 fn placeholders_are_no_evidence() {
     let repo = untested();
-    for evidence in
-        ["", "  ", "TODO", "tbd.", "<evidence>", "...", "-", "MISSING", "not yet covered", "TODO: check by hand"]
-    {
+    let notes = ["TODO: check by hand", "todo check by hand"];
+    for evidence in ["", "  ", "TODO", "tbd.", "<evidence>", "...", "-", "MISSING", "not yet covered"].iter().chain(&notes) {
         let run = repo.write(NOTES, block(&format!("AC-3: {evidence}"))).report("check");
         run.exits(1).finds("bad-attestation", &[&format!("{NOTES}:3")]);
+    }
+}
+
+/// attestation/GATE-3
+#[test]
+fn evidence_may_start_like_a_placeholder() {
+    let repo = untested();
+    repo.write("todo/run.md", "It fits.\n").write("TODO.md", "It fits.\n");
+    for evidence in ["Todo lists fit on a phone", "WIP limit seen on the board", "`todo/run.md:1`", "TODO.md:1"] {
+        repo.write(NOTES, block(&format!("AC-3: {evidence}"))).report("check").exits(0).finds_only(&[]);
     }
 }
 

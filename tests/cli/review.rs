@@ -107,6 +107,7 @@ fn items_need_a_real_reason_or_a_location() {
         "", "—", "— blocked:", "— blocked: TODO", "— TBD", "— blocked: `<reason>`", "— not yet covered", "— ❌ MISSING",
         "— blocked: <!-- why -->", "— covered by <file:line>", "— covered by path:line", "— MISSING — TODO",
         "— not yet covered (TODO)", "— blocked: <reason>\n  - covered by <file:line>", "\nThanks!",
+        "— todo write the test", "— Todo add one", "— TODO list the cases", "— WIP on my branch",
     ];
     for tail in tails {
         with_item(&repo, &format!("- [ ] AC-1: A user signs in {tail}")).exits(1).finding("unjustified-item");

@@ -4,7 +4,7 @@ mod list;
 mod prose;
 mod section;
 
-use super::{Criterion, Document, Grammar, criteria, inline, is_placeholder, markdown};
+use super::{Criterion, Document, Grammar, criteria, inline, is_left_blank, markdown};
 
 /// A criterion as it is written.
 struct Entry {
@@ -44,7 +44,7 @@ fn listed(text: &str, grammar: &Grammar) -> Vec<Criterion> {
 
 /// GitHub's issue forms write "No response" under a field that was left empty.
 fn is_unfilled(entry: &Entry) -> bool {
-    is_placeholder(&entry.text) || entry.text == "_No response_"
+    is_left_blank(&entry.text) || entry.text == "_No response_"
 }
 
 fn criterion(entry: &Entry, grammar: &Grammar) -> Criterion {

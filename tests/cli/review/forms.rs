@@ -99,4 +99,5 @@ fn reasons() {
         let run = with_item(&repo, &format!("- [ ] AC-1: A user signs in {lead}missing a key (see #45)"));
         assert_eq!(run.exits(0).rows("items")[0]["reason"], "missing a key (see #45)", "{lead}");
     }
+    with_item(&repo, "- [ ] AC-1: A user signs in — blocked: Todo sync needs #45").exits(0).finds_only(&[]);
 }

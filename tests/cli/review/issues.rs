@@ -40,6 +40,7 @@ fn criteria_without_a_list() {
     ] {
         reads(issue, &["It prints", "It folds"]);
     }
+    reads("## Acceptance criteria\nTodo counts update\nIt folds\n\nTODO: more\n", &["Todo counts update", "It folds"]);
     let scenarios = "Given paper\nWhen I print\nThen it prints\n\nGiven none\nThen it beeps\nAnd it waits\n";
     let criteria = ["Given paper when I print then it prints", "Given none then it beeps and it waits"];
     for body in [scenarios.replace("Given", "**Given**"), format!("```gherkin\n{scenarios}```\n")] {

@@ -36,6 +36,20 @@ fn the_mode_says_which_bodies_are_reviewed() {
     on_event(&repo, "schedule", &json!({})).acgate("ci --review required").exits(0);
 }
 
+/// review/GATE-2, review/GATE-13
+#[test]
+fn a_label_in_html_or_with_more_words_is_found() {
+    let repo = Repo::login();
+    let event = merge_pull_request(&repo, |it| it.append(TEST, "    assert more()\n"));
+    let ci = |body: &str| with_body(&repo, &event, body).acgate("ci");
+    for label in ["<h2>AC coverage</h2>", "<h3 id=\"ac\">AC coverage</h3>\n", "## AC coverage for login", "## Login AC coverage"] {
+        let body = sound().replace("## AC coverage", label) + "\n<h2>Chores</h2>\n\n- [ ] Docs\n";
+        ci(&body).exits(0);
+        ci(&body.replace(":5", ":50")).exits(1).says("bad-location");
+    }
+    ci("## Raise AC coverage\n- [ ] Docs\n").exits(0);
+}
+
 /// review/GATE-13
 #[test]
 fn required_demands_criteria_to_compare_with() {
