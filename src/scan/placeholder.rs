@@ -16,7 +16,8 @@ const PHRASES: &[&str] = &[
 pub fn is_placeholder(text: &str) -> bool {
     // "Todo lists sort by date", "WIP limits" and `todo/list.py` only start like a marker.
     static SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
-        let things = "list|item|entry|entries|app|page|screen|view|form|model|table|service|api|API|sync|feature|module";
+        let things =
+            "list|item|entry|entries|app|page|screen|view|form|model|table|service|api|API|sync|feature|module";
         Regex::new(&format!(r"(?-u)^(?:[Tt]odo[ -](?:{things})s?|(?i:wip limits?)|[\w/-]+\.[a-z]+)\b")).expect("valid")
     });
     let text = undecorated(text);

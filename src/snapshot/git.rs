@@ -97,6 +97,15 @@ impl Git {
         Ok(output.and_then(|output| oids(&output).next()))
     }
 
+    /// None before a branch's first commit. A damaged branch is an error, or the next commit would look like the first.
+    pub fn head(&self) -> Result<Option<Oid>> {
+        let head = self.resolve("HEAD")?;
+        if head.is_none() {
+            self.run(&["symbolic-ref", "HEAD"]).context("the current branch is damaged; run `git fsck`")?;
+        }
+        Ok(head)
+    }
+
     /// The tree that committing the index would record.
     pub fn staged_tree(&self) -> Result<Oid> {
         // git reads a missing index as empty, which would look like a commit that deletes every criterion.
@@ -108,7 +117,11 @@ impl Git {
             bail!("GIT_INDEX_FILE names {}, which does not exist", index.display());
         }
         let output = self.run(&["write-tree"]).or_else(|error| self.write_tree_from_copy().map_err(|_| error));
-        let output = output.context("cannot read what is staged; resolve any conflicts and `git add` them")?;
+        let output = output.with_context(|| match self.run(&["ls-files", "--unmerged"]) {
+            Ok(paths) if !paths.is_empty() => "cannot read what is staged; resolve the conflicts and `git add` them",
+            Ok(_) => "cannot read what is staged; git needs its objects, and room and permission to write in .git",
+            Err(_) => "cannot read what is staged; repair git's index",
+        })?;
         oids(&output).next().context("`git write-tree` named no tree")
     }
 

@@ -90,7 +90,7 @@ impl Repository {
     /// HEAD, and what is being merged into it.
     pub fn parents_of_next_commit(&self) -> Result<Vec<Oid>> {
         let merging = std::fs::read(self.paths.git_dir.join("MERGE_HEAD")).unwrap_or_default();
-        Ok(self.git.resolve("HEAD")?.into_iter().chain(git::oids(&merging)).collect())
+        Ok(self.git.head()?.into_iter().chain(git::oids(&merging)).collect())
     }
 
     /// For each tip that no remote has, the newest pushed commits that it builds on.

@@ -52,7 +52,9 @@ fn other_places_attest_nothing() {
 fn placeholders_are_no_evidence() {
     let repo = untested();
     let notes = ["TODO: check by hand", "todo check by hand"];
-    for evidence in ["", "  ", "TODO", "tbd.", "<evidence>", "...", "-", "MISSING", "not yet covered"].iter().chain(&notes) {
+    for evidence in
+        ["", "  ", "TODO", "tbd.", "<evidence>", "...", "-", "MISSING", "not yet covered"].iter().chain(&notes)
+    {
         let run = repo.write(NOTES, block(&format!("AC-3: {evidence}"))).report("check");
         run.exits(1).finds("bad-attestation", &[&format!("{NOTES}:3")]);
     }

@@ -23,6 +23,7 @@ mod histories;
 mod hooks;
 mod init;
 mod install;
+mod interruptions;
 mod manual;
 mod output;
 #[cfg(unix)]

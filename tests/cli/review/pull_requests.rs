@@ -42,7 +42,9 @@ fn a_label_in_html_or_with_more_words_is_found() {
     let repo = Repo::login();
     let event = merge_pull_request(&repo, |it| it.append(TEST, "    assert more()\n"));
     let ci = |body: &str| with_body(&repo, &event, body).acgate("ci");
-    for label in ["<h2>AC coverage</h2>", "<h3 id=\"ac\">AC coverage</h3>\n", "## AC coverage for login", "## Login AC coverage"] {
+    for label in
+        ["<h2>AC coverage</h2>", "<h3 id=\"ac\">AC coverage</h3>\n", "## AC coverage for login", "## Login AC coverage"]
+    {
         let body = sound().replace("## AC coverage", label) + "\n<h2>Chores</h2>\n\n- [ ] Docs\n";
         ci(&body).exits(0);
         ci(&body.replace(":5", ":50")).exits(1).says("bad-location");
