@@ -13,6 +13,8 @@ use crate::scan::surroundings::{Line, Passage, Surroundings};
 pub struct Names {
     finder: AhoCorasick,
     meanings: Vec<(Kind, Vec<usize>)>,
+    /// The instances whose names hold each number, ascending.
+    by_number: FxHashMap<String, Vec<usize>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -49,7 +51,9 @@ impl Named {
 impl Names {
     pub fn new(instances: &Instances<'_>) -> Result<Self> {
         let mut all: FxHashMap<(&str, Kind), Vec<usize>> = FxHashMap::default();
+        let mut by_number: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for (at, instance) in instances.iter().enumerate() {
+            numbers_in(instance.name).for_each(|number| by_number.entry(number.to_owned()).or_default().push(at));
             let kind = if instance.name.chars().all(char::is_alphabetic) { Kind::Word } else { Kind::Name };
             let key = instance.key.filter(|key| *key != instance.name && instances.named(key).contains(&at));
             for name in [(&*instance.file.path, Kind::Path), (instance.name, kind)]
@@ -66,7 +70,7 @@ impl Names {
         }
         let (texts, meanings): (Vec<&str>, Vec<_>) =
             all.into_iter().map(|((text, kind), it)| (text, (kind, it))).unzip();
-        Ok(Self { finder: AhoCorasick::new(texts)?, meanings })
+        Ok(Self { finder: AhoCorasick::new(texts)?, meanings, by_number })
     }
 
     fn in_lines(&self, lines: &[Line], is_explicit_only: bool) -> Named {
@@ -93,6 +97,14 @@ impl Names {
     fn in_passage(&self, passage: &Passage) -> Named {
         self.in_lines(&passage.explicit, true).some().unwrap_or_else(|| self.in_lines(&passage.open, false))
     }
+}
+
+/// `1744` of `fix_1744_alarm` and of `issue1744b`, but not the `4` of `s4b`.
+fn numbers_in(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|c: char| !c.is_alphanumeric()).filter_map(|word| {
+        let number = word.trim_matches(char::is_alphabetic);
+        (number == word || number.len() > 2).then_some(number)
+    })
 }
 
 /// Whether the name at `span` is a path or follows `Feature:`. None when it names nothing there.
@@ -143,6 +155,16 @@ impl<'a> Context<'a> {
 
     pub fn on_line_of(&self, nth: usize) -> Option<Named> {
         self.passage(self.file.spots.get(nth)?.as_ref()?.line).clone().some()
+    }
+
+    /// `owner` and its rivals, if the ticket number before the reference is in their names and not in its own.
+    pub fn dispute(&self, nth: usize, owner: usize, line: u32) -> Option<Named> {
+        let rivals = self.names.by_number.get(self.file.spots.get(nth)?.as_ref()?.ticket.as_deref()?)?;
+        rivals.binary_search(&owner).is_err().then(|| {
+            let mut named = Named { instances: vec![owner], line };
+            named.add(rivals, line);
+            named
+        })
     }
 
     /// What the nearest place that names anything names.

@@ -138,8 +138,14 @@ impl<'p> Resolver<'_, 'p> {
         let named = self.context.as_ref().and_then(|context| match definers {
             [] => None,
             // No inference is needed, but a line that names another instance is plainly not about this one.
-            [only] => context.on_line_of(nth).filter(|named| !named.instances.contains(only)),
-            _ => context.around(nth),
+            [only] => {
+                let other = context.on_line_of(nth).filter(|named| !named.instances.contains(only));
+                other.or_else(|| context.dispute(nth, *only, reference.line))
+            }
+            _ => context.around(nth).map(|named| match named.instances[..] {
+                [owner] => context.dispute(nth, owner, reference.line).unwrap_or(named),
+                _ => named,
+            }),
         });
         if let Some(Named { instances, line }) = named {
             return (Basis::Context { line }, self.within(&instances, "", &reference.id));

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use compact_str::CompactString;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -58,6 +59,8 @@ pub struct Spot {
     pub comment: Option<u32>,
     pub item: Option<u32>,
     pub section: Option<u32>,
+    /// The number directly before the reference or its list, as in `#1744 AC-7`.
+    pub ticket: Option<CompactString>,
 }
 
 impl Surroundings {
@@ -66,9 +69,29 @@ impl Surroundings {
         let mut reader = Reader { text, outline, starts, found: Self::default(), known: FxHashMap::default() };
         let sections = reader.sections();
         reader.found.header = header(text, outline, is_rust).map(|comment| reader.comment(comment)).collect();
-        reader.found.spots = references.iter().map(|reference| reader.spot(reference, &sections)).collect();
+        let spots = references.iter().zip(tickets(text, references));
+        reader.found.spots = spots.map(|(reference, ticket)| reader.spot(reference, ticket, &sections)).collect();
         reader.found
     }
+}
+
+/// For each reference, the ticket number before it. A bare number is none, or `returns 404 (AC-1)` would have one.
+fn tickets<'a>(text: &'a str, references: &'a [Reference]) -> impl Iterator<Item = Option<&'a str>> {
+    static TICKET: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?:#|(?i-u:issue|bug|ticket|story|spec)[ _-]?)([0-9]+)[a-z]?[ \t(),:/*`_—–-]*$").expect("valid")
+    });
+    references.iter().scan((0, None), move |(end, ticket), reference| {
+        let start = reference.offset as usize;
+        let before = text.get(text.floor_char_boundary(start.saturating_sub(40)).max(*end)..start).unwrap_or_default();
+        let is_in_list = before.replace("and", "").chars().all(|c| " ,/&+.…–-〜～~、".contains(c));
+        if !is_in_list {
+            *ticket = TICKET.captures(before).and_then(|found| found.get(1)).map(|number| number.as_str());
+        }
+        // The `2` of `AC-1/2` is shorter than its ID.
+        let is_written = |c: &u8| c.is_ascii_alphanumeric() || b"-_.".contains(c);
+        *end = start + text.as_bytes()[start..].iter().copied().take(reference.id.len()).take_while(is_written).count();
+        Some(*ticket)
+    })
 }
 
 /// The comments above the first test, group or function; in Rust, only those that open the file.
@@ -178,7 +201,7 @@ impl Reader<'_> {
         sections
     }
 
-    fn spot(&mut self, reference: &Reference, sections: &[Section]) -> Option<Spot> {
+    fn spot(&mut self, reference: &Reference, ticket: Option<&str>, sections: &[Section]) -> Option<Spot> {
         let number = reference.line;
         let end = self.starts.get(number as usize).copied().unwrap_or(self.text.len());
         let text =
@@ -192,6 +215,7 @@ impl Reader<'_> {
             comment: self.outline.comment_at(reference.offset).map(|comment| self.comment(comment)),
             item: self.outline.item_at(reference.offset).map(|item| self.item(item)),
             section: section_at(sections, reference.offset).map(|at| sections[at].scope),
+            ticket: ticket.map(Into::into),
         })
     }
 }

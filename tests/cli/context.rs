@@ -203,3 +203,26 @@ fn why_shows_the_deciding_line() {
     repo.write(TEST, "import a\n# REQ-7, REQ-71\nimport b\ndef test_a():\n    run('AC-1')\n");
     repo.acgate("why REQ-7/AC-1").says("is uncovered").says("named at or near line 2");
 }
+
+/// context/GATE-11
+#[test]
+fn another_instances_ticket_vetoes() {
+    let repo = project();
+    repo.write("specs/fix_1744b_alarm/requirements.md", "AC-1: It rings\n");
+    let titles = [
+        ("#1744 AC-1", NONE),
+        ("Issue #71 (AC-1)", NONE),
+        ("issue 71: AC-1", NONE),
+        ("#71 AC-3, AC-4 and AC-1", NONE),
+        ("#71 AC-2", NONE),
+        ("#9 AC-2", "REQ-9-tax"),
+        ("#7 AC-1", IN),
+        ("#555 AC-1", IN),
+        ("returns 71 (AC-1)", IN),
+        ("#71 AC-3 + #7 AC-1", IN),
+        ("#71 AC-3, unlike AC-1", IN),
+    ];
+    let files = titles.map(|(title, owner)| (format!("// REQ-7\nlet a;\ntest('{title}', () => run());"), owner));
+    assert_owners(&repo, "js", &files.each_ref().map(|(text, owner)| (text.as_str(), *owner)));
+    repo.acgate("why REQ-7/AC-1").says("case0.js:3  is ambiguous between `REQ-7-sign-in` and `fix_1744b_alarm`");
+}
