@@ -266,3 +266,14 @@ fn a_name_is_found_under_what_runners_add_to_it() {
         }
     }
 }
+
+/// results/GATE-9
+#[test]
+fn a_proptest_block_is_a_nameless_group() {
+    let repo = Repo::without_git();
+    let block = |n| format!("// AC-{n}\nproptest! {{\n#[test]\nfn holds_{n}(a in 0..9) {{ lock(a); }}\n}}\n");
+    repo.write("Cargo.toml", "[package]\nname = \"shop\"\n");
+    repo.write("tests/locks.rs", format!("mod inner {{\n{}{}}}\n", block(1), block(2)));
+    repo.write("junit.xml", report(&[case("shop::locks", "inner::holds_1", "")]));
+    assert_levels(&repo, "junit.xml", "PT");
+}

@@ -46,7 +46,8 @@ pub fn of_test(
     test: &Item,
 ) -> Vec<(Vec<String>, Name)> {
     let outer = std::iter::successors(parent.map(|at| &outline.items[at]), |item| Some(&outline.items[item.parent?]));
-    let lineage = std::iter::once(test).chain(outer);
+    let lineage =
+        std::iter::once(test).chain(outer.filter(|group| language != Language::Rust || !group.name.0.is_empty()));
     let mut chain: Vec<&Item> = lineage.filter(|item| item.kind != Kind::Function).collect();
     chain.reverse();
     let groups = &chain[..chain.len() - 1];

@@ -15,7 +15,8 @@ impl Outline {
     }
 
     fn is_called(&self, item: usize, mut wanted: &str) -> bool {
-        for item in std::iter::successors(Some(&self.items[item]), |item| Some(&self.items[item.parent?])) {
+        let lineage = std::iter::successors(Some(&self.items[item]), |item| Some(&self.items[item.parent?]));
+        for (_, item) in lineage.enumerate().filter(|(depth, item)| *depth == 0 || !item.name.0.is_empty()) {
             let texts =
                 item.name.0.iter().filter_map(|it| if let Piece::Text(text) = it { Some(text.as_str()) } else { None });
             match wanted.strip_suffix(&words(&texts.collect::<String>())).filter(|rest| rest.len() < wanted.len()) {

@@ -138,6 +138,14 @@ impl Rust {
         let mut tests = tests_in_tokens(tokens, walk);
         if !tests.is_empty() {
             tests.iter_mut().for_each(|test| test.skip_if(attributes.is_skipped));
+            if TESTS.has(name) {
+                // `proptest! { … }` groups its tests, and adds nothing to their names.
+                let head = node.start()..tokens.start();
+                let mut group = Found::new(Kind::Group, Title::default(), node.line(), head, node.end());
+                attributes.apply(&mut group);
+                walk.draft.test_code.push(group.head.clone());
+                walk.draft.found.push(group);
+            }
             return walk.draft.found.extend(tests);
         }
         // `check_test!(name, ...)` declares a test, though its definition is in another file.

@@ -38,6 +38,8 @@ AC-Data: a
 #[test]
 fn tests_in_macros() {
     let text = r#"
+use a;
+// AC-Live
 proptest! {
     #![proptest_config(Config::default())]
     /// AC-Live
@@ -59,7 +61,8 @@ cli_test!(g, |dir| { lock("AC-Skipped"); });
 thread_local!(static ID: &str = "AC-Outside");
 "#;
     check("rs", text);
-    check_items("rs", text, &["Test a", "Test b", "Test c", "Test *", "Test e", "Test f", "Test g"]);
+    check("rs", "use a;\n// AC-NoLiveTest\nproptest! { #[test] #[ignore] fn a() { lock(); } }");
+    check_items("rs", text, &["Group ", "Test  > a", "Test  > b", "Test  > c", "Test *", "Test e", "Test f", "Test g"]);
 }
 
 #[test]
@@ -68,6 +71,7 @@ fn only_what_is_compiled_for_tests_is_test_code() {
         "// out\nfn a() {}\n// in_\n#[cfg(test)]\nmod t { fn in_() {} } // in_\nfn out() {}",
         "#[cfg(all(unix, test))] use in_;\n#[cfg(any(test, unix))] fn out() {}\n#[cfg(all(not(test)))] fn out() {}",
         "mod a { #![cfg(test)] fn in_() {} }\nimpl A { fn out() {} #[cfg(test)] fn in_() {} }",
+        "fn out() {}\n// in_\nproptest! { #[test] fn in_() {} fn out() {} }",
         "// in_\n#![cfg(test)]\nfn in_() {}",
         "m! { fn out() {}\n/// in_\n#[test] fn in_() {} }\n#[cfg(feature = \"test\")] fn out() {}",
     ] {
