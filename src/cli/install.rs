@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
@@ -9,6 +10,7 @@ use super::args::{GitHook, Source};
 use super::hook_script::{self, Owner};
 use super::workspace::{self, Workspace};
 use super::{Site, console, files};
+use crate::config;
 use crate::gate::{self, Request};
 use crate::snapshot::{Repository, display_path};
 
@@ -120,12 +122,23 @@ pub fn install(site: &Site, hooks: &[GitHook], chain: bool) -> Result<()> {
             _ = gate::evaluate(&staged, &Request::default());
             workspace.save();
         }
+        Ok(_) if awaits_settings(&workspace) => {
+            console::say(&format!("The hooks read staged settings, so `git add {}` to start them", config::PATH))?;
+        }
         Ok(_) => {
             console::warn("git tracks no requirements file, so the hooks have nothing to check until you `git add` one")
         }
         Err(error) => console::warn(&format!("the hooks cannot run until this is put right: {error:#}")),
     }
     Ok(())
+}
+
+/// Whether git tracks requirements files that only the settings on disk would find.
+fn awaits_settings(workspace: &Workspace<'_>) -> bool {
+    let staged = workspace.snapshot(&Source { staged: true, ..Source::default() });
+    let project =
+        staged.and_then(|it| workspace.read_with(&Arc::new(it), workspace.config(&workspace.disk())?.settings));
+    project.is_ok_and(|project| workspace::has_requirements(&project))
 }
 
 fn hooks_folder(repository: &Repository) -> Result<PathBuf> {

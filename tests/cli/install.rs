@@ -112,3 +112,12 @@ fn untracked_requirements_get_a_warning() {
     let repo = Repo::new();
     repo.write_login().acgate("install").exits(0).says("warning").says("git add");
 }
+
+/// install/GATE-9
+#[test]
+fn unstaged_settings_are_no_warning() {
+    let repo = Repo::new();
+    repo.write("docs/login.md", "AC-1: A user signs in\n").commit().settings("requirements: docs/*.md");
+    repo.acgate("install").exits(0).says("`git add .aidlc/config.yaml`").never_says("tracks no");
+    repo.stage().acgate("install").exits(0).never_says("git add");
+}
