@@ -1,7 +1,10 @@
 //! The answer to `why`: what counted, what did not, and the reason for each.
 
+use std::cmp::Reverse;
+
 use anyhow::{Result, bail};
 
+use super::resolve::{Doubt, Stray};
 use super::{Basis, Citation, Graded, Instance, Outcome, Status, coverage};
 use crate::config::{self, Level, Role};
 use crate::finding::{Finding, Place, Rule};
@@ -136,9 +139,9 @@ fn criterion<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>) -> Account {
     account
         .counted
         .extend(graded.attestation.iter().map(|it| (it.place.clone(), format!("attested: {}", it.evidence))));
-    account
-        .not_counted
-        .extend(outcome.strays_of(graded).map(|it| (it.citation.place(), it.predicate(&outcome.instances))));
+    let mut strays: Vec<&Stray<'_>> = outcome.strays_of(graded).collect();
+    strays.sort_by_cached_key(|stray| Reverse(kinship(stray, instance)));
+    account.not_counted.extend(strays.iter().map(|it| (it.citation.place(), it.predicate(&outcome.instances))));
     let is_about_it =
         |it: &&Finding| it.instance.as_deref() == Some(instance.name) && it.id.as_deref() == Some(&graded.criterion.id);
     let others = outcome.findings.iter().filter(is_about_it).filter(|it| it.place != outcome.place_of(graded));
@@ -146,6 +149,13 @@ fn criterion<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>) -> Account {
     account.fix = (status == Status::Uncovered || status == Status::Covered && outcome.is_hollow(graded))
         .then(|| coverage::advice(outcome, graded));
     account
+}
+
+/// Ranks first the references that something ties to `instance`, then those whose path has most words of its name.
+fn kinship(stray: &Stray<'_>, instance: &Instance<'_>) -> (bool, usize) {
+    let (path, name) = (stray.citation.file.path.to_lowercase(), instance.name.to_lowercase());
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 2);
+    (!matches!(stray.doubt, Doubt::Ambiguous(None)), words.filter(|word| path.contains(word)).count())
 }
 
 fn basis(outcome: &Outcome<'_>, citation: &Citation<'_>, instance: &Instance<'_>) -> String {

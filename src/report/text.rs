@@ -62,6 +62,11 @@ fn findings(report: &Report<'_, '_>) -> String {
     let most = if report.is_verbose { usize::MAX } else { MOST_PER_RULE };
     let mut lines = SourceLines { project: report.outcome.project, files: FxHashMap::default() };
     let mut out = String::new();
+    // Errors come last, so the one command that clears a collision would be below all the warnings that it causes.
+    if let Some((1.., collision)) = shown.iter().enumerate().find(|(_, it)| it.cause.is_some()) {
+        let help = format!("two specs now use the same IDs; {}", collision.fix);
+        _ = writeln!(out, "{}: {}\n", "help".cyan().bold(), terminal(&help));
+    }
     for of_rule in shown.chunk_by(|a, b| (a.severity, a.rule) == (b.severity, b.rule)) {
         let mut of_rule = of_rule.to_vec();
         of_rule.sort_by_key(|finding| (!finding.new, finding.cause.is_none()));

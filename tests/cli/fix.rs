@@ -210,7 +210,8 @@ fn what_cannot_be_edited_safely_is_named() {
 fn a_blocked_hook_points_to_fix() {
     let repo = Repo::login();
     repo.acgate("install").exits(0);
-    collide(&repo).stage().try_git("commit -qm cart").exits(1).says("acgate fix");
+    let refusal = collide(&repo).stage().try_git("commit -qm cart");
+    assert!(refusal.exits(1).stderr.lines().take(3).any(|line| line.contains("acgate fix")), "{}", refusal.stderr);
     repo.acgate("fix").exits(0);
     repo.stage().try_git("commit -qm cart").exits(0);
     repo.report("check --rev HEAD").covers(BOTH);

@@ -104,3 +104,15 @@ fn why_reads_any_snapshot() {
         repo.acgate(&format!("why AC-1 {source}")).says("is covered");
     }
 }
+
+/// why/GATE-8
+#[test]
+fn the_likeliest_ambiguous_reference_comes_first() {
+    let repo = Repo::without_git();
+    for name in ["cart", "login"] {
+        repo.write(&format!("specs/{name}/requirements.md"), "AC-1: It holds\n");
+        repo.write(&format!("tests/test_{name}.py"), "# AC-1\n");
+    }
+    repo.acgate("why login/AC-1").says("not counted:\n    tests/test_login.py:1").says("tests/test_cart.py:1");
+    repo.acgate("why cart/AC-1").says("not counted:\n    tests/test_cart.py:1");
+}
