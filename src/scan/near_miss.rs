@@ -30,7 +30,7 @@ pub fn find(line: &Line, defined: &FxHashSet<&str>, grammar: &Grammar) -> Option
     let start = line.plain.trim_start_matches(|c: char| !c.is_alphanumeric());
     let opening = match grammar.split_pattern(start) {
         Some((id, _)) if defined.contains(id) => None,
-        exact => exact.or_else(|| split_lookalike(start, grammar)),
+        exact => exact.or_else(|| split_lookalike(start, grammar).filter(|(word, rest)| !is_test_name(word, rest))),
     };
     let (written, rest) = opening.or_else(|| split_late_id(line, defined, grammar))?;
     let is_loose = grammar.dialect.definitions == Definitions::Loose;
@@ -101,6 +101,12 @@ fn split_late_id<'a>(line: &'a Line, defined: &FxHashSet<&str>, grammar: &Gramma
         ids.next().filter(|id| is_undefined(id) && is_set_off(id) && LEAD.is_match(&text[..id.start]))
     }?;
     Some((&text[id.clone()], &text[id.end..]))
+}
+
+/// `ac1_locks_the_account`, unless it is written in capitals and a colon follows.
+fn is_test_name(word: &str, rest: &str) -> bool {
+    static WORDS: LazyLock<Regex> = LazyLock::new(|| Regex::new("[0-9][a-z]?_[A-Za-z]{2}").expect("valid"));
+    WORDS.is_match(word) && !(word.starts_with(char::is_uppercase) && rest.starts_with(':'))
 }
 
 /// Splits off something that has the pattern's first letters and a number, but is no ID.

@@ -319,3 +319,12 @@ fn an_id_that_almost_opens_its_line_is_a_near_miss() {
         read(prose).finds_only(&[]);
     }
 }
+
+/// criteria/GATE-19
+#[test]
+fn a_tests_name_is_no_near_miss() {
+    let repo = Repo::without_git();
+    let names = "- `ac1_locks_the_account`: passes\n- ac_2_signs_out\n\n```\nAC3_Signs_In ... ok\n```\n";
+    repo.write(SPEC, names).report("check").finds_only(&[]);
+    repo.write(SPEC, "- AC1_login: A user signs in\n").report("check").finding("malformed-criterion");
+}
