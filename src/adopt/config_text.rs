@@ -30,8 +30,16 @@ pub fn entries(old: &Settings, new: &Settings) -> Vec<Entry> {
         let list = |items: Vec<&str>| if let [one] = items[..] { Value::from(one) } else { Value::from(items) };
         let word = |value: Result<Value, _>| value.unwrap_or_default();
         [
-            ("requirements", list(it.requirements()), "Each file that matches is one instance."),
-            ("exclude", list(it.exclude.items()), "Templates, and pages that only repeat a spec's IDs."),
+            (
+                "requirements",
+                list(it.requirements()),
+                if it.requirements().iter().any(|glob| glob.ends_with('}')) {
+                    "Each file that matches is one instance. Braces name it after the file, and not after its folder."
+                } else {
+                    "Each file that matches is one instance."
+                },
+            ),
+            ("exclude", list(it.exclude.items()), "Templates, and pages that only remark on criteria."),
             ("id_pattern", it.id_pattern.as_str().into(), "What the ID of a criterion looks like."),
             ("definitions", word(serde_yaml::to_value(it.definitions)), "Criteria are not all written as `ID: text`."),
             ("fenced_definitions", it.fenced_definitions.into(), "Some are inside code blocks."),

@@ -1,7 +1,9 @@
 //! Which pages are specs, and the globs that name them and the specs that will follow.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
+use regex::{Captures, Regex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::survey::{Page, Sort, is_spec_folder};
@@ -16,8 +18,11 @@ const FIXED_NAMES: &[&str] = &[
 
 /// The specs among `pages`, whose criteria are those of the chosen series, by the glob that matches them.
 pub fn specs(pages: &[Page]) -> BTreeMap<String, Vec<&Page>> {
+    let sources = pages.iter().filter(|page| page.sort == Sort::Spec && !page.only_traces());
+    let defined: FxHashSet<&str> = sources.flat_map(|page| &page.criteria).map(|it| it.id.as_str()).collect();
+    let is_trace = |page: &Page| page.only_traces() && page.criteria.iter().all(|it| defined.contains(it.id.as_str()));
     let numbering = |sorts: &[Sort]| {
-        group(pages.iter().filter(|page| !page.criteria.is_empty() && sorts.contains(&page.sort)), pages)
+        group(pages.iter().filter(|it| !it.criteria.is_empty() && sorts.contains(&it.sort) && !is_trace(it)), pages)
     };
     let mut groups = numbering(&[Sort::Spec, Sort::Other]);
     let has_specs = groups.values().flatten().any(|page| page.sort == Sort::Spec);
@@ -43,7 +48,16 @@ pub fn specs(pages: &[Page]) -> BTreeMap<String, Vec<&Page>> {
 
 /// Where specs are kept that number nothing yet.
 pub fn unnumbered(pages: &[Page]) -> BTreeMap<String, Vec<&Page>> {
-    group(pages.iter().filter(|page| page.sort == Sort::Spec && has_fixed_name(&page.path)), pages)
+    let is_spec = |page: &&Page| page.sort == Sort::Spec && has_fixed_name(&page.path) && !page.has_remarks;
+    group(pages.iter().filter(is_spec).filter(|page| !page.path.contains("openspec/changes/archive/")), pages)
+}
+
+/// `glob` for every OpenSpec change, if it is for one: they come and go.
+fn for_any_change(glob: String) -> String {
+    static CHANGE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("((?:^|/)openspec/changes/(?:archive/)?)([^/]+)/").expect("valid"));
+    let any = |found: &Captures<'_>| format!("{}{}/", &found[1], if &found[2] == "archive" { "archive" } else { "*" });
+    CHANGE.replace(&glob, any).into_owned()
 }
 
 fn folder_sizes(pages: &[Page]) -> FxHashMap<&str, usize> {
@@ -95,7 +109,7 @@ fn group<'a>(members: impl Iterator<Item = &'a Page> + Clone, all: &[Page]) -> B
             }
             _ => globset::escape(&page.path),
         };
-        groups.entry(glob).or_default().push(page);
+        groups.entry(for_any_change(glob)).or_default().push(page);
     }
     groups
 }

@@ -1,5 +1,6 @@
 //! The narrowest settings that read all of a repository's criteria.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -8,23 +9,28 @@ use rustc_hash::FxHashSet;
 use super::config_text::Written;
 use super::id_pattern::{self, stem_of};
 use super::layout;
-use super::survey::{self, KIRO, Page, Sort};
+use super::survey::{self, KIRO, Page, Series, Sort};
 use crate::config::{Config, List, Settings};
+use crate::finding::Place;
 use crate::index::Project;
-use crate::scan::{Definitions, Dialect, Document, Grammar};
+use crate::scan::{Definitions, Dialect, Document, Grammar, Unlabelled};
 
 pub struct Discovery {
     pub settings: Settings,
     /// Pages that number things, and are not taken for specs.
     pub left_out: Vec<Arc<str>>,
-    /// Series in the specs that are not taken for criteria, the largest first, with their sizes.
-    pub other_series: Vec<(String, usize)>,
+    /// Series that are not taken for criteria, the largest first.
+    pub other_series: Vec<(String, Series)>,
+    /// Pages whose criteria have no IDs.
+    pub unlabelled: Vec<(Unlabelled, Place)>,
 }
 
 /// The settings of `project`, with those for finding and reading specs filled in unless they are `written`.
 pub fn discover(project: &Project<'_>, written: &Written) -> Result<Discovery> {
     let mut settings = project.config.settings.clone();
     let mut pages = survey::pages(project, written.has("id_pattern").then_some(&settings))?;
+    let unlabelled = pages.iter().filter_map(|it| it.unlabelled.map(|(form, line)| (form, Place::new(&it.path, line))));
+    let unlabelled = unlabelled.collect();
     if written.has("requirements") {
         pages.retain(|page| project.config.layout.is_requirements(&page.path));
         pages.iter_mut().filter(|page| page.sort != Sort::Template).for_each(|page| page.sort = Sort::Spec);
@@ -36,8 +42,10 @@ pub fn discover(project: &Project<'_>, written: &Written) -> Result<Discovery> {
     let is_spec: FxHashSet<&str> = specs.iter().map(|page| &*page.path).collect();
 
     let is_default = |page: &Page| project.config.layout.is_requirements(&page.path);
-    let is_stray =
-        |page: &Page| !is_spec.contains(&*page.path) && (page.sort >= Sort::Derived || page.numbers_its_own());
+    let is_stray = |page: &Page| {
+        !is_spec.contains(&*page.path)
+            && (page.sort >= Sort::Derived || page.has_remarks || page.only_traces() || page.numbers_its_own())
+    };
     let defaults_fit =
         specs.iter().all(|page| is_default(page)) && !pages.iter().any(|page| is_default(page) && is_stray(page));
     if !written.has("requirements") && !defaults_fit && !groups.is_empty() {
@@ -62,11 +70,16 @@ pub fn discover(project: &Project<'_>, written: &Written) -> Result<Discovery> {
         settings.fenced_definitions = dialect.fenced_definitions;
     }
     let left_out = pages.iter().filter(|page| !page.criteria.is_empty() && !is_spec.contains(&*page.path));
-    Ok(Discovery { settings, left_out: left_out.map(|page| Arc::clone(&page.path)).collect(), other_series })
+    Ok(Discovery {
+        settings,
+        left_out: left_out.map(|page| Arc::clone(&page.path)).collect(),
+        other_series,
+        unlabelled,
+    })
 }
 
 /// Leaves each page only the series that are criteria, and returns the others.
-fn keep_chosen_series(pages: &mut [Page], project: &Project<'_>, written: &Written) -> Result<Vec<(String, usize)>> {
+fn keep_chosen_series(pages: &mut [Page], project: &Project<'_>, written: &Written) -> Result<Vec<(String, Series)>> {
     if written.has("id_pattern") {
         return Ok(Vec::new());
     }
@@ -78,21 +91,24 @@ fn keep_chosen_series(pages: &mut [Page], project: &Project<'_>, written: &Writt
             crate::config::split(folder).1.split_once('-').is_some_and(|(number, _)| number.parse::<u32>().is_ok());
         page.path.starts_with(".specify/") || name == "spec.md" && is_numbered
     });
+    let (mut chosen, mut others) = (Vec::new(), BTreeMap::new());
     for sort in [Sort::Spec, Sort::Other, Sort::Derived] {
         let mut voters = numbering(sort);
         voters.retain(|page| sort == Sort::Spec || page.numbers_its_own());
-        let series = survey::series(&voters, project)?;
-        let chosen = survey::choose_series(&series, is_spec_kit);
+        let (credible, doubtful): (BTreeMap<_, _>, BTreeMap<_, _>) = survey::series(&voters, project)?
+            .into_iter()
+            .partition(|(stem, series)| sort == Sort::Spec || survey::is_credible(stem, series, &voters));
+        chosen = survey::choose_series(&credible, is_spec_kit).into_iter().map(str::to_owned).collect();
+        credible.into_iter().chain(doubtful).for_each(|(stem, series)| _ = others.entry(stem).or_insert(series));
         if !chosen.is_empty() {
-            pages.iter_mut().for_each(|page| page.criteria.retain(|it| chosen.contains(&stem_of(&it.id))));
-            let others = series.iter().filter(|(stem, it)| !chosen.contains(&stem.as_str()) && it.criteria > 1);
-            let mut others: Vec<(String, usize)> = others.map(|(stem, it)| (stem.clone(), it.criteria)).collect();
-            others.sort_by_key(|(_, size)| std::cmp::Reverse(*size));
-            return Ok(others);
+            break;
         }
     }
-    pages.iter_mut().for_each(|page| page.criteria.clear());
-    Ok(Vec::new())
+    let is_chosen = |stem: &str| chosen.iter().any(|it| it == stem);
+    pages.iter_mut().for_each(|page| page.criteria.retain(|it| is_chosen(stem_of(&it.id))));
+    let mut others: Vec<_> = others.into_iter().filter(|(stem, it)| !is_chosen(stem) && it.criteria > 1).collect();
+    others.sort_by_key(|(_, series)| std::cmp::Reverse(series.criteria));
+    Ok(others)
 }
 
 fn narrowest_dialect(project: &Project<'_>, specs: &[&Page], pattern: &str) -> Result<Dialect> {

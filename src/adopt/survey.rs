@@ -7,9 +7,10 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::id_pattern::{self, stem_of};
+use super::lookalikes;
 use crate::config::{self, Settings, split};
 use crate::index::Project;
-use crate::scan::{Criterion, Definitions, Dialect, Document, Grammar, References, split_number};
+use crate::scan::{Criterion, Definitions, Dialect, Document, Grammar, References, Unlabelled, split_number};
 
 /// The series of Kiro's `2.1`, which has no letters.
 pub const KIRO: &str = "";
@@ -49,9 +50,20 @@ pub struct Page {
     pub sort: Sort,
     /// Under the widest settings, in every series.
     pub criteria: Vec<Criterion>,
+    /// Criteria that have no IDs, and their first line.
+    pub unlabelled: Option<(Unlabelled, u32)>,
+    /// Whether it has `AC` lines that only remark on such criteria. They are not among `criteria`.
+    pub has_remarks: bool,
+    /// Ascending.
+    trace_lines: Vec<u32>,
 }
 
 impl Page {
+    pub fn only_traces(&self) -> bool {
+        let traces = self.criteria.iter().filter(|it| self.trace_lines.binary_search(&it.line).is_ok());
+        2 * traces.count() > self.criteria.len()
+    }
+
     /// Whether it numbers a series from the start, with few gaps, as a page that only discusses some does not.
     pub fn numbers_its_own(&self) -> bool {
         let mut series: BTreeMap<&str, Vec<u64>> = BTreeMap::new();
@@ -75,17 +87,22 @@ pub fn pages(project: &Project<'_>, given: Option<&Settings>) -> Result<Vec<Page
         let is_markdown = [".md", ".markdown", ".mdx"].iter().any(|ending| path.to_lowercase().ends_with(ending));
         is_markdown && config::may_hold_files(split(path).0) && !layout.excludes(path) || layout.is_requirements(path)
     };
-    let read = |_: &str, text: &str| {
+    let read = |path: &str, text: &str| {
         let scan = |grammar: &Grammar, is_worth_it: bool| {
             if is_worth_it { Document::scan(text, grammar).criteria } else { Vec::new() }
         };
         let mut criteria = scan(&loose, loose.ids(text).next().is_some());
         let numbered = scan(&kiro, crate::scan::may_hold_requirements(text));
         criteria.extend(numbered.into_iter().filter(|criterion| stem_of(&criterion.id) == KIRO));
-        Some(criteria)
+        let (sort, size) = (sort_of(path), criteria.len());
+        let unlabelled = (sort <= Sort::Other).then(|| Unlabelled::find(text, &criteria)).flatten();
+        // What the settings already read stays required.
+        let unlabelled = unlabelled.filter(|_| criteria.is_empty() || !layout.is_requirements(path));
+        criteria.retain(|criterion| unlabelled.is_none() || stem_of(&criterion.id) != "AC");
+        let (has_remarks, trace_lines) = (criteria.len() < size, lookalikes::trace_lines(text, &criteria));
+        Some(Page { path: path.into(), sort, criteria, unlabelled, has_remarks, trace_lines })
     };
-    let page = |(path, criteria): (Arc<str>, Vec<Criterion>)| Page { sort: sort_of(&path), path, criteria };
-    Ok(project.search(is_page, read)?.into_iter().map(page).collect())
+    Ok(project.search(is_page, read)?.into_iter().map(|(_, page)| page).collect())
 }
 
 /// Whether the folder's name says that each thing in it is a spec.
@@ -117,9 +134,10 @@ fn sort_of(path: &str) -> Sort {
     let is_of_feature =
         |at: usize| !is_supporting(at) && at + 2 == parts.len() && ["spec", "requirements"].contains(&parts[at + 1]);
     let holds_templates = |at: usize| parts[at] == "templates" && at + 1 < parts.len() && !is_of_feature(at);
+    let is_aidlc_plan = parts.windows(2).any(|pair| matches!(pair, ["inception" | "construction", "plans"]));
     if (0..parts.len()).any(|at| is_template(parts[at]) || holds_templates(at) || SAMPLE_FOLDERS.contains(&parts[at])) {
         Sort::Template
-    } else if DERIVED_NAMES.contains(&stem.as_str()) || (0..parts.len()).any(is_supporting) {
+    } else if is_aidlc_plan || DERIVED_NAMES.contains(&stem.as_str()) || (0..parts.len()).any(is_supporting) {
         Sort::Derived
     } else if words(folder).chain(words(&stem).next_back()).any(|word| SPEC_WORDS.contains(&word)) {
         Sort::Spec
@@ -134,31 +152,42 @@ pub struct Series {
     pub pages: usize,
     pub criteria: usize,
     pub citing_files: usize,
+    /// Its first ID, and where that is.
+    pub example: String,
 }
 
 pub fn series(pages: &[&Page], project: &Project<'_>) -> Result<BTreeMap<String, Series>> {
     let mut all: BTreeMap<String, Series> = BTreeMap::new();
     let defined: FxHashSet<&str> = pages.iter().flat_map(|page| &page.criteria).map(|it| it.id.as_str()).collect();
     for page in pages {
-        page.criteria
-            .iter()
-            .for_each(|criterion| all.entry(stem_of(&criterion.id).to_owned()).or_default().criteria += 1);
+        for Criterion { id, line, .. } in &page.criteria {
+            let first = || Series { example: format!("{id} at {}:{line}", page.path), ..Series::default() };
+            all.entry(stem_of(id).to_owned()).or_insert_with(first).criteria += 1;
+        }
         let stems: FxHashSet<&str> = page.criteria.iter().map(|criterion| stem_of(&criterion.id)).collect();
         stems.into_iter().for_each(|stem| all.entry(stem.to_owned()).or_default().pages += 1);
     }
     let grammar = Grammar::new(id_pattern::ANY, Dialect::default())?;
     let is_test = |path: &str| project.config.layout.role(path).is_some_and(|role| !role.is_document());
+    let is_contested = all.len() > 1 || pages.iter().any(|page| page.sort != Sort::Spec);
     let cited_stems = |_: &str, text: &str| {
         let found = References::scan(text, &grammar);
         let cited = found.references.iter().filter(|reference| defined.contains(reference.id.as_str()));
         Some(cited.map(|reference| stem_of(&reference.id).to_owned()).collect::<FxHashSet<String>>())
     };
     for stem in
-        project.search(|path| all.len() > 1 && is_test(path), cited_stems)?.into_iter().flat_map(|(_, stems)| stems)
+        project.search(|path| is_contested && is_test(path), cited_stems)?.into_iter().flat_map(|(_, stems)| stems)
     {
         all.entry(stem).or_default().citing_files += 1;
     }
     Ok(all)
+}
+
+/// Whether a series on `pages` that are not placed as specs has anything else to say that it is one of criteria.
+pub fn is_credible(stem: &str, series: &Series, pages: &[&Page]) -> bool {
+    let criteria: Vec<&Criterion> =
+        pages.iter().flat_map(|page| &page.criteria).filter(|it| stem_of(&it.id) == stem).collect();
+    series.pages > 2 && series.citing_files > 2 || lookalikes::reads_as_criteria(stem, &criteria)
 }
 
 /// The series that are acceptance criteria, as against decisions, tasks and business rules.

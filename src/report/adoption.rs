@@ -8,9 +8,10 @@ use super::escape::terminal;
 use crate::adopt::edit::Insertion;
 use crate::adopt::repair::Repair;
 use crate::adopt::specs::Discovery;
-use crate::config::{Config, SECTION};
+use crate::config::{Config, Level, SECTION};
 use crate::finding::{Rule, Severity};
 use crate::gate::{Graded, Outcome, Status};
+use crate::scan::Unlabelled;
 use crate::wording::{count, list, shorten};
 
 const MOST_ROWS: usize = 8;
@@ -79,10 +80,15 @@ pub fn init(
         }
     }
     if outcome.criteria.is_empty() {
+        screen.heading("No criteria were found");
+        faults(&mut screen, outcome);
+        passed_over(&mut screen, discovery);
         first_criterion(&mut screen, outcome);
         return screen.text;
     }
-    found(&mut screen, discovery, outcome);
+    found(&mut screen, outcome);
+    faults(&mut screen, outcome);
+    passed_over(&mut screen, discovery);
     uncovered(&mut screen, outcome);
     ambiguous(&mut screen, outcome);
     screen.heading("Next");
@@ -97,14 +103,14 @@ pub fn init(
 fn first_criterion(screen: &mut Screen, outcome: &Outcome<'_>) {
     let (path, name) =
         outcome.instances.first().map_or(("specs/login/requirements.md", "login"), |it| (&it.file.path, it.name));
-    screen.heading(&format!("No criteria were found. Write the first in {path}:"));
+    screen.heading(&format!("Write the first in {path}:"));
     screen.line("- AC-1: A locked account cannot sign in");
     screen.heading("Cite it in the title of its test, or in a comment above the test:");
     screen.line(&format!("# {name}/AC-1"));
     screen.heading("Then run `acgate check`, and `acgate install` to add the hooks.");
 }
 
-fn found(screen: &mut Screen, discovery: &Discovery, outcome: &Outcome<'_>) {
+fn found(screen: &mut Screen, outcome: &Outcome<'_>) {
     let specs = outcome.instances.iter().filter(|it| !it.criteria().is_empty()).count();
     let with = |status| outcome.criteria.iter().filter(|graded| outcome.status(graded) == status).count();
     let tally = Status::ALL.into_iter().filter(|status| with(*status) > 0 || *status == Status::Covered);
@@ -115,9 +121,21 @@ fn found(screen: &mut Screen, discovery: &Discovery, outcome: &Outcome<'_>) {
         count(specs, "spec"),
         tally.join(", ")
     ));
+    let is_mention = |it: &&Graded<'_>| outcome.status(it) == Status::Covered && it.evidence == Level::Mentioned;
+    let mentions = outcome.criteria.iter().filter(is_mention).count();
+    if mentions > 0 {
+        screen.line(&format!(
+            "Only mentioned: {mentions} of the {} covered, on no live test that acgate can read; `require: tested` would not count them",
+            with(Status::Covered)
+        ));
+    }
+}
+
+fn faults(screen: &mut Screen, outcome: &Outcome<'_>) {
     let mut faults: BTreeMap<Rule, usize> = BTreeMap::new();
     let is_fault = |rule: Rule, severity| {
-        rule == Rule::MalformedCriterion || severity == Severity::Error && rule != Rule::UncoveredCriterion
+        matches!(rule, Rule::MalformedCriterion | Rule::BadFrontMatter)
+            || severity == Severity::Error && rule != Rule::UncoveredCriterion
     };
     outcome
         .findings
@@ -130,12 +148,42 @@ fn found(screen: &mut Screen, discovery: &Discovery, outcome: &Outcome<'_>) {
             list(faults.iter().map(|(rule, n)| format!("{n} {}", rule.name())), 6)
         ));
     }
-    if !discovery.other_series.is_empty() {
-        let series = list(discovery.other_series.iter().map(|(stem, size)| format!("{stem} ({size})")), 4);
-        screen.line(&format!("Not taken for criteria: {series}; add any that are to `id_pattern`"));
+    if let Some(duplicate) = outcome.findings.iter().find(|it| it.rule == Rule::DuplicateInstance) {
+        screen.line(&format!("{}; {}", duplicate.message, duplicate.fix));
+    }
+}
+
+fn passed_over(screen: &mut Screen, discovery: &Discovery) {
+    let most = |few: usize| if screen.most == usize::MAX { usize::MAX } else { few };
+    let (most_pages, most_series) = (most(1), most(4));
+    for (form, what, fix) in [
+        (
+            Unlabelled::List,
+            "numbered lists of criteria with no IDs",
+            "start each item with one, as in `1. AC-1: text`, and list the page under `requirements`",
+        ),
+        (
+            Unlabelled::Clauses,
+            "lines such as `2.1 WHEN …`",
+            "for `definitions: kiro`, put a heading `Requirement 2` above them, and list the page under `requirements`",
+        ),
+    ] {
+        let places: Vec<_> = discovery.unlabelled.iter().filter(|it| it.0 == form).map(|(_, place)| place).collect();
+        if !places.is_empty() {
+            let places = list(places.iter(), most_pages);
+            screen.line(&format!("Not read: {what}, at {places}; {fix}"));
+        }
+    }
+    if let Some((_, largest)) = discovery.other_series.first() {
+        let series =
+            list(discovery.other_series.iter().map(|(stem, it)| format!("{stem} ({})", it.criteria)), most_series);
+        screen.line(&format!(
+            "Not taken for criteria: {series}, such as {}; add any that are to `id_pattern`",
+            largest.example
+        ));
     }
     if !discovery.left_out.is_empty() {
-        let pages = list(discovery.left_out.iter(), if screen.most == usize::MAX { usize::MAX } else { 1 });
+        let pages = list(discovery.left_out.iter(), most_pages);
         screen.line(&format!("Not taken for specs: {pages}; add any that are to `requirements`"));
     }
 }

@@ -87,7 +87,7 @@ pub fn hidden(line: &Line) -> Option<&str> {
     if is_heading { line.plain.split(':').next() } else { is_criterion.then_some("a criterion") }
 }
 
-fn is_criteria_label(line: &Line) -> bool {
+pub fn is_criteria_label(line: &Line) -> bool {
     let words = || line.plain.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
     line.is_prose()
         && line.plain.len() < 60
@@ -96,7 +96,7 @@ fn is_criteria_label(line: &Line) -> bool {
 }
 
 /// The lines after the label at `at`, down to the next of its rank. One that is no heading ends at any heading.
-fn section(lines: &[&Line], at: usize) -> Range<usize> {
+pub fn section(lines: &[&Line], at: usize) -> Range<usize> {
     let rank = if let Kind::Heading(level) = lines[at].kind { level } else { 6 };
     let ends = |line: &&&Line| {
         matches!(line.kind, Kind::Heading(level) if level <= rank) || requirement_number(line).is_some()
@@ -105,7 +105,7 @@ fn section(lines: &[&Line], at: usize) -> Range<usize> {
 }
 
 /// The outermost items of the list that follows the label at `at`, or of every list in a heading's section.
-fn items_under(lines: &[&Line], at: usize, within: &Range<usize>) -> Vec<usize> {
+pub fn items_under(lines: &[&Line], at: usize, within: &Range<usize>) -> Vec<usize> {
     let mut range = section(lines, at);
     range.end = range.end.min(within.end);
     let first = range.clone().find(|&at| lines[at].kind == Kind::Item);

@@ -22,6 +22,7 @@ mod shorthand;
 mod structure;
 pub mod surroundings;
 mod text;
+mod unlabelled;
 
 use std::fmt;
 
@@ -38,6 +39,7 @@ use placeholder::{is_left_blank, is_placeholder};
 pub use references::{Directive, Form, Reference, References};
 pub use structure::{Placement, Structure};
 pub use text::{Digest, decode, digest};
+pub use unlabelled::Unlabelled;
 
 /// What one scan of a file found.
 #[derive(Debug, Serialize, Deserialize)]

@@ -229,3 +229,86 @@ fn old_debt_never_blocks() {
         repo.append(&paths[0], new).commit().try_git("push -q origin main").exits(1).says("1 new error");
     }
 }
+
+/// init/GATE-9
+#[test]
+fn criteria_without_ids_are_named() {
+    let story =
+        "## Acceptance Criteria\n\n1. A user signs in\n2. A user signs out\n\n## QA\n\n- AC-1: met\n- AC-2: met\n";
+    let repo = with(&[("docs/stories/1.1.story.md", story)]);
+    assert_eq!(init(&repo), "");
+    repo.acgate("init").says("No criteria were found").says("with no IDs, at docs/stories/1.1.story.md:3");
+
+    repo.write("docs/stories/1.2.story.md", story.replace("1. A", "1. AC-1: A").replace("2. A", "2. AC-2: A"));
+    repo.acgate("init").says("docs/stories/1.1.story.md:3").never_says("1.2.story.md:3;");
+    repo.report("check").defines(&["1.2.story/AC-1", "1.2.story/AC-2"]);
+
+    let bugfix = "### Expected Behavior\n\n2.1 WHEN a group goes THEN the system SHALL keep its items\n";
+    let repo = with(&[(".kiro/specs/login/requirements.md", KIRO), (".kiro/specs/orphans/bugfix.md", bugfix)]);
+    for _ in 0..2 {
+        repo.acgate("init").says("Not read: lines such as `2.1 WHEN …`, at .kiro/specs/orphans/bugfix.md:3;");
+    }
+}
+
+/// init/GATE-10
+#[test]
+fn other_pages_need_more_than_numbers() {
+    let rows = [
+        ("| Item | Status |\n|--|--|\n| B-1 (response filter) | DONE |\n| B-2 (upload limits) | OPEN |\n", false),
+        ("| Item | Status |\n|--|--|\n| AC-1 | ✅ Done |\n| AC-2 | Open |\n", false),
+        ("- B-1: Rotate the keys\n- B-2: Drain the queue\n", false),
+        ("- B-1: A cart must start empty\n- B-2: When an item is added, the total grows\n", true),
+        (STRICT, true),
+    ];
+    for (text, is_spec) in rows {
+        let repo = with(&[("docs/ops/release.md", text), (TEST, &citing(&["B-1"]))]);
+        repo.acgate("init").says(if is_spec { "Found 2 criteria" } else { "-1 at docs/ops/release.md:" });
+        assert_eq!(repo.path(CONFIG).exists(), is_spec, "{text}");
+    }
+}
+
+/// init/GATE-11
+#[test]
+fn mentions_are_counted_apart() {
+    let repo = with(&[(SPEC, STRICT), (TEST, &citing(&["AC-1"])), ("tests/login.sh", "# AC-2\n")]);
+    repo.acgate("init").says("Only mentioned: 1 of the 2 covered");
+    repo.append(TEST, &citing(&["AC-2"]).replace("test_", "test_other_"));
+    repo.acgate("init").says("2 covered").never_says("Only mentioned");
+}
+
+/// init/GATE-12
+#[test]
+fn openspec_changes_share_one_glob() {
+    for (first, second) in [(STRICT, OTHER), ("### Requirement: In\n", "### Requirement: Out\n")] {
+        let repo = with(&[
+            ("openspec/changes/add-lock/specs/login/spec.md", first),
+            ("openspec/changes/add-pin/specs/login/spec.md", second),
+        ]);
+        assert_eq!(init(&repo).replace(" require: tested", ""), "requirements: 'openspec/changes/*/specs/*/spec.md'");
+        repo.acgate("init").says("1 duplicate-instance").says("are both called `login`; give one another name");
+    }
+}
+
+/// init/GATE-13
+#[test]
+fn traceability_tables_are_repeats() {
+    let head = "| Requirement | Where |\n|--|--|\n";
+    let repo = with(&[
+        ("aidlc-docs/inception/requirements/requirements.md", FR),
+        (
+            "aidlc-docs/inception/user-stories/stories.md",
+            &format!("{head}| FR-001 | US-D1, US-H1 |\n| FR-002 | US-D2 |\n"),
+        ),
+        ("aidlc-docs/construction/u1/rules.md", &format!("## Traceability\n\n{head}| FR-001 | the sign-in form |\n")),
+        ("aidlc-docs/inception/plans/pitch.md", "- FR-001: Signing in\n"),
+    ]);
+    repo.acgate("init").says("Found 2 criteria in 1 spec").says("Not taken for specs");
+}
+
+/// init/GATE-14
+#[test]
+fn the_report_explains_itself() {
+    let repo = with(&[("docs/login.md", &format!("---\nphase: [\n---\n{STRICT}- D-1: Use cookies\n- D-2: No PIN\n"))]);
+    let run = repo.acgate("init");
+    run.says("1 bad-front-matter").says("D (2), such as D-1 at docs/login.md:6").says("Braces name it after the file");
+}
