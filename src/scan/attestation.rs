@@ -25,7 +25,8 @@ impl Attestation {
 
 pub fn read(lines: &[Line], grammar: &Grammar) -> Vec<Attestation> {
     let mut entries: Vec<Attestation> = Vec::new();
-    let mut open = false;
+    // `has_evidence` spares reading a long entry again at each of its lines.
+    let (mut open, mut has_evidence) = (false, false);
     for line in lines {
         if line.kind != Kind::Attestation || line.content.is_empty() {
             open = false;
@@ -41,8 +42,11 @@ pub fn read(lines: &[Line], grammar: &Grammar) -> Vec<Attestation> {
                 let (instance, id) = (instance.map(str::to_owned), Some(id.to_owned()));
                 entries.push(Attestation { line: line.number, instance, id, evidence: evidence.to_owned() });
             }
-            (None, Some(entry)) if open && (line.indent > 0 || !is_placeholder(&entry.evidence)) => {
-                entry.evidence = format!("{} {}", std::mem::take(&mut entry.evidence), line.content).trim().to_owned();
+            (None, Some(entry)) if open && (line.indent > 0 || has_evidence || !is_placeholder(&entry.evidence)) => {
+                has_evidence |= line.indent == 0;
+                let gap = if entry.evidence.is_empty() { "" } else { " " };
+                entry.evidence.extend([gap, line.content.trim_end()]);
+                continue;
             }
             _ => entries.push(Attestation {
                 line: line.number,
@@ -51,7 +55,7 @@ pub fn read(lines: &[Line], grammar: &Grammar) -> Vec<Attestation> {
                 evidence: line.content.clone(),
             }),
         }
-        open = true;
+        (open, has_evidence) = (true, false);
     }
     entries
 }

@@ -93,8 +93,9 @@ pub fn under_labels(lines: &[Line], grammar: &Grammar) -> Vec<Checklist> {
 
 /// Claims outside any list, such as a table's rows. They are items that cannot be read.
 fn strays<'a>(lines: &'a [Line], section: Range<usize>, grammar: &'a Grammar) -> impl Iterator<Item = &'a Line> {
-    let mut outside = vec![true; section.end];
-    lists(lines, section.clone()).for_each(|list| outside[list].fill(false));
+    let lines = &lines[section];
+    let mut outside = vec![true; lines.len()];
+    lists(lines, 0..lines.len()).for_each(|list| outside[list].fill(false));
     let is_stray = |line: &&Line| {
         let has_box = ["[x] ", "[X] ", "[ ] "].iter().any(|mark| line.content.contains(mark));
         let is_claim = makes_claim(line) || line.kind == Kind::Row && !Location::in_prose(&line.content).is_empty();
@@ -102,7 +103,7 @@ fn strays<'a>(lines: &'a [Line], section: Range<usize>, grammar: &'a Grammar) ->
             && is_claim
             && (has_box || opens_as_item(line, grammar))
     };
-    section.filter(move |&at| outside[at]).map(|at| &lines[at]).filter(is_stray)
+    lines.iter().zip(outside).filter_map(|(line, outside)| outside.then_some(line)).filter(is_stray)
 }
 
 /// Whether the line starts `ID: `, and not with a sentence about that ID.

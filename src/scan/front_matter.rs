@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::Grammar;
 use super::markdown::{Kind, Line};
 
+/// The YAML parser's time grows with the square of their depth, which only it can tell.
+const MOST_BRACKETS: usize = 1_000;
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct FrontMatter {
     pub instance: Option<String>,
@@ -46,6 +49,10 @@ impl FrontMatter {
             return Default::default();
         }
         let mut front = Self::default();
+        if yaml.matches(['[', '{']).count() > MOST_BRACKETS {
+            front.problem = Some((first, format!("it has more than {MOST_BRACKETS} opening brackets")));
+            return (front, 0);
+        }
         match serde_yaml::from_str::<Option<Keys>>(yaml) {
             Ok(keys) => {
                 let keys = keys.unwrap_or_default();

@@ -4,6 +4,8 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 const DEEPEST: usize = 256;
+/// Each case has a copy of its suites' names and file, so a small report could otherwise fill the memory.
+const MOST_COPIED_PER_BYTE: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -37,6 +39,7 @@ pub fn read(xml: &str) -> Result<Vec<Case>, String> {
     let mut reader = Reader::from_str(xml);
     reader.config_mut().expand_empty_elements = true;
     let (mut cases, mut open, mut is_junit) = (Vec::new(), Vec::new(), false);
+    let mut copied = 0;
     let line = |offset: u64| 1 + memchr::memchr_iter(b'\n', &xml.as_bytes()[..xml.len().min(offset as usize)]).count();
     loop {
         match reader.read_event() {
@@ -47,6 +50,12 @@ pub fn read(xml: &str) -> Result<Vec<Case>, String> {
                 let element = enter(&tag, &mut open);
                 let element = element.map_err(|error| format!("line {}: {error}", line(reader.buffer_position())))?;
                 is_junit |= !matches!(element, Open::Other) || is_named(&tag, "testsuites");
+                if let Open::Case(case) = &element {
+                    copied += case.suites.len() + case.file.len();
+                }
+                if copied / MOST_COPIED_PER_BYTE > xml.len() {
+                    return Err("the `name` or `file` of its suites is too long for so many test cases".to_owned());
+                }
                 open.push(element);
             }
             Ok(Event::End(_)) => {

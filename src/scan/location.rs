@@ -2,18 +2,22 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex::{Captures, Regex};
 
 /// How many words before a path may belong to it.
 const MOST_SPACES: usize = 8;
+/// How far to look for the end of a word, so that a text without spaces is not read again and again.
+const LONGEST_WORD: usize = 1_024;
+/// How many places in one file a list gives one by one, since each has a copy of the path.
+const MOST_LISTED: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
     pub path: String,
     /// The same with the words before it, longest first, since a path may hold spaces.
-    pub longer_paths: Vec<String>,
+    pub longer_paths: Arc<[String]>,
     pub spot: Spot,
 }
 
@@ -58,13 +62,13 @@ impl Location {
 
     /// The places in text that is meant to give some, so that its first word is a path if it can be one.
     pub fn in_evidence(text: &str) -> Vec<Self> {
-        let is_first = |before: &str| !before.contains(char::is_alphanumeric);
-        Self::find(text, |path, before| {
-            looks_like_path(path) || is_first(before) && path.contains(char::is_alphabetic) && !path.contains("://")
+        let first_word = text.find(char::is_alphanumeric).unwrap_or(text.len());
+        Self::find(text, |path, start| {
+            looks_like_path(path) || start <= first_word && path.contains(char::is_alphabetic) && !path.contains("://")
         })
     }
 
-    fn find(text: &str, is_path: impl Fn(&str, &str) -> bool) -> Vec<Self> {
+    fn find(text: &str, is_path: impl Fn(&str, usize) -> bool) -> Vec<Self> {
         let (mut locations, mut seen, mut at) = (Vec::<Self>::new(), rustc_hash::FxHashSet::default(), 0);
         // The path in the text of the link whose target comes next.
         let mut shown: Option<&str> = None;
@@ -79,12 +83,13 @@ impl Location {
             let target = link_target(&text[end + length..]);
             let path = target.map_or(path, |target| path_of_link(path, target));
             shown = target.map(|_| path);
-            if is_path(path, &text[..start]) {
+            if is_path(path, start) {
                 let said = locations
                     .last()
                     .filter(|last| text_path == Some(path) && last.path == path)
                     .map(|it| it.spot.clone());
-                let located = |spot| Self { path: path.to_owned(), longer_paths: longer_paths(before, path), spot };
+                let longer_paths: Arc<[String]> = longer_paths(before, path).into();
+                let located = |spot| Self { path: path.to_owned(), longer_paths: longer_paths.clone(), spot };
                 let spots = spots.into_iter().filter(|spot| Some(spot) != said.as_ref());
                 locations.extend(spots.map(located).filter(|location| seen.insert(location.clone())));
             }
@@ -94,9 +99,13 @@ impl Location {
     }
 }
 
+fn nearby(text: &str) -> &str {
+    &text[..text.floor_char_boundary(LONGEST_WORD)]
+}
+
 /// The address, without its line, when `rest` follows a link's text.
 fn link_target(rest: &str) -> Option<&str> {
-    let target = rest.trim_start_matches('`').strip_prefix("](")?.split([')', '#', '?']).next()?;
+    let target = nearby(rest).trim_start_matches('`').strip_prefix("](")?.split([')', '#', '?']).next()?;
     Some(
         target.rsplit_once(':').filter(|(_, line)| line.starts_with(char::is_numeric)).map_or(target, |(path, _)| path),
     )
@@ -117,7 +126,7 @@ fn spots(found: &Captures<'_>, rest: &str, is_in_code_span: bool) -> (Vec<Spot>,
         };
         let range = |text: &str| {
             let (first, last) = text.split_once(['-', '–', '—', '.']).unwrap_or((text, text));
-            Spot::Lines(number(first)..=number(last))
+            number(first)..=number(last)
         };
         let mut ranges: Vec<&str> = lines.as_str().split(',').flat_map(|it| it.split(" and")).collect();
         // In "x.py:4, 3 cases" the 3 is a count.
@@ -125,7 +134,12 @@ fn spots(found: &Captures<'_>, rest: &str, is_in_code_span: bool) -> (Vec<Spot>,
         let is_count = next_word.starts_with(char::is_alphabetic) && !["and", "in", "for"].contains(&next_word);
         let is_bare = |last: &str| last.starts_with(' ') && last.trim().chars().all(|c| c.is_ascii_digit());
         ranges.pop_if(|last| is_count && is_bare(last) && !CITED.is_match(next_word));
-        return (ranges.into_iter().map(range).collect(), 0);
+        let mut ranges = ranges.into_iter().map(range);
+        let mut spots: Vec<Spot> = ranges.by_ref().take(MOST_LISTED).map(Spot::Lines).collect();
+        // The remaining lines must exist too.
+        let ends = ranges.flat_map(|range| [*range.start(), *range.end()]);
+        spots.extend(ends.clone().min().zip(ends.max()).map(|(first, last)| Spot::Lines(first..=last)));
+        return (spots, 0);
     }
     let quote = rest.chars().next().filter(|c| "`\"'".contains(*c));
     let (name, length) = match quote.or(is_in_code_span.then_some('`')) {
@@ -135,19 +149,34 @@ fn spots(found: &Captures<'_>, rest: &str, is_in_code_span: bool) -> (Vec<Spot>,
             (name, opened + name.len())
         }
         None => {
-            let ends = |&(at, c): &(usize, char)| {
-                let next_word = || rest[at + 1..].split_whitespace().next().unwrap_or_default();
-                "\n`".contains(c) || rest[at..].starts_with("](") || " ,;".contains(c) && CITED.is_match(next_word())
-            };
-            let length = rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at);
+            let length = unquoted_name_length(rest);
             (rest[..length].trim_end_matches([' ', ',', ';', '.', '*']).trim_end_matches(" and"), length)
         }
     };
     let name = name.replace("\\_", "_");
     let listed: Vec<&str> = name.split(", ").flat_map(|it| it.split(" and ")).collect();
     let is_function = |it: &&str| !it.contains(' ') && (it.starts_with("test_") || it.starts_with("Test"));
-    let names = if listed.iter().all(is_function) { listed } else { vec![name.as_str()] };
+    let names =
+        if listed.len() <= MOST_LISTED && listed.iter().all(is_function) { listed } else { vec![name.as_str()] };
     (names.into_iter().filter(|it| !it.is_empty()).map(|it| Spot::Test(it.to_owned())).collect(), length)
+}
+
+/// A test's name runs to the end of its line, code span or link, or to the next cited place.
+fn unquoted_name_length(text: &str) -> usize {
+    let mut searched_to = 0;
+    let mut precedes_place = |at: usize| {
+        if at + 1 < searched_to {
+            return false;
+        }
+        let after = text[at + 1..].trim_start();
+        let word = nearby(after).split(char::is_whitespace).next().unwrap_or_default();
+        searched_to = text.len() - after.len() + word.len();
+        CITED.is_match(word)
+    };
+    let ends = |&(at, c): &(usize, char)| {
+        "\n`".contains(c) || text[at..].starts_with("](") || " ,;".contains(c) && precedes_place(at)
+    };
+    text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)
 }
 
 /// Takes off what opens a link or a parenthesis, and leaves the brackets of `app/[id]/page.tsx`.
@@ -165,8 +194,10 @@ fn without_brackets(word: &str) -> &str {
 }
 
 fn longer_paths(before: &str, path: &str) -> Vec<String> {
+    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(LONGEST_WORD))..];
     let run = before.rsplit(['`', '"', '\'', ',', ';', '<', '*', '\n']).next().unwrap_or_default();
     let starts = run.rmatch_indices(' ').map(|(at, _)| at + 1).chain([0]).filter(|&at| !run[at..].trim().is_empty());
+    let starts = starts.filter(|_| path.len() <= LONGEST_WORD);
     let mut paths: Vec<String> =
         starts.take(MOST_SPACES).map(|at| without_brackets(&format!("{}{path}", &run[at..])).to_owned()).collect();
     paths.reverse();

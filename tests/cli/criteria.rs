@@ -267,7 +267,9 @@ fn a_shared_name_drops_no_criteria() {
 /// criteria/GATE-15
 #[test]
 fn bad_front_matter_leaves_coverage_due() {
+    let deep = format!("---\nphase: design\nother: {}{}\n---\nAC-1: x", "[".repeat(1_001), "]".repeat(1_001));
     let texts = [
+        &deep,
         "---\nphase: desing\n---\nAC-1: x",
         "---\nphase: [design\n---\nAC-1: x",
         "---\nphase: [design]\n---\nAC-1: x",

@@ -172,8 +172,9 @@ fn only_a_pass_is_a_pass() {
 fn a_bad_report_stops_the_run() {
     let (repo, whole) = (Repo::login(), login_report("", ""));
     let deep = format!("<testsuite>{}", "<a>".repeat(100_000));
+    let wide = format!("<testsuite file='{}'>{}</testsuite>", "a".repeat(10_000), "<testcase/>".repeat(1_000));
     let cuts = (0..whole.len()).step_by(13).map(|end| &whole[..end]);
-    for xml in cuts.chain(["<html></html>", "{}", "\0\u{1}", "<testsuite><testcase></testsuite>", &deep]) {
+    for xml in cuts.chain(["<html></html>", "{}", "\0\u{1}", "<testsuite><testcase></testsuite>", &deep, &wide]) {
         repo.write("junit.xml", xml).acgate("check --results junit.xml").exits(2).says("junit.xml");
     }
     repo.acgate("check --require passed").exits(2).says("--results");

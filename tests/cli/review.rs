@@ -119,6 +119,16 @@ fn items_need_a_real_reason_or_a_location() {
 
 /// review/GATE-5
 #[test]
+fn a_long_list_hides_no_missing_place() {
+    let (repo, lines, tests) = (login(), "2, ".repeat(40), "test_case_0, ".repeat(40));
+    with_place(&repo, &format!("{TEST}:{lines}1")).exits(0).finds_only(&[]);
+    for place in [format!(":{lines}99, 2"), format!(":{lines}0, 2"), format!("::{tests}test_case_9")] {
+        with_place(&repo, &format!("{TEST}{place}")).exits(1).finds_only(&["bad-location"]);
+    }
+}
+
+/// review/GATE-5
+#[test]
 fn every_location_must_exist() {
     let repo = login();
     #[rustfmt::skip]

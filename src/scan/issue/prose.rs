@@ -6,6 +6,8 @@ use crate::scan::markdown::{Kind, Line};
 pub fn entries(section: &[Line]) -> Vec<Entry> {
     let mut found: Vec<Entry> = Vec::new();
     let (mut is_in_item, mut above) = (false, Kind::Blank);
+    // Of the last entry, which is not read again at each of its lines.
+    let (mut opener, mut is_complete) = (String::new(), false);
     for line in section {
         is_in_item = line.kind == Kind::Item
             || is_in_item && (line.kind == Kind::Wrapped || line.kind == Kind::Blank || line.indent > 1);
@@ -18,15 +20,20 @@ pub fn entries(section: &[Line]) -> Vec<Entry> {
             continue;
         }
         let text = line.content.trim_matches(['|', ' ']);
-        let is_step = |last: &Entry| match first_word(text).as_str() {
-            "given" => first_word(&last.text) == "scenario" && !has_outcome(&last.text),
-            "when" => ["given", "scenario"].contains(&first_word(&last.text).as_str()) && !has_outcome(&last.text),
+        let word = first_word(text);
+        let is_step = match word.as_str() {
+            "given" => opener == "scenario" && !is_complete,
+            "when" => ["given", "scenario"].contains(&opener.as_str()) && !is_complete,
             word => ["then", "and", "but"].contains(&word),
         };
         match found.last_mut() {
-            Some(last) if is_wrapped && first_word(text) != "given" || is_step(last) => last.text.extend([" ", text]),
-            _ => found.push(Entry { line: line.number, text: text.to_owned(), detail: String::new() }),
+            Some(last) if is_wrapped && word != "given" || is_step => last.text.extend([" ", text]),
+            _ => {
+                (opener, is_complete) = (word, false);
+                found.push(Entry { line: line.number, text: text.to_owned(), detail: String::new() });
+            }
         }
+        is_complete |= has_outcome(text);
     }
     found
 }
