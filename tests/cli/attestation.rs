@@ -29,6 +29,14 @@ fn an_attestation_covers_and_is_shown_apart() {
     }
 }
 
+/// attestation/GATE-1
+#[test]
+fn a_very_long_entry_ends_at_the_next() {
+    let entries = format!("AC-2: Signed out\n{}AC-3: TODO\nLooks fine", "and in\n".repeat(20_000));
+    let run = untested().write(NOTES, block(&entries)).report("check");
+    assert_eq!(run.exits(1).criterion("login/AC-3")["covered"], false, "{run}");
+}
+
 /// attestation/GATE-2
 #[test]
 fn other_places_attest_nothing() {

@@ -119,6 +119,14 @@ fn items_need_a_real_reason_or_a_location() {
 
 /// review/GATE-5
 #[test]
+fn a_run_of_delimiters_hides_no_missing_place() {
+    for run in [",", " "].map(|delimiter| delimiter.repeat(100_000)) {
+        with_place(&login(), &format!("{TEST}::test_case_0{run} gone.py:1")).exits(1).finds_only(&["bad-location"]);
+    }
+}
+
+/// review/GATE-5
+#[test]
 fn a_long_list_hides_no_missing_place() {
     let (repo, lines, tests) = (login(), "2, ".repeat(40), "test_case_0, ".repeat(40));
     with_place(&repo, &format!("{TEST}:{lines}1")).exits(0).finds_only(&[]);

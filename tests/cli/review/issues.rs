@@ -64,3 +64,13 @@ fn an_edited_issue_needs_review_and_an_empty_one_is_refused() {
     }
     repo.acgate("review - --issue -").exits(2).says("--issue");
 }
+
+/// review/GATE-10
+#[test]
+fn a_scenario_may_be_very_long() {
+    let scenario = format!("Given paper\n{}Then it prints\n", "When I wait\n".repeat(10_000));
+    let repo = Repo::without_git();
+    repo.write("issue.md", format!("## Acceptance criteria\n{scenario}It folds\n"));
+    let run = repo.stdin("- [ ] It folds — blocked: needs a printer\n").report("review - --issue issue.md");
+    assert_eq!(run.exits(1).rows("findings").len(), 1, "{run}");
+}
