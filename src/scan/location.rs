@@ -10,8 +10,6 @@ use regex::{Captures, Regex};
 const MOST_SPACES: usize = 8;
 /// How far to look for the end of a word, so that a text without spaces is not read again and again.
 const LONGEST_WORD: usize = 1_024;
-/// How many places in one file a list gives one by one, since each has a copy of the path.
-const MOST_LISTED: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
@@ -88,6 +86,8 @@ impl Location {
                     .last()
                     .filter(|last| text_path == Some(path) && last.path == path)
                     .map(|it| it.spot.clone());
+                // Each place in a list has a copy of the path.
+                let path = nearby(path);
                 let longer_paths: Arc<[String]> = longer_paths(before, path).into();
                 let located = |spot| Self { path: path.to_owned(), longer_paths: longer_paths.clone(), spot };
                 let spots = spots.into_iter().filter(|spot| Some(spot) != said.as_ref());
@@ -126,7 +126,7 @@ fn spots(found: &Captures<'_>, rest: &str, is_in_code_span: bool) -> (Vec<Spot>,
         };
         let range = |text: &str| {
             let (first, last) = text.split_once(['-', '–', '—', '.']).unwrap_or((text, text));
-            number(first)..=number(last)
+            Spot::Lines(number(first)..=number(last))
         };
         let mut ranges: Vec<&str> = lines.as_str().split(',').flat_map(|it| it.split(" and")).collect();
         // In "x.py:4, 3 cases" the 3 is a count.
@@ -134,12 +134,7 @@ fn spots(found: &Captures<'_>, rest: &str, is_in_code_span: bool) -> (Vec<Spot>,
         let is_count = next_word.starts_with(char::is_alphabetic) && !["and", "in", "for"].contains(&next_word);
         let is_bare = |last: &str| last.starts_with(' ') && last.trim().chars().all(|c| c.is_ascii_digit());
         ranges.pop_if(|last| is_count && is_bare(last) && !CITED.is_match(next_word));
-        let mut ranges = ranges.into_iter().map(range);
-        let mut spots: Vec<Spot> = ranges.by_ref().take(MOST_LISTED).map(Spot::Lines).collect();
-        // The remaining lines must exist too.
-        let ends = ranges.flat_map(|range| [*range.start(), *range.end()]);
-        spots.extend(ends.clone().min().zip(ends.max()).map(|(first, last)| Spot::Lines(first..=last)));
-        return (spots, 0);
+        return (ranges.into_iter().map(range).collect(), 0);
     }
     let quote = rest.chars().next().filter(|c| "`\"'".contains(*c));
     let (name, length) = match quote.or(is_in_code_span.then_some('`')) {
@@ -156,8 +151,7 @@ fn spots(found: &Captures<'_>, rest: &str, is_in_code_span: bool) -> (Vec<Spot>,
     let name = name.replace("\\_", "_");
     let listed: Vec<&str> = name.split(", ").flat_map(|it| it.split(" and ")).collect();
     let is_function = |it: &&str| !it.contains(' ') && (it.starts_with("test_") || it.starts_with("Test"));
-    let names =
-        if listed.len() <= MOST_LISTED && listed.iter().all(is_function) { listed } else { vec![name.as_str()] };
+    let names = if listed.iter().all(is_function) { listed } else { vec![name.as_str()] };
     (names.into_iter().filter(|it| !it.is_empty()).map(|it| Spot::Test(it.to_owned())).collect(), length)
 }
 
@@ -197,7 +191,6 @@ fn longer_paths(before: &str, path: &str) -> Vec<String> {
     let before = &before[before.ceil_char_boundary(before.len().saturating_sub(LONGEST_WORD))..];
     let run = before.rsplit(['`', '"', '\'', ',', ';', '<', '*', '\n']).next().unwrap_or_default();
     let starts = run.rmatch_indices(' ').map(|(at, _)| at + 1).chain([0]).filter(|&at| !run[at..].trim().is_empty());
-    let starts = starts.filter(|_| path.len() <= LONGEST_WORD);
     let mut paths: Vec<String> =
         starts.take(MOST_SPACES).map(|at| without_brackets(&format!("{}{path}", &run[at..])).to_owned()).collect();
     paths.reverse();
