@@ -11,6 +11,9 @@ use super::progress;
 use crate::report::escape;
 use crate::scan;
 
+/// Room for a push of a million refs.
+const HOOK_INPUT_LIMIT: u64 = 256 << 20;
+
 pub fn set_up(global: &Global) {
     match global.color {
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
@@ -84,11 +87,7 @@ pub fn input(limit: u64) -> Result<String> {
 
 /// What a hook was sent. Some hook managers hand on a terminal that never closes.
 pub fn hook_input() -> Result<String> {
-    let mut input = Vec::new();
-    if !is_input_a_terminal() {
-        io::stdin().read_to_end(&mut input).context("cannot read standard input")?;
-    }
-    Ok(String::from_utf8_lossy(&input).into_owned())
+    if is_input_a_terminal() { Ok(String::new()) } else { input(HOOK_INPUT_LIMIT) }
 }
 
 pub fn is_input_a_terminal() -> bool {

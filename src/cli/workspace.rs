@@ -14,6 +14,7 @@ use crate::gate::{self, Outcome, Request};
 use crate::index::{Index, Project};
 use crate::report::{Report, Standard};
 use crate::review::{self, Terms};
+use crate::scan::Skip;
 use crate::snapshot::{self, Oid, Repository, Snapshot};
 
 pub struct Workspace<'a> {
@@ -170,6 +171,7 @@ impl<'a> Workspace<'a> {
 
 fn config_in(snapshot: &Snapshot<'_>, path: &str) -> Result<Config> {
     match snapshot.settings_text(path, config::SIZE_LIMIT)? {
+        Some(Err(skip @ Skip::TooLarge { .. })) => bail!("{path} {skip}; shorten it"),
         Some(Err(skip)) => bail!("{path} {skip}; the settings must be in a text file, or be named with --config"),
         Some(Ok(text)) => Config::parse(path, &text),
         None => {

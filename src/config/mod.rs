@@ -3,6 +3,7 @@
 mod conventions;
 mod globs;
 mod layout;
+mod limits;
 mod settings;
 
 use std::collections::BTreeMap;
@@ -51,6 +52,7 @@ impl Config {
     /// Reads the text of the config file at `path`. An absent file is an empty text.
     pub fn parse(path: &str, text: &str) -> Result<Self> {
         let read = || {
+            limits::check_text(text)?;
             check_keys(text)?;
             let written = serde_yaml::from_str::<Option<File>>(text)?.and_then(|file| file.traceability);
             let is_written = written.is_some();
@@ -61,10 +63,8 @@ impl Config {
     }
 
     pub fn new(settings: Settings) -> Result<Self> {
+        limits::check_settings(&settings)?;
         check_phases(&settings)?;
-        if settings.max_file_size == 0 || settings.max_file_size > 1 << 30 {
-            bail!("traceability.max_file_size: expected a number of bytes from 1 to {}", 1 << 30);
-        }
         let (mut scopes, mut scope_owners) = (Globs::builder(), Vec::new());
         for (name, instance) in &settings.instances {
             let patterns = instance.tests.items();
@@ -142,6 +142,8 @@ fn check_keys(text: &str) -> Result<()> {
 fn in_plain_words(error: &str) -> String {
     let error = error.replace("unknown variant", "unknown value").replace("unknown field", "unknown key");
     let error = error.replace("expected u64", "expected a number of bytes");
+    let error = error.replace("recursion limit exceeded", limits::TOO_DEEP);
+    let error = error.replace("repetition limit exceeded", "its aliases repeat too much; write the values out");
     let is_syntax = ["while scanning", "while parsing", "unknown anchor"].iter().any(|sign| error.contains(sign));
     let fix = "\nIndent with spaces, and put globs and patterns in single quotes, as in '*.py'.";
     if is_syntax { error + fix } else { error }

@@ -128,8 +128,6 @@ fn cache_size(repo: &Repo) -> u64 {
 }
 
 /// cache/GATE-10
-///
-/// `ACGATE_COMMITS=1000 cargo test stops_growing -- --nocapture` goes on for longer, and prints the sizes.
 #[test]
 fn the_index_stops_growing() {
     const FILES: usize = 300;

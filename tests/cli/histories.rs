@@ -1,6 +1,4 @@
 //! Plays random histories, and checks after each turn that no way of reaching an answer changes it.
-//!
-//! `PROPTEST_CASES=500 cargo test histories` plays more of them, and `PROPTEST_RNG_SEED` picks others.
 
 mod changes;
 

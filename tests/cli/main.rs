@@ -24,6 +24,7 @@ mod hooks;
 mod init;
 mod install;
 mod interruptions;
+mod limits;
 mod manual;
 mod output;
 #[cfg(unix)]

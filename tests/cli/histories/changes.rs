@@ -51,7 +51,7 @@ const SWAPS: &[(&str, &str)] = &[
     ("phase: testing", "phase: design"),
     ("Signs out", "Leaves"),
     ("AC-3: Locks\n", "AC-3 (retired): Locks\n"),
-    ("printed\n", "\n\n"),
+    ("started\nprinted\n", "started\n\n"),
     ("lib.rs:6", "lib.rs:60"),
 ];
 

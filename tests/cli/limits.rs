@@ -1,0 +1,81 @@
+//! Each limit of `docs/limits.md` that refuses a run, from both sides.
+
+use std::fs::File;
+
+use crate::harness::{CONFIG, Repo, SPEC, TEST};
+
+const MIB: usize = 1 << 20;
+
+fn login() -> Repo {
+    let repo = Repo::without_git();
+    repo.write_login();
+    repo
+}
+
+/// limits/GATE-1
+#[test]
+fn a_file_may_be_as_large_as_its_limit() {
+    let checklist = crate::review::sound();
+    for (path, limit, line, refusal) in [
+        (SPEC, 2 * MIB, "check", 1),
+        (TEST, 2 * MIB, "check", 1),
+        (CONFIG, MIB, "check", 2),
+        ("pr.md", 4 * MIB, "review pr.md", 2),
+    ] {
+        let repo = login();
+        let text = repo.settings("require: mentioned").write("pr.md", &checklist).read(path);
+        repo.append(path, &" ".repeat(limit - text.len())).acgate(line).exits(0);
+        repo.append(path, " ")
+            .acgate(line)
+            .exits(refusal)
+            .says(&format!("{path} is too large"))
+            .says(&limit.to_string());
+    }
+}
+
+/// limits/GATE-1
+#[test]
+fn a_huge_report_or_event_is_refused() {
+    let repo = login().env("GITHUB_EVENT_NAME", "push").env("GITHUB_EVENT_PATH", "huge");
+    for (limit, line) in [(25 * MIB, "ci"), (512 * MIB, "check --results huge")] {
+        File::create(repo.path("huge")).unwrap().set_len(limit as u64 + 1).unwrap();
+        repo.acgate(line).exits(2).says("huge is too large").says(&limit.to_string());
+    }
+}
+
+/// limits/GATE-2
+#[test]
+fn settings() {
+    let repo = login();
+    let nested = |depth| format!("other: {}{}", "[".repeat(depth), "]".repeat(depth));
+    repo.write(CONFIG, nested(128)).acgate("check").exits(0);
+    for text in [nested(129), nested(500_000), format!("traceability:\n  tests:\n  {}a", "- ".repeat(200))] {
+        repo.write(CONFIG, text).acgate("check").exits(2).says("nests more than 128 deep");
+    }
+    let names = |count| (1..count).map(|n| format!("n{n}, ")).collect::<String>();
+    repo.settings(&format!("phases: [{}testing]", names(100))).acgate("check").exits(0);
+    repo.settings(&format!("phases: [{}testing]", names(101)))
+        .acgate("check")
+        .exits(2)
+        .says("phases: list at most 100");
+    repo.settings(&format!("results: [{}n]", names(10_000))).acgate("check").exits(0);
+    repo.settings(&format!("results: [{}n]", names(10_001))).acgate("check").exits(2).says("results: has over 10000");
+    repo.settings(&format!("exclude: {}", "a".repeat(4096))).acgate("check").exits(0);
+    for key in ["exclude", "id_pattern"] {
+        let run = repo.settings(&format!("{key}: {}", "a".repeat(4097))).acgate("check");
+        run.exits(2).says(&format!("{key}: a pattern is over 4096")).never_says("aaa");
+    }
+}
+
+/// limits/GATE-3
+#[test]
+fn reports_and_checklists() {
+    let repo = login();
+    let check = |depth| {
+        repo.write("r.xml", "<testsuite>".repeat(depth) + &"</testsuite>".repeat(depth)).acgate("check --results r.xml")
+    };
+    check(256).exits(0);
+    check(257).exits(2).says("nest more than 256 deep");
+    let page = format!("## AC coverage\n{}", "- [x] a\n".repeat(10_001));
+    repo.stdin(page).acgate("review -").exits(2).says("10001 items, and the limit is 10000");
+}
