@@ -11,6 +11,7 @@ use super::workspace::Workspace;
 use crate::config::{Level, Settings};
 use crate::gate::{Outcome, Results, ResultsFile};
 use crate::scan::junit;
+use crate::snapshot;
 
 const SIZE_LIMIT: u64 = 512 << 20;
 
@@ -32,7 +33,8 @@ pub fn read(site: &Site, workspace: &Workspace<'_>, flags: &Evidence, settings: 
     paths.dedup();
     let read = |path: &PathBuf| {
         let name = workspace.display(path);
-        let cases = junit::read(&site.read(path, SIZE_LIMIT)?).map_err(|cause| {
+        let bytes = snapshot::read_from_disk(path, SIZE_LIMIT).map_err(|skip| anyhow!("{name} {skip}"))?;
+        let cases = junit::read(&junit::decode(&bytes)).map_err(|cause| {
             anyhow!("{name} is not a JUnit XML report: {cause}; run the tests again, or narrow `results`")
         })?;
         Ok(ResultsFile { path: name.into(), cases })

@@ -160,23 +160,29 @@ pub fn spellings(location: &Location) -> Vec<String> {
                 .longer_paths
                 .iter()
                 .cloned()
-                .chain([path.to_owned(), decoded.into_owned()])
+                .chain([path.to_owned(), decoded.to_string()])
                 .chain(undecorated)
                 .collect()
         }
     };
     let mut paths: Vec<String> = written.iter().filter_map(|path| normalize(path)).collect();
+    // Output shows a byte that is not UTF-8 as `\xE9`, where the backslash parts no folders.
+    paths.extend(decoded.contains("\\x").then(|| normalize_at(&decoded, &['/'])).flatten());
     paths.dedup();
     paths
 }
 
 /// The path as snapshots spell it, unless it is absolute or climbs out of the project.
 fn normalize(written: &str) -> Option<String> {
+    normalize_at(written, &['/', '\\'])
+}
+
+fn normalize_at(written: &str, separators: &[char]) -> Option<String> {
     if written.starts_with(['/', '\\', '~']) || written.get(1..2) == Some(":") {
         return None;
     }
     let mut parts = Vec::new();
-    for part in written.split(['/', '\\']) {
+    for part in written.split(separators) {
         match part {
             "" | "." => {}
             ".." => _ = parts.pop()?,

@@ -64,6 +64,8 @@ impl Claim {
     pub fn new(line: u32, is_checked: Option<bool>, body: String, grammar: &Grammar) -> Self {
         // Chat programs and word processors put in the forms that do not break.
         let body = body.replace('\u{2011}', "-").replace(['\u{a0}', '\u{202f}'], " ");
+        // All that is left of a dash in a file that was saved in a Windows code page.
+        let body = body.replace(" \u{fffd} ", " — ");
         let plain = inline::plain(body.lines().next().unwrap_or_default());
         let name = split_name(&plain, grammar);
         let instance = name.and_then(|(instance, ..)| instance).map(str::to_owned);
@@ -150,7 +152,7 @@ pub fn comparable(wording: &str) -> String {
     let plain = wording.chars().filter(|c| !is_decoration(c)).flat_map(char::to_lowercase).map(|c| match c {
         '‘' | '’' => '\'',
         '“' | '”' => '"',
-        '–' | '—' | '−' | '\u{2011}' => '-',
+        '–' | '—' | '−' | '\u{2011}' | '\u{fffd}' => '-',
         'ς' => 'σ',
         other => other,
     });

@@ -1,8 +1,12 @@
 //! The test cases of a JUnit XML report. Entities beyond XML's own five are never expanded.
 
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8};
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
+const LONGEST_DECLARATION: usize = 200;
 const DEEPEST: usize = 256;
 /// Each case has a copy of its suites' names and file, so a small report could otherwise fill the memory.
 const MOST_COPIED_PER_BYTE: usize = 32;
@@ -32,6 +36,17 @@ enum Open {
     Suite { name: String, file: String },
     Case(Case),
     Other,
+}
+
+/// The text of a report, by its byte order mark, else by the encoding that it declares, else as UTF-8.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let opening = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_DECLARATION)]);
+    let declared = || {
+        let Ok(Event::Decl(declaration)) = Reader::from_str(&opening).read_event() else { return None };
+        Encoding::for_label_no_replacement(declaration.encoding()?.ok()?.as_bytes())
+    };
+    // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+    declared().map_or(UTF_8, Encoding::output_encoding).decode(bytes).0
 }
 
 /// The cases in file order, or why `xml` is no complete JUnit report.

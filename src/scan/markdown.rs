@@ -188,6 +188,9 @@ fn classify(raw: &str, number: u32, block: Option<Kind>, previous: Option<&Line>
         let checkbox = r"(?:[-*+])?\[(?:\s*|\s*(?<tick>[xX✓✔])\s*)\]";
         Regex::new(&format!(r"^(?:>|(?<heading>#{{1,6}})(?:\s|$)|(?<box>{checkbox})|(?<item>{item}))")).expect("valid")
     });
+    // Text that was saved from a terminal keeps its colours, which would hide an ID.
+    static COLOUR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").expect("valid"));
+    let raw = if raw.contains('\x1b') { &*COLOUR.replace_all(raw, "") } else { raw };
     let is_space = |c: char| c.is_whitespace() || inline::is_invisible(c);
     let mut rest = raw.trim_matches(is_space);
     let margin = raw.chars().take_while(|&c| is_space(c) || c == '>');

@@ -169,7 +169,8 @@ pub fn prefix_between(top: &Path, folder: &Path) -> Vec<u8> {
 
 /// Undoes `display_path`.
 fn raw_path(path: &str) -> Vec<u8> {
-    if path.contains("\\x") { <Vec<u8> as bstr::ByteVec>::unescape_bytes(path) } else { Vec::from(path) }
+    let unescaped = path.contains("\\x").then(|| <Vec<u8> as bstr::ByteVec>::unescape_bytes(path));
+    unescaped.filter(|bytes| display_path(bytes) == path).unwrap_or_else(|| Vec::from(path))
 }
 
 pub fn os_path_of(path: &str) -> PathBuf {

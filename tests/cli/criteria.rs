@@ -289,7 +289,8 @@ fn rules_at_the_top_hide_no_criterion() {
 /// criteria/GATE-17
 #[test]
 fn encodings_are_ordinary_text() {
-    let encodings: [fn(&str) -> Vec<u8>; 5] = [
+    let encodings: [fn(&str) -> Vec<u8>; 6] = [
+        |text| text.replace("AC-2:", "\x1b[1;32mAC-2\x1b[0m:").into(),
         |text| text.replace('\n', "\r\n").into(),
         |text| format!("\u{feff}{text}").into(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),

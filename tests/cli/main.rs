@@ -27,6 +27,7 @@ mod interruptions;
 mod limits;
 mod manual;
 mod output;
+mod paths;
 #[cfg(unix)]
 mod progress;
 mod references;

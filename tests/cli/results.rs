@@ -278,3 +278,22 @@ fn a_proptest_block_is_a_nameless_group() {
     repo.write("junit.xml", report(&[case("shop::locks", "inner::holds_1", "")]));
     assert_levels(&repo, "junit.xml", "PT");
 }
+
+/// results/GATE-10
+#[test]
+fn a_failure_is_found_in_any_encoding() {
+    let repo = Repo::login();
+    repo.write(TEST, citing(&["AC-1", "AC-2"]).replace("test_case_1", "test_café"));
+    let xml = |encoding| {
+        format!("<?xml version='1.0' encoding='{encoding}'?>\r\n{}", report(&[case(MODULE, "test_café", FAILURE)]))
+    };
+    let saved: [Vec<u8>; 4] = [
+        xml("ISO-8859-1").chars().map(|c| c as u8).collect(),
+        format!("\u{feff}{}", xml("UTF-8")).encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        format!("\u{feff}{}", xml("windows-1252")).into(),
+        xml("utf-16").into(),
+    ];
+    for bytes in saved {
+        repo.write("junit.xml", bytes).report("check --results junit.xml").exits(1).finds_only(&["failing-test"]);
+    }
+}

@@ -91,7 +91,6 @@ fn an_item_that_cannot_be_read_is_a_finding() {
         "\n✅ AC-3: No list — covered by a.py:3\n",
         "\n| ID | Test |\n|---|---|\n| AC-3 | a.py:3 |\n",
         "  - [ ] Nested\n",
-        "\n\x1b[32m- [x] Pasted from a terminal — covered by a.py:3\n",
         "<!-- never closed\n- [x] AC-3 — covered by a.py:3\n",
     ] {
         repo.stdin(sound() + more).report("review -").exits(1).finds_only(&["unjustified-item"]);

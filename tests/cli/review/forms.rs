@@ -26,7 +26,9 @@ fn labels() {
 fn encodings() {
     let windows = format!("\u{feff}{}", sound().replace('\n', "\r\n"));
     let wide: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for page in [windows.into_bytes(), wide] {
+    let coloured = sound().replace("- [x]", "\x1b[32m- [x]\x1b[0m").into_bytes();
+    let code_page = sound().chars().map(|c| if c == '—' { 0x97 } else { c as u8 }).collect();
+    for page in [windows.into_bytes(), wide, code_page, coloured] {
         login().write("pr.md", &page).report("review pr.md").exits(0).finds_only(&[]);
         login().stdin(page).report("review -").exits(0).finds_only(&[]);
     }
