@@ -5,7 +5,7 @@ use crate::scan::junit;
 
 /// The whole input is the report.
 pub fn results(bytes: &[u8]) {
-    let Some(report) = Text::decode(bytes) else { return };
+    let Some(report) = Text::decode(junit::decode(bytes).as_bytes()) else { return };
     let xml = report.text.as_str();
     match junit::read(xml) {
         Ok(cases) => {
