@@ -10,7 +10,7 @@ use crate::adopt::repair::Repair;
 use crate::adopt::specs::Discovery;
 use crate::config::{Config, Level, SECTION};
 use crate::finding::{Rule, Severity};
-use crate::gate::{Graded, Outcome, Status};
+use crate::gate::{Basis, Graded, Outcome, Status};
 use crate::scan::Unlabelled;
 use crate::wording::{count, list, shorten};
 
@@ -89,6 +89,7 @@ pub fn init(
     found(&mut screen, outcome);
     faults(&mut screen, outcome);
     passed_over(&mut screen, discovery);
+    doubtful(&mut screen, discovery, outcome);
     uncovered(&mut screen, outcome);
     ambiguous(&mut screen, outcome);
     screen.heading("Next");
@@ -185,6 +186,22 @@ fn passed_over(screen: &mut Screen, discovery: &Discovery) {
     if !discovery.left_out.is_empty() {
         let pages = list(discovery.left_out.iter(), most_pages);
         screen.line(&format!("Not taken for specs: {pages}; add any that are to `requirements`"));
+    }
+}
+
+/// An ID has one definer only among the pages that are read, and tests number the items of the others alike.
+fn doubtful(screen: &mut Screen, discovery: &Discovery, outcome: &Outcome<'_>) {
+    let may_mean_another = |graded: &&Graded<'_>| {
+        outcome.status(graded) == Status::Covered
+            && graded.citations.iter().all(|citation| citation.basis == Basis::OnlyDefiner)
+            && discovery.unlabelled.iter().any(|(form, _)| form.is_cited_like(&graded.criterion.id))
+    };
+    let doubtful = outcome.criteria.iter().filter(may_mean_another).count();
+    if doubtful > 0 {
+        screen.line(&format!(
+            "In doubt: {} cited only by bare IDs, which may mean the pages that are not read; cite as `NAME/ID`",
+            count(doubtful, "covered criterion")
+        ));
     }
 }
 

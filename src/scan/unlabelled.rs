@@ -16,6 +16,14 @@ pub enum Unlabelled {
 }
 
 impl Unlabelled {
+    /// Whether a test would write `id` for a criterion of this form.
+    pub fn is_cited_like(self, id: &str) -> bool {
+        match self {
+            Self::List => id.starts_with("AC"),
+            Self::Clauses => kiro::is_id(id),
+        }
+    }
+
     /// The form and its first line. `criteria` are all that the page defines.
     pub fn find(text: &str, criteria: &[Criterion]) -> Option<(Self, u32)> {
         static SIGN: LazyLock<Regex> = LazyLock::new(|| {

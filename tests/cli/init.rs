@@ -240,7 +240,8 @@ fn criteria_without_ids_are_named() {
     repo.acgate("init").says("No criteria were found").says("with no IDs, at docs/stories/1.1.story.md:3");
 
     repo.write("docs/stories/1.2.story.md", story.replace("1. A", "1. AC-1: A").replace("2. A", "2. AC-2: A"));
-    repo.acgate("init").says("docs/stories/1.1.story.md:3").never_says("1.2.story.md:3;");
+    let run = repo.write(TEST, citing(&["AC-1", "1.2.story/AC-2"])).acgate("init");
+    run.says("at docs/stories/1.1.story.md:3;").says("In doubt: 1 covered criterion cited");
     repo.report("check").defines(&["1.2.story/AC-1", "1.2.story/AC-2"]);
 
     let bugfix = "### Expected Behavior\n\n2.1 WHEN a group goes THEN the system SHALL keep its items\n";
