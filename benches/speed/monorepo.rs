@@ -27,13 +27,17 @@ pub const ACGATE: Syntax = Syntax {
 pub fn files(features: usize, syntax: &Syntax) -> impl Iterator<Item = File> {
     let specs = (0..features).map(|feature| {
         let criteria = (1..=CRITERIA).map(|n| (syntax.criterion)(feature, n));
-        (format!("specs/feature-{feature}/requirements.md"), criteria.collect())
+        (spec_path(feature), criteria.collect())
     });
     let packages = (0..features * 10).flat_map(move |package| {
         let source = move |n| (format!("{}/src/part{n}.py", folder(package)), format!("PART = {package}.{n}\n"));
         (0..10).map(move |n| (test_path(package, n), test_file(package, n, syntax))).chain((0..40).map(source))
     });
     specs.chain(packages)
+}
+
+pub fn spec_path(feature: usize) -> String {
+    format!("specs/feature-{feature}/requirements.md")
 }
 
 fn folder(package: usize) -> String {

@@ -32,6 +32,11 @@ impl Repository {
         self.import(branches, "from refs/heads/main^0\n")
     }
 
+    /// Adds a commit to an existing branch, without touching git's index.
+    pub fn commit_on(&self, branch: &str, file: File) -> Result<()> {
+        self.import([(branch.to_owned(), [file])], &format!("from refs/heads/{branch}^0\n"))
+    }
+
     /// Streams the files, since a child's peak memory starts from this process's.
     fn import(
         &self,
@@ -71,6 +76,10 @@ impl Repository {
         let output = self.command("git", arguments).stderr(Stdio::inherit()).output()?;
         ensure!(output.status.success(), "`git {arguments}` failed");
         Ok(String::from_utf8(output.stdout)?.trim().to_owned())
+    }
+
+    pub fn read(&self, path: &str) -> Result<String> {
+        Ok(fs::read_to_string(self.0.path().join(path))?)
     }
 
     pub fn append(&self, path: &str, text: &str) -> Result<()> {

@@ -80,7 +80,7 @@ fn agent_stop(site: &Site, flags: &HookFlags) -> Result<Passed> {
     let repository = site.repository_unless(!flags.projects.is_empty())?;
     let (workspaces, bases) = match &repository {
         Some(repository) => {
-            let head = Vec::from_iter(repository.git.head()?);
+            let head = Vec::from_iter(repository.head()?);
             let pushed = repository.pushed_bases(&head, &[])?.pop().map(|(_, bases)| bases);
             (workspaces(site, repository, flags)?, pushed.filter(|bases| !bases.is_empty()).unwrap_or(head))
         }

@@ -131,32 +131,11 @@ pub struct Outcome<'p> {
 }
 
 pub fn evaluate<'p>(project: &'p Project<'p>, request: &Request<'_>) -> Result<Outcome<'p>> {
-    let judged_by = request.judged_by.unwrap_or(&project.config);
     let phases = project.config.settings.phases();
     if let Some(phase) = request.phase.filter(|phase| !phases.contains(phase)) {
         bail!(wording::unknown("phase", phase, &phases));
     }
-    let instances = Instances::find(project, request, judged_by)?;
-    let criteria = instances.iter().enumerate().flat_map(|(instance, it)| {
-        let ungraded = move |criterion| Graded {
-            instance,
-            criterion,
-            citations: Vec::new(),
-            evidence: Level::None,
-            attestation: None,
-        };
-        it.criteria().iter().map(ungraded)
-    });
-    let criteria = criteria.collect();
-    let mut outcome = Outcome {
-        project,
-        instances,
-        criteria,
-        findings: Vec::new(),
-        strays: FxHashMap::default(),
-        parsed: evidence::Parsed::new(project),
-        runs: results::Runs::default(),
-    };
+    let mut outcome = Outcome::new(project, request)?;
     outcome.findings = soundness::check(&outcome, request);
     resolve::attribute(&mut outcome)?;
     attest::apply(&mut outcome)?;
@@ -168,7 +147,7 @@ pub fn evaluate<'p>(project: &'p Project<'p>, request: &Request<'_>) -> Result<O
         results::apply(&mut outcome, results)?;
     }
     coverage::judge_all(&mut outcome)?;
-    apply_severities(&mut outcome.findings, &judged_by.settings);
+    apply_severities(&mut outcome.findings, &request.judged_by.unwrap_or(&project.config).settings);
     Ok(outcome)
 }
 
@@ -180,6 +159,31 @@ pub fn apply_severities(findings: &mut Vec<Finding>, settings: &Settings) {
 }
 
 impl<'p> Outcome<'p> {
+    /// The criteria, with no evidence yet.
+    fn new(project: &'p Project<'p>, request: &Request<'_>) -> Result<Self> {
+        let instances = Instances::find(project, request, request.judged_by.unwrap_or(&project.config))?;
+        let criteria = instances.iter().enumerate().flat_map(|(instance, it)| {
+            let ungraded = move |criterion| Graded {
+                instance,
+                criterion,
+                citations: Vec::new(),
+                evidence: Level::None,
+                attestation: None,
+            };
+            it.criteria().iter().map(ungraded)
+        });
+        let criteria = criteria.collect();
+        Ok(Self {
+            project,
+            instances,
+            criteria,
+            findings: Vec::new(),
+            strays: FxHashMap::default(),
+            parsed: evidence::Parsed::new(project),
+            runs: results::Runs::default(),
+        })
+    }
+
     pub fn instance_of(&self, graded: &Graded<'p>) -> &Instance<'p> {
         &self.instances[graded.instance]
     }

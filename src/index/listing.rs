@@ -28,8 +28,9 @@ impl File {
 
     /// Whether the content is known to differ. Of a file on disk that has no text, nothing is known.
     pub fn differs_from(&self, other: &Self) -> bool {
-        match (&*self.facts, &*other.facts, self.blob.zip(other.blob)) {
-            (Facts::Skipped(_), Facts::Skipped(_), Some((own, others))) => own != others,
+        match (self.blob.zip(other.blob), &*self.facts, &*other.facts) {
+            _ if Arc::ptr_eq(&self.facts, &other.facts) && self.blob == other.blob => false,
+            (Some((own, others)), Facts::Skipped(_), Facts::Skipped(_)) => own != others,
             _ => self.facts.digest() != other.facts.digest(),
         }
     }

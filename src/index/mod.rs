@@ -218,6 +218,6 @@ fn scan(text: Result<&str, Skip>, role: Role, config: &Config) -> Facts {
 }
 
 /// Maps on all cores, unless there is too little work to be worth starting threads.
-pub fn in_parallel<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> Result<U> + Sync + Send) -> Result<Vec<U>> {
+fn in_parallel<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> Result<U> + Sync + Send) -> Result<Vec<U>> {
     if items.len() < 4 { items.iter().map(work).collect() } else { items.par_iter().map(work).collect() }
 }

@@ -18,7 +18,14 @@ pub struct Project<'a> {
     pub(super) index: &'a Index,
 }
 
-impl Project<'_> {
+impl<'a> Project<'a> {
+    /// The same project with only these of its files, whose structures go to `index`.
+    pub fn narrowed_to(&self, mut files: Vec<&File>, index: &'a Index) -> Self {
+        files.sort_by_key(|file| &file.path);
+        let listing = Arc::new(Listing { files: files.into_iter().cloned().collect(), ..Listing::default() });
+        Self { config: Arc::clone(&self.config), listing, snapshot: Arc::clone(&self.snapshot), index }
+    }
+
     pub fn files(&self) -> &[File] {
         &self.listing.files
     }
@@ -82,8 +89,7 @@ impl Project<'_> {
         Ok(slots.iter().map(|(_, slot)| Arc::clone(slot.wait())).collect())
     }
 
-    /// Parses without the cache, which for a file or two is quicker than opening it.
-    pub fn structure_of(&self, file: &File, text: &str) -> Structure {
+    fn structure_of(&self, file: &File, text: &str) -> Structure {
         Structure::scan(
             text,
             file.language(),

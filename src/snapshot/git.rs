@@ -79,16 +79,24 @@ impl Git {
         stdout_of(args, output)
     }
 
-    pub fn paths(&self) -> Result<Paths> {
+    /// Also what HEAD names, since starting git again for that would cost a tenth of a warm hook.
+    pub fn paths_and_head(&self) -> Result<(Paths, Option<Oid>)> {
         let questions =
             ["--show-toplevel", "--git-dir", "--git-common-dir", "--git-path", "objects", "--show-object-format"];
-        let output = self.run(&[&["rev-parse"], &questions[..]].concat())?;
-        let [top, git_dir, common_dir, objects, format] = lines(&output).collect::<Vec<_>>()[..] else {
+        let args = [&["rev-parse"], &questions[..], &["--quiet", "--verify", "HEAD"]].concat();
+        // With status 1, HEAD names nothing and the other answers stand.
+        let (output, has_head) = match self.command(&args).output() {
+            Ok(output) if output.status.code() == Some(1) => (output.stdout, false),
+            output => (stdout_of(&args, output)?, true),
+        };
+        let mut answers: Vec<&[u8]> = lines(&output).collect();
+        let head = answers.pop_if(|_| has_head).and_then(|head| oids(head).next());
+        let [top, git_dir, common_dir, objects, format] = answers[..] else {
             bail!("cannot use a repository whose path holds a line break");
         };
         let [top, git_dir, common_dir, objects] =
             [top, git_dir, common_dir, objects].map(|path| self.folder.join(os_path(path)));
-        Ok(Paths { top, git_dir, common_dir, objects, is_sha256: format == b"sha256" })
+        Ok((Paths { top, git_dir, common_dir, objects, is_sha256: format == b"sha256" }, head))
     }
 
     /// What `revision` names, without checking that the object is there.
@@ -97,13 +105,8 @@ impl Git {
         Ok(output.and_then(|output| oids(&output).next()))
     }
 
-    /// None before a branch's first commit. A damaged branch is an error, or the next commit would look like the first.
-    pub fn head(&self) -> Result<Option<Oid>> {
-        let head = self.resolve("HEAD")?;
-        if head.is_none() {
-            self.run(&["symbolic-ref", "HEAD"]).context("the current branch is damaged; run `git fsck`")?;
-        }
-        Ok(head)
+    pub fn demand_sound_branch(&self) -> Result<()> {
+        self.run(&["symbolic-ref", "HEAD"]).map(drop).context("the current branch is damaged; run `git fsck`")
     }
 
     /// The tree that committing the index would record.

@@ -14,6 +14,7 @@ use crate::scan::Skip;
 pub struct Repository {
     pub git: Git,
     pub paths: Paths,
+    head: Option<Oid>,
     /// libgit2 parses trees on one thread at a time, but reads blobs on many.
     parser: Mutex<git2::Repository>,
     blobs: Odb<'static>,
@@ -22,9 +23,9 @@ pub struct Repository {
 impl Repository {
     pub fn open(git: Git) -> Result<Self> {
         tune_libgit2();
-        let paths = git.paths()?;
+        let (paths, head) = git.paths_and_head()?;
         let parser = Mutex::new(git2::Repository::from_odb(open_objects(&paths)?)?);
-        Ok(Self { blobs: open_objects(&paths)?, git, paths, parser })
+        Ok(Self { blobs: open_objects(&paths)?, git, paths, head, parser })
     }
 
     pub fn prefix_of(&self, root: &Path) -> Vec<u8> {
@@ -87,10 +88,18 @@ impl Repository {
         }
     }
 
+    /// None before a branch's first commit. A damaged branch is an error, or the next commit would look like the first.
+    pub fn head(&self) -> Result<Option<Oid>> {
+        if self.head.is_none() {
+            self.git.demand_sound_branch()?;
+        }
+        Ok(self.head)
+    }
+
     /// HEAD, and what is being merged into it.
     pub fn parents_of_next_commit(&self) -> Result<Vec<Oid>> {
         let merging = std::fs::read(self.paths.git_dir.join("MERGE_HEAD")).unwrap_or_default();
-        Ok(self.git.head()?.into_iter().chain(git::oids(&merging)).collect())
+        Ok(self.head()?.into_iter().chain(git::oids(&merging)).collect())
     }
 
     /// For each tip that no remote has, the newest pushed commits that it builds on.

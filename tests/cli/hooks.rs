@@ -286,3 +286,17 @@ fn a_phase_change_in_the_settings_needs_its_tests() {
         commit(repo.settings(yaml)).exits(1).says("AC-3");
     }
 }
+
+/// hooks/GATE-23
+#[test]
+fn a_change_to_tests_alone_is_weighed_with_the_other_tests() {
+    let repo = hooked();
+    let (other, skipped) = ("tests/test_other.py", "@pytest.mark.skip\ndef test_it():\n    assert run('AC-2')\n");
+    commit(repo.write(other, citing(&["AC-2"]))).exits(0).is_silent();
+    commit(repo.write(other, skipped)).exits(0).is_silent();
+    commit(repo.append(other, "# AC-9\n")).exits(0).says("unknown-criterion");
+    commit(drop_a_test(&repo)).exits(0).says("hollow-coverage").says("AC-2");
+    commit(repo.remove(other).write("tests/test_it.sh", "run AC-2\n")).exits(0).is_silent();
+    commit(repo.remove("tests/test_it.sh").write(other, skipped)).exits(0).says("hollow-coverage");
+    commit(repo.remove(other)).exits(1).says("uncovered-criterion");
+}
