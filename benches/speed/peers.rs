@@ -21,7 +21,8 @@ const PEERS: [Peer; 2] = [
     Peer {
         program: "duvet",
         install: "cargo install --locked duvet",
-        arguments: "report --ci --require-citations false",
+        // duvet demands a test only of what is also cited from the source, so the tests stand in for the source.
+        arguments: "report --ci --require-citations true --require-tests false",
         syntax: Syntax {
             criterion: |feature, n| format!("## AC-{n}\n\nFeature {feature} MUST keep promise {n}.\n\n"),
             citation: |feature, n| {
@@ -48,7 +49,7 @@ const REQCOV_SETTINGS: &str = "version: 1\nrequirements: ['specs/*/requirements.
 fn duvet_settings() -> String {
     let source = |(ending, mark)| {
         format!(
-            "[[source]]\npattern = 'packages/*/*/tests/*.{ending}'\ntype = 'test'\n\
+            "[[source]]\npattern = 'packages/*/*/tests/*.{ending}'\ntype = 'implementation'\n\
              comment-style = {{ meta = '{mark}=', content = '{mark}#' }}\n"
         )
     };
@@ -69,11 +70,16 @@ pub fn run() -> Result<bool> {
             println!("  {} is not measured: `{}` puts it on PATH", peer.program, peer.install);
             continue;
         }
-        let theirs = generate(&peer.syntax, Some((peer.settings)()))?;
+        let repository = generate(&peer.syntax, Some((peer.settings)()))?;
         let gate = || Job::new(&own, ACGATE, "check --no-cache --require tested");
-        let [ours, theirs] = measure::in_turns(5, || Ok([gate(), Job::new(&theirs, peer.program, peer.arguments)]))?;
+        let check = || Job::new(&repository, peer.program, peer.arguments);
+        let [ours, theirs] = measure::in_turns(5, || Ok([gate(), check()]))?;
         let ratio = theirs.seconds / ours.seconds;
         holds &= measure::row(peer.program, &format!("{ours} {theirs}  {ratio:.2} (at least 2)"), ratio >= 2.0);
+
+        // The comparison is fair only if the peer, so set up, does check coverage.
+        repository.git("rm -qr packages/area0")?;
+        Job { status: 1, ..check() }.run()?;
     }
     Ok(holds)
 }
