@@ -28,7 +28,7 @@ pub fn run(site: &Site, instances: &[String], phase: Option<&str>, flags: &GateF
         is_full_check: phase.is_none(),
         ..Request::default()
     };
-    let mut outcome = workspace::judge(&head, &pasts, &request, base.map(|_| Policy::New))?;
+    let mut outcome = workspace::judge(&head, &pasts, None, &request, base.map(|_| Policy::New))?;
     results::demand(results.as_ref(), &outcome)?;
     workspace.save();
 

@@ -71,7 +71,7 @@ fn gate(site: &Site, flags: &CiFlags) -> Result<Passed> {
         is_full_check: true,
         ..Request::default()
     };
-    let mut outcome = workspace::judge(&head, &pasts, &request, base.map(|_| Policy::New))?;
+    let mut outcome = workspace::judge(&head, &pasts, None, &request, base.map(|_| Policy::New))?;
     results::demand(results.as_ref(), &outcome)?;
 
     let standard = Standard { only_new: flags.only_new, deny_warnings: flags.deny_warnings };

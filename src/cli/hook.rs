@@ -178,14 +178,21 @@ fn check<'a>(
         return Ok(true);
     }
     let has_only_news_to_tell = policy != Policy::All && flags.output.format == Format::Text && !site.is_verbose;
-    for past in pasts.iter().filter(|_| has_only_news_to_tell) {
-        if compare::is_inert(past.in_force(), &head)? {
-            return Ok(true);
-        }
+    if let [past] = &pasts[..]
+        && has_only_news_to_tell
+        && compare::is_inert(past.in_force(), &head)?
+    {
+        return Ok(true);
     }
+    let fork = match *change.bases {
+        [one, other] => workspace.repository()?.git.merge_base(one, other)?,
+        _ => None,
+    };
+    let fork = fork.map(|commit| workspace.past(commit, &head.config)).transpose()?;
     let mut outcome = workspace::judge(
         &head,
         &pasts,
+        fork.as_ref(),
         &Request { require: flags.require, stops_at_tested: true, ..Request::default() },
         Some(policy),
     )?;

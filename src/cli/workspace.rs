@@ -207,10 +207,11 @@ pub fn demand_requirements(project: &Project<'_>, root: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Runs the gate on `head`, and compares it with `pasts`. With no policy, nothing is compared.
+/// Runs the gate on `head`, and compares it with `pasts`, which parted at `fork`. With no policy, nothing is compared.
 pub fn judge<'p>(
     head: &'p Project<'p>,
     pasts: &[Past<'_>],
+    fork: Option<&Past<'_>>,
     request: &Request<'_>,
     policy: Option<Policy>,
 ) -> Result<Outcome<'p>> {
@@ -224,11 +225,12 @@ pub fn judge<'p>(
         ..request.clone()
     };
     let (outcome, earlier) = std::thread::scope(|scope| {
-        let earlier = scope.spawn(|| pasts.iter().map(|past| past.evaluate(&of_past)).collect::<Result<Vec<_>>>());
+        let earlier =
+            scope.spawn(|| pasts.iter().chain(fork).map(|past| past.evaluate(&of_past)).collect::<Result<Vec<_>>>());
         (gate::evaluate(head, request), earlier.join().expect("the gate does not panic"))
     });
-    let mut outcome = outcome?;
-    compare::compare(&mut outcome, &earlier?, policy)?;
+    let (mut outcome, earlier) = (outcome?, earlier?);
+    compare::compare(&mut outcome, &earlier[..pasts.len()], earlier.get(pasts.len()), policy)?;
     let bases: Vec<&Project<'_>> = pasts.iter().map(Past::project).collect();
     let reviews = review::committed::review_new(&outcome, Terms { bases: &bases, ..Terms::default() })?;
     outcome.findings.extend(reviews.into_iter().flat_map(|review| review.findings).filter(|it| it.rule.is_of_review()));

@@ -196,3 +196,21 @@ fn a_regression_is_not_told_to_move_its_phase_back() {
     let run = repo.write(TEST, citing(&["AC-1"])).acgate("check --base HEAD");
     run.exits(1).says(&format!("{TEST}:4")).never_says("phase:");
 }
+
+/// compare/GATE-15
+#[test]
+fn settings_that_stop_reading_a_spec_are_to_blame() {
+    let repo = Repo::new();
+    repo.write_login().settings("require: mentioned").commit().settings("id_pattern: 'FR-[0-9]+'");
+    let run = repo.acgate(CHECK);
+    run.exits(1).says("error[unrecognized-criteria]").says("restore `id_pattern`").never_says("was deleted");
+}
+
+/// compare/GATE-16
+#[test]
+fn a_new_page_that_the_settings_call_a_test_weakens_the_gate() {
+    let repo = Repo::new();
+    repo.write_login().settings("require: mentioned").commit().settings("tests: ['checks/**']").remove(TEST);
+    repo.write("checks/login.py", citing(&["AC-1", "AC-2"])).report(CHECK).finds_only(&[]);
+    repo.write("checks/README.md", "AC-1\n").acgate(CHECK).says("the tests now include checks/README.md");
+}

@@ -300,3 +300,30 @@ fn a_change_to_tests_alone_is_weighed_with_the_other_tests() {
     commit(repo.remove("tests/test_it.sh").write(other, skipped)).exits(0).says("hollow-coverage");
     commit(repo.remove(other)).exits(1).says("uncovered-criterion");
 }
+
+/// hooks/GATE-24
+#[test]
+fn a_merge_keeps_what_one_parent_added() {
+    let (repo, _) = published();
+    drop_a_test(repo.settings("rules: {gate-weakened: error}")).commit().git("branch topic");
+    repo.write_login().append(SPEC, DEBT).append(TEST, "# AC-3\n").commit().git("switch -q topic");
+    repo.write("README.md", "Hello\n").commit().git("switch -q main");
+    repo.git("push -q --no-verify origin main topic");
+    repo.git("merge -q --no-commit topic");
+    repo.acgate("hook pre-commit").exits(0).is_silent();
+
+    repo.git(&format!("checkout topic -- {TEST} {SPEC}"));
+    let refused = |run: Run| _ = run.exits(1).says("login/AC-2 has no test").says("login/AC-3 was deleted");
+    refused(commit(&repo));
+    refused(repo.commit().try_git("push -q"));
+}
+
+/// hooks/GATE-24
+#[test]
+fn a_merge_is_not_blamed_for_what_one_parent_did_or_both_had() {
+    let repo = hooked();
+    repo.settings("rules: {gate-weakened: error}").append(SPEC, DEBT).commit().git("switch -q -c topic");
+    drop_a_test(&repo).write(SPEC, repo.read(SPEC).replace("AC-2:", "AC-2 (retired):")).commit().git("switch -q main");
+    repo.write("README.md", "Hello\n").commit().git("merge -q --no-commit topic");
+    commit(&repo).exits(0).is_silent();
+}

@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Graded, Outcome, Status};
 use crate::config::Policy;
 use crate::finding::{Finding, Identity, Place, Rule, Severity};
+use crate::index::File;
 use pairing::Pairing;
 
 pub use inert::is_inert;
@@ -24,17 +25,18 @@ pub struct Base<'p> {
 }
 
 /// Marks the findings of `head` that any of `bases` had as old, and adds those that only a comparison shows.
-pub fn compare(head: &mut Outcome<'_>, bases: &[Base<'_>], policy: Policy) -> Result<()> {
-    let mut is_old = vec![false; head.findings.len()];
+/// In a merge, `fork` is where the bases parted. What one of them has repaired since then must stay repaired.
+pub fn compare(head: &mut Outcome<'_>, bases: &[Base<'_>], fork: Option<&Base<'_>>, policy: Policy) -> Result<()> {
+    let mut bases_that_had = vec![0; head.findings.len()];
     let mut is_added = vec![true; head.criteria.len()];
     let mut causes: FxHashMap<usize, String> = FxHashMap::default();
     let mut lost: FxHashMap<usize, Place> = FxHashMap::default();
-    let mut raised: Option<Vec<Finding>> = None;
+    let mut raised: Vec<Vec<Finding>> = Vec::new();
     for base in bases {
         let pairing = Pairing::new(&base.outcome, head);
         let history = History::new(&pairing)?;
-        for (finding, is_old) in head.findings.iter().zip(&mut is_old) {
-            *is_old |= finding.rule != Rule::FailingTest && history.had(finding);
+        for (finding, count) in head.findings.iter().zip(&mut bases_that_had) {
+            *count += usize::from(finding.rule != Rule::FailingTest && history.had(finding));
         }
         for (position, graded) in head.criteria.iter().enumerate() {
             is_added[position] &= pairing.unchanged(graded).is_none();
@@ -44,13 +46,17 @@ pub fn compare(head: &mut Outcome<'_>, bases: &[Base<'_>], policy: Policy) -> Re
                 lost.extend(earlier.and_then(|earlier| Some((position, earlier.citations.first()?.place()))));
             }
         }
-        // In a merge, what holds against only one parent came from the other, which answered for it then.
-        let own = raise(base, &pairing)?;
-        let identities: FxHashSet<Identity<'_>> = own.iter().map(Finding::identity).collect();
-        match &mut raised {
-            Some(raised) => raised.retain(|finding| identities.contains(&finding.identity())),
-            None => raised = Some(own),
+        raised.push(raise(base, &pairing)?);
+    }
+    let mut is_old: Vec<bool> = bases_that_had.iter().map(|&count| count > 0).collect();
+    let mut since_fork = None;
+    if let Some(fork) = fork {
+        let pairing = Pairing::new(&fork.outcome, head);
+        let history = History::new(&pairing)?;
+        for ((finding, is_old), count) in head.findings.iter().zip(&mut is_old).zip(bases_that_had) {
+            *is_old &= count == bases.len() || !history.had(finding);
         }
+        since_fork = Some(raise(fork, &pairing)?);
     }
     let positions: Vec<Option<usize>> = head.findings.iter().map(|finding| position_of(head, finding)).collect();
     for ((finding, is_old), position) in head.findings.iter_mut().zip(is_old).zip(positions) {
@@ -69,8 +75,26 @@ pub fn compare(head: &mut Outcome<'_>, bases: &[Base<'_>], policy: Policy) -> Re
             }
         }
     }
-    head.findings.extend(raised.unwrap_or_default());
+    head.findings.extend(own_doing(&raised, since_fork.as_deref()));
     Ok(())
+}
+
+/// Of what each base raises, what the change itself did. What holds against only one parent of a merge came from the
+/// other, which answered for it then, unless it drops something that was added since the fork.
+fn own_doing(raised: &[Vec<Finding>], since_fork: Option<&[Finding]>) -> Vec<Finding> {
+    fn identities(findings: &[Finding]) -> FxHashSet<Identity<'_>> {
+        findings.iter().map(Finding::identity).collect()
+    }
+    let (of_bases, of_fork): (Vec<_>, _) =
+        (raised.iter().map(|it| identities(it)).collect(), since_fork.map(identities));
+    let is_own = |at: usize, finding: &Finding| match of_bases.iter().all(|it| it.contains(&finding.identity())) {
+        true => at == 0,
+        false => {
+            finding.rule == Rule::GateWeakened && of_fork.as_ref().is_some_and(|it| !it.contains(&finding.identity()))
+        }
+    };
+    let own = raised.iter().enumerate().flat_map(|(at, findings)| findings.iter().filter(move |it| is_own(at, it)));
+    own.cloned().collect()
 }
 
 /// For each instance of `base`, the one that it has become in `head`.
@@ -146,7 +170,10 @@ impl<'a, 'b, 'h> History<'a, 'b, 'h> {
         }
         let graded = position_of(head, finding).map(|position| &head.criteria[position]);
         let is_carried_over = graded.is_none_or(|graded| self.pairing.unchanged(graded).is_some());
+        let is_newly_unread = finding.rule == Rule::UnrecognizedCriteria
+            && was.and_then(File::document).is_some_and(|was| !was.criteria.is_empty());
         let is_newly_read = self.is_reread[instance]
+            && !is_newly_unread
             && finding.place.path == head.instances[instance].file.path
             && graded.is_none_or(|graded| self.pairing.earlier(graded).is_none());
         let earlier = self.pairing.earlier_instance(instance);

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Pairing;
-use crate::config::Referencing;
+use crate::config::{self, Referencing};
 use crate::finding::{Finding, Rule};
 use crate::gate::{Graded, Instance};
 use crate::wording;
@@ -65,7 +65,11 @@ fn released<'b>(
         let (change, fix) = if later.criterion.retired {
             ("was retired", "restore it, unless it no longer applies")
         } else if later.attestation.is_some() && graded.attestation.is_none() {
-            ("is now attested, so it needs no test", "cite it from a test instead, unless no test can show it")
+            let fix = match head.is_found(later) {
+                true => "remove the attestation, since it has a test",
+                false => "cite it from a test instead, unless no test can show it",
+            };
+            ("is now attested, so it needs no test", fix)
         } else {
             return Ok(None);
         };
@@ -78,12 +82,16 @@ fn released<'b>(
         return Ok(Some(Finding { place: instance.place(miss.line), ..finding }));
     }
     let path = &base.instance_of(graded).file.path;
-    let (change, fix) = match instance.is_none() && head.project.text(path)?.is_some() {
-        true => (
+    let (change, fix) = match instance {
+        None if head.project.text(path)?.is_some() => (
             "is no longer required, as the settings leave out its file",
             "restore `requirements` and `exclude`, unless this is meant".to_owned(),
         ),
-        false => ("was deleted", format!("restore it, or keep its number as `{id} (retired): text`")),
+        Some(instance) if pairing.is_untouched(instance.file)? => (
+            "is no longer read as a criterion, as the settings changed",
+            "restore `id_pattern`, `definitions` and `fenced_definitions`, unless this is meant".to_owned(),
+        ),
+        _ => ("was deleted", format!("restore it, or keep its number as `{id} (retired): text`")),
     };
     let finding = base.finding(Rule::GateWeakened, graded, change, fix).note("this line is from the base");
     Ok(Some(finding.source(format!("{id}: {}", graded.criterion.text))))
@@ -145,17 +153,18 @@ fn relaxed_settings<'a>(pairing: &Pairing<'a, '_, '_>) -> Result<Vec<(Vec<&'a st
     let promoted = promoted_files(pairing)?;
     if !promoted.is_empty() {
         let key = if old.tests == new.tests { "exclude" } else { "tests" };
-        relaxed.push((vec![key], format!("changed, so that {} now count as tests", wording::list(promoted.iter(), 3))));
+        relaxed
+            .push((vec![key], format!("changed, so that the tests now include {}", wording::list(promoted.iter(), 3))));
     }
     Ok(relaxed)
 }
 
-/// Citing files that the base had, and did not take for tests.
+/// Citing files that the base would not take for tests. New code is left out, since a setting may come with its tests.
 fn promoted_files<'a>(pairing: &Pairing<'a, '_, '_>) -> Result<Vec<&'a str>> {
     let mut paths = Vec::new();
     for file in pairing.head.project.files().iter().filter(|file| file.cites_anything()) {
         if pairing.base.project.config.layout.role(&file.path).is_none()
-            && pairing.base.project.text(&file.path)?.is_some()
+            && (!config::is_code(&file.path) || pairing.base.project.text(&file.path)?.is_some())
         {
             paths.push(&*file.path);
         }
