@@ -49,8 +49,24 @@ fn what_names_an_instance() {
         ("// Feature: login-page AC-1", NONE),
         ("// Feature: login history AC-1", NONE),
         ("// REQ-711 XREQ-7 req-7 gift-cards AC-1", NONE),
+        ("// XREQ-7 AC-1", NONE),
+        ("// gift-cards AC-1", NONE),
     ];
     assert_owners(&project(), "js", &rows);
+}
+
+/// context/GATE-1
+#[test]
+fn a_top_level_file_is_not_named_by_the_end_of_another_path() {
+    let repo = project();
+    let rows = [
+        ("// AC-1 of requirements.md", "default"),
+        ("// AC-1 of other/requirements.md", NONE),
+        ("// AC-1 of old-requirements.md", NONE),
+        ("// Feature: login - the form, AC-1", "login"),
+        ("// Feature: login Form, AC-1", "login"),
+    ];
+    assert_owners(repo.write("requirements.md", "AC-1: It holds\n"), "js", &rows);
 }
 
 /// context/GATE-2

@@ -331,3 +331,13 @@ fn a_tests_name_is_no_near_miss() {
     repo.write(SPEC, names).report("check").finds_only(&[]);
     repo.write(SPEC, "- AC1_login: A user signs in\n").report("check").finding("malformed-criterion");
 }
+
+/// criteria/GATE-13
+#[test]
+fn notes_that_the_glob_matches_are_an_instance_if_they_have_criteria() {
+    let repo = Repo::without_git();
+    repo.settings("requirements: specs/*.md").write("specs/login.md", "AC-1: A user signs in\n");
+    repo.write("specs/testing.md", "Run by hand.\n").report("check").defines(&["login/AC-1"]);
+    repo.write("specs/testing.md", "AC-1: The suite runs offline\n");
+    repo.report("check").defines(&["login/AC-1", "testing/AC-1"]);
+}

@@ -1,4 +1,4 @@
-use crate::harness::{CONFIG, Repo, Run, SPEC, TEST, citing};
+use crate::harness::{CONFIG, DIRECTIVE, Repo, Run, SPEC, TEST, citing};
 
 const DEBT: &str = "AC-3: A session expires\n";
 
@@ -326,4 +326,24 @@ fn a_merge_is_not_blamed_for_what_one_parent_did_or_both_had() {
     drop_a_test(&repo).write(SPEC, repo.read(SPEC).replace("AC-2:", "AC-2 (retired):")).commit().git("switch -q main");
     repo.write("README.md", "Hello\n").commit().git("merge -q --no-commit topic");
     commit(&repo).exits(0).is_silent();
+}
+
+/// hooks/GATE-23
+#[test]
+fn a_rename_or_a_directive_alone_is_noticed() {
+    let repo = hooked();
+    repo.settings("require: tested").commit();
+    let idle = format!("# {DIRECTIVE} basket\n");
+    commit(repo.write("tests/test_idle.py", idle)).exits(0).says("unknown-instance");
+    repo.git(&format!("mv {TEST} tests/test_login.sh"));
+    commit(&repo).exits(1).says("uncovered-criterion");
+}
+
+/// hooks/GATE-25
+#[test]
+fn a_commit_that_only_adds_a_test_parses_no_other() {
+    let repo = hooked();
+    commit(repo.write(TEST, citing(&["AC-1", "AC-2", "AC-2"]))).exits(0).is_silent();
+    // The whole gate would have left the parsed file in the cache.
+    repo.acgate("check --rev HEAD -v").says("index: 0 scanned").says("tests: 1 parsed");
 }

@@ -281,3 +281,20 @@ fn a_directive_with_two_names_decides_nothing() {
     repo.write_login().write("specs/cart/requirements.md", "AC-1: A cart starts empty\n");
     repo.write(TEST, format!("# {DIRECTIVE} login, cart\n{}", citing(&["AC-1"]))).report("check").covers(&[]);
 }
+
+/// references/GATE-9
+#[test]
+fn a_name_may_follow_chinese_without_a_space() {
+    let repo = two_instances();
+    repo.settings("references: loose");
+    repo.write(TEST, citing(&["验证cart/AC-1", "验证cart/AC-2"])).report("check").covers(&["cart/AC-1"]);
+}
+
+/// references/GATE-11
+#[test]
+fn a_directive_for_no_instance_is_reported_even_when_idle() {
+    let repo = two_instances();
+    repo.write(TEST, format!("# {DIRECTIVE} basket\n"))
+        .report("check")
+        .finds("unknown-instance", &[&format!("{TEST}:1")]);
+}

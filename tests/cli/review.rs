@@ -223,7 +223,15 @@ fn a_place_must_be_able_to_bear_out_its_claim() {
 fn another_instances_test_is_no_support() {
     let repo = login();
     repo.write("specs/cart/requirements.md", "AC-1: It adds up\n").write(TEST, citing(&["cart/AC-1", "login/AC-2"]));
-    repo.stdin(sound()).report("review - --instance login").finds("unsupported-claim", &["<stdin>:2"]);
+    let review = || repo.stdin(sound()).report("review - --instance login");
+    review().finds("unsupported-claim", &["<stdin>:2"]);
+    // Neither the criterion's own test nor a doubtful one, further down the same file, makes up for it.
+    for other in ["login/AC-1", "AC-1"] {
+        repo.write(TEST, citing(&["cart/AC-1", "login/AC-2", other]));
+        review().finds("unsupported-claim", &["<stdin>:2"]);
+    }
+    repo.write(TEST, citing(&["carts/AC-1", "login/AC-2"]));
+    review().finds("unsupported-claim", &["<stdin>:2"]);
 }
 
 /// review/GATE-7
