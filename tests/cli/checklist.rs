@@ -82,3 +82,21 @@ proptest! {
         }
     }
 }
+
+/// checklist/GATE-1
+#[test]
+fn a_failing_test_unticks_its_criterion() {
+    let repo = Repo::without_git();
+    repo.write(SPEC, "AC-1: One\n").write(TEST, citing(&["AC-1", "AC-1"]));
+    let case = |n, inner| format!("<testcase classname='tests.test_login' name='test_case_{n}'>{inner}</testcase>");
+    repo.write("junit.xml", format!("<testsuite>{}{}</testsuite>", case(0, ""), case(1, "<failure/>")));
+    repo.acgate("checklist login --results junit.xml").exits(0).says("- [ ] AC-1: One\n");
+}
+
+/// checklist/GATE-1
+#[test]
+fn the_first_live_test_is_named_though_the_gate_needed_only_another() {
+    let repo = Repo::without_git();
+    repo.write_login().write("tests/test_a.py", citing(&["AC-1"]));
+    repo.acgate("checklist login").says("AC-1: A user signs in — covered by tests/test_a.py:1");
+}

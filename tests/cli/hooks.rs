@@ -92,10 +92,12 @@ fn a_second_instance_cannot_uncover_the_first() {
 /// hooks/GATE-7
 #[test]
 fn an_attestation_keeps_its_evidence() {
-    let repo = hooked();
-    repo.append(SPEC, DEBT).append(SPEC, "\n```ac-attest\nAC-3: see docs/run.log:2\n```\n");
-    commit(repo.write("docs/run.log", "started\nexpired\n")).exits(0);
-    commit(repo.write("docs/run.log", "started\n")).exits(1).says("bad-location");
+    for evidence in ["see docs/run.log:2", "`docs/run.log:2`", "docs/run.log:2"] {
+        let repo = hooked();
+        repo.append(SPEC, DEBT).append(SPEC, &format!("\n```ac-attest\nAC-3: {evidence}\n```\n"));
+        commit(repo.write("docs/run.log", "started\nexpired\n")).exits(0);
+        commit(repo.write("docs/run.log", "started\n")).exits(1).says("bad-location");
+    }
 }
 
 /// hooks/GATE-8

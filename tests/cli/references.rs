@@ -279,7 +279,9 @@ fn an_undefined_id_is_reported() {
 fn a_directive_with_two_names_decides_nothing() {
     let repo = Repo::without_git();
     repo.write_login().write("specs/cart/requirements.md", "AC-1: A cart starts empty\n");
-    repo.write(TEST, format!("# {DIRECTIVE} login, cart\n{}", citing(&["AC-1"]))).report("check").covers(&[]);
+    for names in ["login, cart", "login cart", "login and cart"] {
+        repo.write(TEST, format!("# {DIRECTIVE} {names}\n{}", citing(&["AC-1"]))).report("check").covers(&[]);
+    }
 }
 
 /// references/GATE-9
