@@ -15,9 +15,9 @@ pub struct Repository {
     pub git: Git,
     pub paths: Paths,
     head: Option<Oid>,
-    /// libgit2 parses trees on one thread at a time, but reads blobs on many.
     parser: Mutex<git2::Repository>,
-    blobs: Odb<'static>,
+    /// libgit2 locks an object store while it inflates a blob, so each thread borrows one of its own.
+    idle_stores: Mutex<Vec<Odb<'static>>>,
 }
 
 impl Repository {
@@ -25,7 +25,7 @@ impl Repository {
         tune_libgit2();
         let (paths, head) = git.paths_and_head()?;
         let parser = Mutex::new(git2::Repository::from_odb(open_objects(&paths)?)?);
-        Ok(Self { blobs: open_objects(&paths)?, git, paths, head, parser })
+        Ok(Self { git, paths, head, parser, idle_stores: Mutex::default() })
     }
 
     pub fn prefix_of(&self, root: &Path) -> Vec<u8> {
@@ -47,7 +47,7 @@ impl Repository {
 
     /// Whether the object is here, without fetching it.
     pub fn has(&self, object: Oid) -> bool {
-        self.blobs.exists(object)
+        self.parser().odb().is_ok_and(|store| store.exists(object))
     }
 
     /// The commit that a user's `revision` names.
@@ -182,11 +182,15 @@ impl Repository {
         limit: u64,
         consume: impl FnOnce(Result<&[u8], Skip>) -> T,
     ) -> Result<T> {
-        let size = self.fetching(blob, || self.blobs.read_header(blob))?.0 as u64;
-        if size > limit {
-            return Ok(consume(Err(Skip::TooLarge { size, limit })));
-        }
-        Ok(consume(Ok(self.fetching(blob, || self.blobs.read(blob))?.data())))
+        let idle_stores = || self.idle_stores.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = idle_stores().pop();
+        let store = idle.map_or_else(|| open_objects(&self.paths), Ok)?;
+        let result = match self.fetching(blob, || store.read_header(blob))?.0 as u64 {
+            size if size > limit => consume(Err(Skip::TooLarge { size, limit })),
+            _ => consume(Ok(self.fetching(blob, || store.read(blob))?.data())),
+        };
+        idle_stores().push(store);
+        Ok(result)
     }
 }
 
