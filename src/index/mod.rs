@@ -105,6 +105,10 @@ impl Index {
 
     fn listing(&self, snapshot: &Snapshot<'_>, config: &Config) -> Result<Arc<Listing>> {
         let (tree, layout) = (snapshot.tree().map(Id), config.layout.fingerprint.clone());
+        let previous = tree.map(|_| self.with_store(config, |store| Arc::clone(&store.previous)));
+        if let Some(previous) = previous.filter(|previous| previous.tree == tree && previous.layout == layout) {
+            return Ok(previous);
+        }
         let latest = tree.map(|_| self.with_store(config, |store| Arc::clone(&store.latest)));
         let latest = latest.filter(|latest| latest.layout == layout);
         let (listing, distance) =

@@ -14,7 +14,7 @@ use super::listing::{File, Key, Listing};
 use crate::scan::Facts;
 
 /// Changed files beyond which comparing trees on every run costs more than one rewrite.
-const MOST_DRIFT: usize = 24;
+const MOST_DRIFT: usize = 8;
 const MOST_IN_JOURNAL: usize = 256;
 /// Facts kept for files that the listed tree lacks, which other branches may have.
 const MOST_SPARE: usize = 2048;
@@ -35,6 +35,8 @@ pub struct Store {
     is_journal_dirty: bool,
     /// The last listing of a git tree, from which the next is derived.
     pub latest: Arc<Listing>,
+    /// The one before, which pre-commit comes back to as its base.
+    pub previous: Arc<Listing>,
     /// At most how many files `latest` is from `stored`, and the least that this has been in this run.
     drift: usize,
     least_drift: Option<usize>,
@@ -77,7 +79,7 @@ impl Store {
 
     /// Records a listing that is `changes` files away from the one before.
     pub fn advance(&mut self, listing: Arc<Listing>, changes: usize) {
-        self.latest = listing;
+        self.previous = std::mem::replace(&mut self.latest, listing);
         self.drift = self.drift.saturating_add(changes);
         self.least_drift.get_or_insert(self.drift);
     }
