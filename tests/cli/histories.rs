@@ -104,7 +104,12 @@ fn play(repo: &Repo, turn: &Turn) {
         Move::Commit => _ = repo.commit(),
         Move::Switch(branch) => _ = repo.commit().git(&format!("switch -q {branch}")),
         // Conflicts stay in the files, as they do when someone commits them by mistake.
-        Move::Merge(branch) => _ = repo.commit().try_git(&format!("merge -q --no-ff --no-commit -X theirs {branch}")),
+        Move::Merge(branch) => {
+            // git 2.47 aborts on some renames, and leaves its lock behind.
+            if repo.commit().try_git(&format!("merge -q --no-ff --no-commit -X theirs {branch}")).status.is_none() {
+                repo.remove(".git/index.lock");
+            }
+        }
     }
 }
 
