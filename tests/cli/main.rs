@@ -34,4 +34,5 @@ mod references;
 mod results;
 mod review;
 mod settings;
+mod snapshots;
 mod why;
