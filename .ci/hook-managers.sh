@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Follows each recipe of docs/hook-managers.md with the real hook manager, then commits and pushes through it.
+# Follows each recipe of docs/reference/hook-managers.md with the real hook manager, then commits and pushes through it.
 # Needs acgate, pre-commit, lefthook and husky on PATH; `.ci/run test_hook_managers` sees to that.
 set -euo pipefail
 project=$(cd "$(dirname "$0")/.." && pwd)
@@ -20,7 +20,7 @@ follow_recipe() {
 		/^```/ { if (is_file) print "END_OF_FILE"; in_block = !in_block; is_first = 1; is_file = 0; next }
 		in_block && is_first && /^# / { is_file = 1; print "mkdir -p $(dirname " $2 "); cat >" $2 " <<\\END_OF_FILE" }
 		in_block { is_first = 0; print }
-	' "$project/docs/hook-managers.md" | sed -e "s|repo: .*|repo: $sandbox/acgate|" -e "$2" | sh -e
+	' "$project/docs/reference/hook-managers.md" | sed -e "s|repo: .*|repo: $sandbox/acgate|" -e "$2" | sh -e
 }
 
 expect() {

@@ -1,4 +1,5 @@
-//! `cargo bench`: times acgate beside git, its peers and itself on generated repositories. See `docs/performance.md`.
+//! `cargo bench`: times acgate beside git, its peers and itself on generated repositories.
+//! See `docs/reference/measurements.md`.
 
 mod budgets;
 mod growth;

@@ -1,4 +1,4 @@
-//! Each limit of `docs/limits.md` that refuses a run, from both sides.
+//! Each limit of `docs/reference/limits.md` that refuses a run, from both sides.
 
 use std::fs::File;
 
