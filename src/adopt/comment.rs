@@ -1,7 +1,7 @@
 //! Where an `acgate-instance:` comment can go in a test file without changing what the file does.
 
 use super::edit::Insertion;
-use crate::scan::outline::{Comment, Outline};
+use crate::suite::{Comment, Outline};
 
 /// What starts a line comment in the file at `path`.
 pub fn mark(path: &str) -> Option<&'static str> {
@@ -37,7 +37,7 @@ pub fn above(path: &str, text: &str, outline: Option<&Outline>, offset: u32, wor
             .then(|| Insertion { offset: floor, text: format!("{mark} {words}\n") });
     };
     let comment = outline.comment_at(offset).map(|comment| &outline.comments[comment]);
-    let start = outline.item_at(offset).map(|item| outline.items[item].span.start).or(comment.map(|it| it.span.start));
+    let start = outline.case_at(offset).map(|item| outline.cases[item].span.start).or(comment.map(|it| it.span.start));
     let mut at = line_start(start.unwrap_or(offset) as usize).max(floor);
     while at > floor && (outline.is_inside_token(at as u32) || text[..at].ends_with("\\\n")) {
         at = line_start(at - 1);

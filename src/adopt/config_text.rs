@@ -6,9 +6,9 @@ use super::edit::{self, Insertion};
 use crate::config::{Config, SECTION, Settings};
 
 /// The keys that a config file already sets, which `init` leaves as they are.
-pub struct Written(Mapping);
+pub struct WrittenKeys(Mapping);
 
-impl Written {
+impl WrittenKeys {
     pub fn of(config: &Config) -> Self {
         Self(document(&config.text).and_then(|it| it.get(SECTION)?.as_mapping().cloned()).unwrap_or_default())
     }
@@ -18,14 +18,14 @@ impl Written {
     }
 }
 
-pub struct Entry {
+pub struct NewSetting {
     key: &'static str,
     value: Value,
     reason: &'static str,
 }
 
 /// The settings of `new` that `init` chooses and `old` lacks.
-pub fn entries(old: &Settings, new: &Settings) -> Vec<Entry> {
+pub fn entries(old: &Settings, new: &Settings) -> Vec<NewSetting> {
     let values = |it: &Settings| {
         let list = |items: Vec<&str>| if let [one] = items[..] { Value::from(one) } else { Value::from(items) };
         let word = |value: Result<Value, _>| value.unwrap_or_default();
@@ -62,18 +62,18 @@ pub fn entries(old: &Settings, new: &Settings) -> Vec<Entry> {
         ]
     };
     let changed = values(old).into_iter().zip(values(new)).filter(|(old, new)| old.1 != new.1);
-    changed.map(|(_, (key, value, reason))| Entry { key, value, reason }).collect()
+    changed.map(|(_, (key, value, reason))| NewSetting { key, value, reason }).collect()
 }
 
 /// The lines of `entries` in block style.
-pub fn lines(entries: &[Entry], indent: &str) -> Vec<String> {
+pub fn lines(entries: &[NewSetting], indent: &str) -> Vec<String> {
     let scalar = |value: &Value| match value {
         Value::String(text) if text.chars().all(|c| c.is_ascii_lowercase()) => text.clone(),
         Value::String(text) if !text.contains(char::is_control) => format!("'{}'", text.replace('\'', "''")),
         other => json(other),
     };
     let mut lines = Vec::new();
-    for Entry { key, value, reason } in entries {
+    for NewSetting { key, value, reason } in entries {
         lines.push(format!("{indent}# {reason}"));
         match value.as_sequence() {
             Some(items) => {
@@ -87,7 +87,7 @@ pub fn lines(entries: &[Entry], indent: &str) -> Vec<String> {
 }
 
 /// What to insert into `text` so that it also sets `entries`. None if no edit that was tried has just that effect.
-pub fn insertion(text: &str, entries: &[Entry]) -> Option<Insertion> {
+pub fn insertion(text: &str, entries: &[NewSetting]) -> Option<Insertion> {
     let mut wanted = document(text)?;
     let mut section = wanted.get(SECTION).and_then(Value::as_mapping).cloned().unwrap_or_default();
     section.extend(entries.iter().map(|entry| (entry.key.into(), entry.value.clone())));
@@ -97,7 +97,7 @@ pub fn insertion(text: &str, entries: &[Entry]) -> Option<Insertion> {
         .find(|it| document(&edit::apply_to_text(text, &[it])).as_ref() == Some(&wanted))
 }
 
-fn candidates(text: &str, entries: &[Entry]) -> Vec<Insertion> {
+fn candidates(text: &str, entries: &[NewSetting]) -> Vec<Insertion> {
     let block = |indent: &str| lines(entries, indent).join("\n") + "\n";
     let new_line = |at: usize| if at == 0 || text[..at].ends_with('\n') { "" } else { "\n" };
     let pairs: Vec<String> = entries.iter().map(|entry| format!("\"{}\": {}", entry.key, json(&entry.value))).collect();

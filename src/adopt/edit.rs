@@ -3,7 +3,7 @@
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 
 pub struct Insertion {
-    /// In the file's text as `scan::decode` gives it.
+    /// In the file's text as `text::decode` gives it.
     pub offset: usize,
     pub text: String,
 }

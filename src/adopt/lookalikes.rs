@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::id_pattern::stem_of;
-use crate::scan::Criterion;
+use crate::spec::Criterion;
 
 const CRITERIA_STEMS: &[&str] = &["", "AC", "FR", "NFR", "REQ", "SC", "US", "UC", "SRS"];
 const STATUSES: &[&str] =

@@ -10,3 +10,8 @@ pub mod repair;
 pub mod specs;
 pub mod survey;
 pub mod tuning;
+
+pub use config_text::WrittenKeys;
+pub use edit::Insertion;
+pub use repair::{Inquiry, Repair};
+pub use specs::Discovery;

@@ -9,30 +9,29 @@ use super::comment;
 use super::edit::{self, Insertion};
 use crate::gate::{Basis, Outcome};
 use crate::index::{File, Project};
-use crate::scan::outline::Outline;
-use crate::scan::{Reference, References, Structure};
+use crate::suite::{Outline, Reference, References, Structure};
 
 /// What tells a reference from the others in its file after lines have moved: its ID, its line and its tests' names.
 type Mark = (String, String, Vec<String>);
 /// A reference in its file.
-type Key<'p> = (usize, &'p str);
+type ReferenceKey<'p> = (usize, &'p str);
 
-fn key(reference: &Reference) -> Key<'_> {
+fn key(reference: &Reference) -> ReferenceKey<'_> {
     (reference.offset as usize, &reference.id)
 }
 
 /// The ambiguous references of a project, and what has been learnt of each.
 pub struct Inquiry<'o, 'p> {
     head: &'o Outcome<'p>,
-    files: BTreeMap<&'p str, Case<'p>>,
+    files: BTreeMap<&'p str, AmbiguousFile<'p>>,
 }
 
-struct Case<'p> {
+struct AmbiguousFile<'p> {
     file: &'p File,
     text: String,
-    open: FxHashSet<Key<'p>>,
-    ambiguous: FxHashSet<Key<'p>>,
-    owners: FxHashMap<Key<'p>, &'p str>,
+    open: FxHashSet<ReferenceKey<'p>>,
+    ambiguous: FxHashSet<ReferenceKey<'p>>,
+    owners: FxHashMap<ReferenceKey<'p>, &'p str>,
 }
 
 pub struct Repair<'p> {
@@ -46,12 +45,12 @@ pub struct Repair<'p> {
 
 impl<'o, 'p> Inquiry<'o, 'p> {
     pub fn new(head: &'o Outcome<'p>) -> Result<Self> {
-        let mut files: BTreeMap<&str, Case<'_>> = BTreeMap::new();
+        let mut files: BTreeMap<&str, AmbiguousFile<'_>> = BTreeMap::new();
         for citation in head.ambiguous() {
             let file = citation.file;
             if !files.contains_key(&*file.path) {
                 let (text, (open, ambiguous, owners)) = (head.project.reread(file, str::to_owned)?, Default::default());
-                files.insert(&file.path, Case { file, text, open, ambiguous, owners });
+                files.insert(&file.path, AmbiguousFile { file, text, open, ambiguous, owners });
             }
             let case = files.get_mut(&*file.path).expect("inserted above");
             case.ambiguous.insert(key(citation.reference));
@@ -76,8 +75,8 @@ impl<'o, 'p> Inquiry<'o, 'p> {
 
     /// Learns whose the open references were in `base`. One that it lacks came later, so no earlier base can tell.
     pub fn consult(&mut self, base: &Outcome<'_>) -> Result<()> {
-        let successors = crate::gate::compare::successors(base, self.head);
-        let mut owners: FxHashMap<(&str, Key<'_>), usize> = FxHashMap::default();
+        let successors = crate::compare::successors(base, self.head);
+        let mut owners: FxHashMap<(&str, ReferenceKey<'_>), usize> = FxHashMap::default();
         for graded in &base.criteria {
             owners.extend(graded.citations.iter().map(|it| ((&*it.file.path, key(it.reference)), graded.instance)));
         }
@@ -110,12 +109,12 @@ impl<'o, 'p> Inquiry<'o, 'p> {
     }
 
     pub fn repairs(self) -> Vec<Repair<'p>> {
-        let mut current: FxHashMap<(&str, Key<'_>), &str> = FxHashMap::default();
+        let mut current: FxHashMap<(&str, ReferenceKey<'_>), &str> = FxHashMap::default();
         for graded in &self.head.criteria {
             let name = self.head.instance_of(graded).name;
             current.extend(graded.citations.iter().map(|it| ((&*it.file.path, key(it.reference)), name)));
         }
-        let repair = |case: Case<'p>| {
+        let repair = |case: AmbiguousFile<'p>| {
             let owner =
                 |it: &'p Reference| case.owners.get(&key(it)).or(current.get(&(&*case.file.path, key(it)))).copied();
             let (insertions, restored, cause) = plan(&case, self.head, owner);
@@ -138,7 +137,11 @@ fn outline_of(file: &File, text: &str) -> Option<Outline> {
 }
 
 /// For each reference of the file as it is, the same one as it was.
-fn twins<'p, 'b>(case: &Case<'p>, old: &'b File, base: &Project<'_>) -> Result<FxHashMap<Key<'p>, Key<'b>>> {
+fn twins<'p, 'b>(
+    case: &AmbiguousFile<'p>,
+    old: &'b File,
+    base: &Project,
+) -> Result<FxHashMap<ReferenceKey<'p>, ReferenceKey<'b>>> {
     if !old.differs_from(case.file) {
         return Ok(references(case.file).iter().map(key).zip(references(old).iter().map(key)).collect());
     }
@@ -148,13 +151,13 @@ fn twins<'p, 'b>(case: &Case<'p>, old: &'b File, base: &Project<'_>) -> Result<F
     Ok(pairs.flat_map(|(own, old)| own.iter().copied().zip(old.iter().copied())).collect())
 }
 
-fn by_mark<'a>(file: &'a File, text: &str) -> FxHashMap<Mark, Vec<Key<'a>>> {
+fn by_mark<'a>(file: &'a File, text: &str) -> FxHashMap<Mark, Vec<ReferenceKey<'a>>> {
     let (outline, lines) =
         (outline_of(file, text).unwrap_or_else(|| Outline::sketch(text)), text.lines().collect::<Vec<_>>());
-    let mut marks: FxHashMap<Mark, Vec<Key<'_>>> = FxHashMap::default();
+    let mut marks: FxHashMap<Mark, Vec<ReferenceKey<'_>>> = FxHashMap::default();
     for reference in references(file) {
-        let items = std::iter::successors(outline.item_at(reference.offset), |&item| outline.items[item].parent);
-        let names = items.map(|item| outline.items[item].name.to_string()).collect();
+        let items = std::iter::successors(outline.case_at(reference.offset), |&item| outline.cases[item].group);
+        let names = items.map(|item| outline.cases[item].title.to_string()).collect();
         let line = crate::wording::shorten(lines[reference.line as usize - 1].trim(), 500);
         marks.entry((reference.id.to_string(), line, names)).or_default().push(key(reference));
     }
@@ -163,10 +166,10 @@ fn by_mark<'a>(file: &'a File, text: &str) -> FxHashMap<Mark, Vec<Key<'a>>> {
 
 /// The comments to add, the references that they restore, and why any others stay as they are.
 fn plan<'p>(
-    case: &Case<'p>,
+    case: &AmbiguousFile<'p>,
     head: &Outcome<'p>,
     owner: impl Fn(&'p Reference) -> Option<&'p str>,
-) -> (Vec<Insertion>, FxHashSet<Key<'p>>, &'static str) {
+) -> (Vec<Insertion>, FxHashSet<ReferenceKey<'p>>, &'static str) {
     let refuse = |cause| (Vec::new(), FxHashSet::default(), cause);
     let Some(found) = case.file.references().filter(|_| !case.owners.is_empty()) else {
         return refuse("history does not show whose it is");
@@ -207,8 +210,8 @@ fn plan<'p>(
 
 /// Reads the edited text again, and checks that the comments claim just what they should and change nothing else.
 fn holds<'p>(
-    case: &Case<'p>,
-    project: &Project<'_>,
+    case: &AmbiguousFile<'p>,
+    project: &Project,
     insertions: &[Insertion],
     bare: &[&'p Reference],
     owner: impl Fn(&'p Reference) -> Option<&'p str>,
@@ -219,7 +222,7 @@ fn holds<'p>(
     let (grammar, before) = (&project.config.grammar, references(case.file));
     let text = edit::apply_to_text(&case.text, &insertions.iter().collect::<Vec<_>>());
     let after = References::scan(&text, grammar);
-    let bare: FxHashSet<Key<'_>> = bare.iter().map(|it| key(it)).collect();
+    let bare: FxHashSet<ReferenceKey<'_>> = bare.iter().map(|it| key(it)).collect();
     let is_claimed_rightly = |(old, new): (&'p Reference, &Reference)| {
         !bare.contains(&key(old)) || after.directive_over(new).is_none_or(|over| Some(over.rest.as_str()) == owner(old))
     };

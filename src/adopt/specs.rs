@@ -6,14 +6,15 @@ use std::sync::Arc;
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
-use super::config_text::Written;
+use super::config_text::WrittenKeys;
 use super::id_pattern::{self, stem_of};
 use super::layout;
-use super::survey::{self, KIRO, Page, Series, Sort};
+use super::survey::{self, KIRO, PageKind, Series, SurveyedPage};
 use crate::config::{Config, List, Settings};
 use crate::finding::Place;
+use crate::ids::{Definitions, Dialect, Grammar};
 use crate::index::Project;
-use crate::scan::{Definitions, Dialect, Document, Grammar, Unlabelled};
+use crate::spec::{Document, Unlabelled};
 
 pub struct Discovery {
     pub settings: Settings,
@@ -26,25 +27,25 @@ pub struct Discovery {
 }
 
 /// The settings of `project`, with those for finding and reading specs filled in unless they are `written`.
-pub fn discover(project: &Project<'_>, written: &Written) -> Result<Discovery> {
+pub fn discover(project: &Project, written: &WrittenKeys) -> Result<Discovery> {
     let mut settings = project.config.settings.clone();
     let mut pages = survey::pages(project, written.has("id_pattern").then_some(&settings))?;
     let unlabelled = pages.iter().filter_map(|it| it.unlabelled.map(|(form, line)| (form, Place::new(&it.path, line))));
     let unlabelled = unlabelled.collect();
     if written.has("requirements") {
         pages.retain(|page| project.config.layout.is_requirements(&page.path));
-        pages.iter_mut().filter(|page| page.sort != Sort::Template).for_each(|page| page.sort = Sort::Spec);
+        pages.iter_mut().filter(|page| page.sort != PageKind::Template).for_each(|page| page.sort = PageKind::Spec);
     }
     let other_series = keep_chosen_series(&mut pages, project, written)?;
     let groups = layout::specs(&pages);
     let groups = if groups.is_empty() { layout::unnumbered(&pages) } else { groups };
-    let specs: Vec<&Page> = groups.values().flatten().copied().collect();
+    let specs: Vec<&SurveyedPage> = groups.values().flatten().copied().collect();
     let is_spec: FxHashSet<&str> = specs.iter().map(|page| &*page.path).collect();
 
-    let is_default = |page: &Page| project.config.layout.is_requirements(&page.path);
-    let is_stray = |page: &Page| {
+    let is_default = |page: &SurveyedPage| project.config.layout.is_requirements(&page.path);
+    let is_stray = |page: &SurveyedPage| {
         !is_spec.contains(&*page.path)
-            && (page.sort >= Sort::Derived || page.has_remarks || page.only_traces() || page.numbers_its_own())
+            && (page.sort >= PageKind::Derived || page.has_remarks || page.only_traces() || page.numbers_its_own())
     };
     let defaults_fit =
         specs.iter().all(|page| is_default(page)) && !pages.iter().any(|page| is_default(page) && is_stray(page));
@@ -52,7 +53,7 @@ pub fn discover(project: &Project<'_>, written: &Written) -> Result<Discovery> {
         settings.requirements = List(Some(groups.keys().cloned().collect()));
     }
     let matched = Config::new(settings.clone())?.layout;
-    let is_notes = |page: &Page| crate::config::Layout::is_notes_name(crate::config::split(&page.path).1);
+    let is_notes = |page: &SurveyedPage| crate::config::Layout::is_notes_name(crate::text::split_path(&page.path).1);
     let strays = pages.iter().filter(|page| is_stray(page) && matched.is_requirements(&page.path) && !is_notes(page));
     let strays: Vec<String> = strays.map(|page| globset::escape(&page.path)).collect();
     if !written.has("exclude") && !strays.is_empty() {
@@ -79,25 +80,29 @@ pub fn discover(project: &Project<'_>, written: &Written) -> Result<Discovery> {
 }
 
 /// Leaves each page only the series that are criteria, and returns the others.
-fn keep_chosen_series(pages: &mut [Page], project: &Project<'_>, written: &Written) -> Result<Vec<(String, Series)>> {
+fn keep_chosen_series(
+    pages: &mut [SurveyedPage],
+    project: &Project,
+    written: &WrittenKeys,
+) -> Result<Vec<(String, Series)>> {
     if written.has("id_pattern") {
         return Ok(Vec::new());
     }
     let numbering =
-        |sort: Sort| pages.iter().filter(|page| page.sort == sort && !page.criteria.is_empty()).collect::<Vec<_>>();
+        |sort: PageKind| pages.iter().filter(|page| page.sort == sort && !page.criteria.is_empty()).collect::<Vec<_>>();
     let is_spec_kit = pages.iter().any(|page| {
-        let (folder, name) = crate::config::split(&page.path);
+        let (folder, name) = crate::text::split_path(&page.path);
         let is_numbered =
-            crate::config::split(folder).1.split_once('-').is_some_and(|(number, _)| number.parse::<u32>().is_ok());
+            crate::text::split_path(folder).1.split_once('-').is_some_and(|(number, _)| number.parse::<u32>().is_ok());
         page.path.starts_with(".specify/") || name == "spec.md" && is_numbered
     });
     let (mut chosen, mut others) = (Vec::new(), BTreeMap::new());
-    for sort in [Sort::Spec, Sort::Other, Sort::Derived] {
+    for sort in [PageKind::Spec, PageKind::Other, PageKind::Derived] {
         let mut voters = numbering(sort);
-        voters.retain(|page| sort == Sort::Spec || page.numbers_its_own());
+        voters.retain(|page| sort == PageKind::Spec || page.numbers_its_own());
         let (credible, doubtful): (BTreeMap<_, _>, BTreeMap<_, _>) = survey::series(&voters, project)?
             .into_iter()
-            .partition(|(stem, series)| sort == Sort::Spec || survey::is_credible(stem, series, &voters));
+            .partition(|(stem, series)| sort == PageKind::Spec || survey::is_credible(stem, series, &voters));
         chosen = survey::choose_series(&credible, is_spec_kit).into_iter().map(str::to_owned).collect();
         credible.into_iter().chain(doubtful).for_each(|(stem, series)| _ = others.entry(stem).or_insert(series));
         if !chosen.is_empty() {
@@ -111,7 +116,7 @@ fn keep_chosen_series(pages: &mut [Page], project: &Project<'_>, written: &Writt
     Ok(others)
 }
 
-fn narrowest_dialect(project: &Project<'_>, specs: &[&Page], pattern: &str) -> Result<Dialect> {
+fn narrowest_dialect(project: &Project, specs: &[&SurveyedPage], pattern: &str) -> Result<Dialect> {
     let with = |definitions, fenced_definitions| Dialect { definitions, fenced_definitions, ..Dialect::default() };
     let count = |is_kiro: bool| {
         specs.iter().flat_map(|page| &page.criteria).filter(|it| (stem_of(&it.id) == KIRO) == is_kiro).count()

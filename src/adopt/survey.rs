@@ -8,9 +8,12 @@ use rustc_hash::FxHashSet;
 
 use super::id_pattern::{self, stem_of};
 use super::lookalikes;
-use crate::config::{self, Settings, split};
+use crate::config::{self, Settings};
+use crate::ids::{Definitions, Dialect, Grammar, split_number};
 use crate::index::Project;
-use crate::scan::{Criterion, Definitions, Dialect, Document, Grammar, References, Unlabelled, split_number};
+use crate::spec::{Criterion, Document, Unlabelled};
+use crate::suite::References;
+use crate::text::split_path;
 
 /// The series of Kiro's `2.1`, which has no letters.
 pub const KIRO: &str = "";
@@ -36,7 +39,7 @@ const SUPPORTING_NAMES: &[&str] = &[
 const SAMPLE_FOLDERS: &[&str] = &["fixtures", "__fixtures__", "testdata", ".specify", ".claude", ".cursor", ".github"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sort {
+pub enum PageKind {
     /// Named or placed as a spec is.
     Spec,
     Other,
@@ -45,9 +48,9 @@ pub enum Sort {
     Template,
 }
 
-pub struct Page {
+pub struct SurveyedPage {
     pub path: Arc<str>,
-    pub sort: Sort,
+    pub sort: PageKind,
     /// Under the widest settings, in every series.
     pub criteria: Vec<Criterion>,
     /// Criteria that have no IDs, and their first line.
@@ -58,7 +61,7 @@ pub struct Page {
     trace_lines: Vec<u32>,
 }
 
-impl Page {
+impl SurveyedPage {
     pub fn only_traces(&self) -> bool {
         let traces = self.criteria.iter().filter(|it| self.trace_lines.binary_search(&it.line).is_ok());
         2 * traces.count() > self.criteria.len()
@@ -75,7 +78,7 @@ impl Page {
 }
 
 /// Every page, with the criteria of the `given` pattern if there is one.
-pub fn pages(project: &Project<'_>, given: Option<&Settings>) -> Result<Vec<Page>> {
+pub fn pages(project: &Project, given: Option<&Settings>) -> Result<Vec<SurveyedPage>> {
     let pattern = given.map_or(id_pattern::ANY, |settings| &settings.id_pattern);
     let loose = Grammar::new(
         pattern,
@@ -85,29 +88,30 @@ pub fn pages(project: &Project<'_>, given: Option<&Settings>) -> Result<Vec<Page
     let layout = &project.config.layout;
     let is_page = |path: &str| {
         let is_markdown = [".md", ".markdown", ".mdx"].iter().any(|ending| path.to_lowercase().ends_with(ending));
-        is_markdown && config::may_hold_files(split(path).0) && !layout.excludes(path) || layout.is_requirements(path)
+        is_markdown && config::may_hold_files(split_path(path).0) && !layout.excludes(path)
+            || layout.is_requirements(path)
     };
     let read = |path: &str, text: &str| {
         let scan = |grammar: &Grammar, is_worth_it: bool| {
             if is_worth_it { Document::scan(text, grammar).criteria } else { Vec::new() }
         };
         let mut criteria = scan(&loose, loose.ids(text).next().is_some());
-        let numbered = scan(&kiro, crate::scan::may_hold_requirements(text));
+        let numbered = scan(&kiro, crate::spec::may_hold_requirements(text));
         criteria.extend(numbered.into_iter().filter(|criterion| stem_of(&criterion.id) == KIRO));
         let (sort, size) = (sort_of(path), criteria.len());
-        let unlabelled = (sort <= Sort::Other).then(|| Unlabelled::find(text, &criteria)).flatten();
+        let unlabelled = (sort <= PageKind::Other).then(|| Unlabelled::find(text, &criteria)).flatten();
         // What the settings already read stays required.
         let unlabelled = unlabelled.filter(|_| criteria.is_empty() || !layout.is_requirements(path));
         criteria.retain(|criterion| unlabelled.is_none() || stem_of(&criterion.id) != "AC");
         let (has_remarks, trace_lines) = (criteria.len() < size, lookalikes::trace_lines(text, &criteria));
-        Some(Page { path: path.into(), sort, criteria, unlabelled, has_remarks, trace_lines })
+        Some(SurveyedPage { path: path.into(), sort, criteria, unlabelled, has_remarks, trace_lines })
     };
     Ok(project.search(is_page, read)?.into_iter().map(|(_, page)| page).collect())
 }
 
 /// Whether the folder's name says that each thing in it is a spec.
 pub fn is_spec_folder(folder: &str) -> bool {
-    SPEC_WORDS.contains(&split(folder).1.trim_start_matches('.').to_lowercase().as_str())
+    SPEC_WORDS.contains(&split_path(folder).1.trim_start_matches('.').to_lowercase().as_str())
 }
 
 fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
@@ -123,9 +127,9 @@ fn is_template(name: &str) -> bool {
     matches!(words(name).filter(|word| !is_generic(word)).collect::<Vec<_>>()[..], ["template" | "tmpl"])
 }
 
-fn sort_of(path: &str) -> Sort {
+fn sort_of(path: &str) -> PageKind {
     let path = path.to_lowercase();
-    let (folder, name) = split(&path);
+    let (folder, name) = split_path(&path);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem).replace('_', "-");
     let parts: Vec<&str> = folder.split('/').chain([stem.as_str()]).collect();
     let is_supporting =
@@ -136,13 +140,13 @@ fn sort_of(path: &str) -> Sort {
     let holds_templates = |at: usize| parts[at] == "templates" && at + 1 < parts.len() && !is_of_feature(at);
     let is_aidlc_plan = parts.windows(2).any(|pair| matches!(pair, ["inception" | "construction", "plans"]));
     if (0..parts.len()).any(|at| is_template(parts[at]) || holds_templates(at) || SAMPLE_FOLDERS.contains(&parts[at])) {
-        Sort::Template
+        PageKind::Template
     } else if is_aidlc_plan || DERIVED_NAMES.contains(&stem.as_str()) || (0..parts.len()).any(is_supporting) {
-        Sort::Derived
+        PageKind::Derived
     } else if words(folder).chain(words(&stem).next_back()).any(|word| SPEC_WORDS.contains(&word)) {
-        Sort::Spec
+        PageKind::Spec
     } else {
-        Sort::Other
+        PageKind::Other
     }
 }
 
@@ -156,7 +160,7 @@ pub struct Series {
     pub example: String,
 }
 
-pub fn series(pages: &[&Page], project: &Project<'_>) -> Result<BTreeMap<String, Series>> {
+pub fn series(pages: &[&SurveyedPage], project: &Project) -> Result<BTreeMap<String, Series>> {
     let mut all: BTreeMap<String, Series> = BTreeMap::new();
     let defined: FxHashSet<&str> = pages.iter().flat_map(|page| &page.criteria).map(|it| it.id.as_str()).collect();
     for page in pages {
@@ -169,7 +173,7 @@ pub fn series(pages: &[&Page], project: &Project<'_>) -> Result<BTreeMap<String,
     }
     let grammar = Grammar::new(id_pattern::ANY, Dialect::default())?;
     let is_test = |path: &str| project.config.layout.role(path).is_some_and(|role| !role.is_document());
-    let is_contested = all.len() > 1 || pages.iter().any(|page| page.sort != Sort::Spec);
+    let is_contested = all.len() > 1 || pages.iter().any(|page| page.sort != PageKind::Spec);
     let cited_stems = |_: &str, text: &str| {
         let found = References::scan(text, &grammar);
         let cited = found.references.iter().filter(|reference| defined.contains(reference.id.as_str()));
@@ -184,7 +188,7 @@ pub fn series(pages: &[&Page], project: &Project<'_>) -> Result<BTreeMap<String,
 }
 
 /// Whether a series on `pages` that are not placed as specs has anything else to say that it is one of criteria.
-pub fn is_credible(stem: &str, series: &Series, pages: &[&Page]) -> bool {
+pub fn is_credible(stem: &str, series: &Series, pages: &[&SurveyedPage]) -> bool {
     let criteria: Vec<&Criterion> =
         pages.iter().flat_map(|page| &page.criteria).filter(|it| stem_of(&it.id) == stem).collect();
     series.pages > 2 && series.citing_files > 2 || lookalikes::reads_as_criteria(stem, &criteria)

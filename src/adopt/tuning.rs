@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use regex::Regex;
 
-use super::config_text::Written;
+use super::config_text::WrittenKeys;
 use crate::config::{Level, Referencing, Settings};
 use crate::gate::{self, Basis, Citation, Outcome, Request};
 use crate::index::Project;
-use crate::scan::Form;
+use crate::suite::ReferenceForm;
 
 /// What the references of a project came to under some settings.
 struct Trial {
@@ -23,11 +23,7 @@ struct Trial {
     alias: Option<String>,
 }
 
-pub fn tune<'a>(
-    settings: Settings,
-    written: &Written,
-    read: impl Fn(Settings) -> Result<Project<'a>>,
-) -> Result<Settings> {
+pub fn tune(settings: Settings, written: &WrittenKeys, read: impl Fn(Settings) -> Result<Project>) -> Result<Settings> {
     let run = |settings: &Settings| {
         let project = read(settings.clone())?;
         anyhow::Ok(Trial::of(&gate::evaluate(&project, &Request { skips_grading: true, ..Request::default() })?))
@@ -60,7 +56,7 @@ impl Trial {
     fn of(outcome: &Outcome<'_>) -> Self {
         let citations = || outcome.criteria.iter().flat_map(|graded| &graded.citations);
         let is_loose = |it: &Citation<'_>| {
-            it.reference.form != Form::Plain || it.reference.is_qualified && it.basis != Basis::Attached
+            it.reference.form != ReferenceForm::Plain || it.reference.is_qualified && it.basis != Basis::Attached
         };
         // A test's name often repeats an ID that its file also spells out.
         let needs_loose = outcome.criteria.iter().any(|graded| {

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::config::Level;
-use crate::report::{Format, escape};
+use crate::render::{Format, escape};
 
 /// Blocks a commit, push or phase change while an acceptance criterion has no test.
 #[derive(Parser)]
@@ -91,9 +91,9 @@ pub enum Command {
         /// INSTANCE/ID, ID, INSTANCE or RULE
         topic: String,
         #[command(flatten)]
-        source: Source,
+        source: SourceFlags,
         #[command(flatten)]
-        evidence: Evidence,
+        evidence: EvidenceFlags,
         /// The format on stdout
         #[arg(long, default_value = "text", value_parser = text_or_json())]
         format: Format,
@@ -105,9 +105,9 @@ pub enum Command {
         /// The instance's name
         instance: String,
         #[command(flatten)]
-        source: Source,
+        source: SourceFlags,
         #[command(flatten)]
-        evidence: Evidence,
+        evidence: EvidenceFlags,
     },
     /// Find the specs that a repository already has, and write the settings that read them
     Init {
@@ -181,7 +181,7 @@ impl GitHook {
 
 /// Which snapshot to read.
 #[derive(Args, Default)]
-pub struct Source {
+pub struct SourceFlags {
     /// Read the index instead of the working tree
     #[arg(long, conflicts_with = "rev")]
     pub staged: bool,
@@ -193,14 +193,14 @@ pub struct Source {
     pub no_cache: bool,
 }
 
-impl Source {
+impl SourceFlags {
     pub fn needs_git(&self) -> bool {
         self.staged || self.rev.is_some()
     }
 }
 
 #[derive(Args, Default)]
-pub struct Evidence {
+pub struct EvidenceFlags {
     /// The evidence that covers a criterion, whatever the settings say
     #[arg(long, value_name = "LEVEL", value_parser = levels())]
     pub require: Option<Level>,
@@ -210,7 +210,7 @@ pub struct Evidence {
 }
 
 #[derive(Args)]
-pub struct Output {
+pub struct OutputFlags {
     /// The format on stdout
     #[arg(long, default_value = "text")]
     pub format: Format,
@@ -222,14 +222,14 @@ pub struct Output {
 #[derive(Args)]
 pub struct GateFlags {
     #[command(flatten)]
-    pub source: Source,
+    pub source: SourceFlags,
     /// Fail only on what is new since the merge base with REV
     #[arg(long, value_name = "REV")]
     pub base: Option<String>,
     #[command(flatten)]
-    pub evidence: Evidence,
+    pub evidence: EvidenceFlags,
     #[command(flatten)]
-    pub output: Output,
+    pub output: OutputFlags,
 }
 
 #[derive(Args)]
@@ -241,7 +241,7 @@ pub struct HookFlags {
     #[arg(long, value_name = "LEVEL", value_parser = levels())]
     pub require: Option<Level>,
     #[command(flatten)]
-    pub output: Output,
+    pub output: OutputFlags,
     /// Neither read nor write the cache
     #[arg(long)]
     pub no_cache: bool,
@@ -259,7 +259,7 @@ pub struct CiFlags {
     #[arg(long)]
     pub only_new: bool,
     #[command(flatten)]
-    pub evidence: Evidence,
+    pub evidence: EvidenceFlags,
     /// Fail on warnings too
     #[arg(long)]
     pub deny_warnings: bool,
@@ -297,12 +297,12 @@ pub struct ReviewFlags {
     #[arg(long, value_name = "FILE")]
     pub issue: Option<PathBuf>,
     #[command(flatten)]
-    pub source: Source,
+    pub source: SourceFlags,
     /// Take the change to be everything since the merge base with REV
     #[arg(long, value_name = "REV")]
     pub base: Option<String>,
     #[command(flatten)]
-    pub output: Output,
+    pub output: OutputFlags,
 }
 
 fn levels() -> impl TypedValueParser<Value = Level> {

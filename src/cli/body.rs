@@ -2,15 +2,16 @@
 
 use anyhow::Result;
 
-use super::Site;
 use super::args::{CiFlags, ReviewMode};
-use super::event::Event;
+use super::github::event::Event;
 use super::review::read_issue;
+use super::site::Site;
 use super::workspace::{self, Workspace};
 use crate::gate::{self, Outcome, Request};
 use crate::review::{self, Page, Review, Terms};
-use crate::scan::{self, HandIn};
 use crate::snapshot::Oid;
+use crate::spec::ChecklistPage;
+use crate::text;
 
 pub fn review(
     site: &Site,
@@ -23,11 +24,11 @@ pub fn review(
     let Some(pull_request) = event.pull_request.as_ref().filter(|_| flags.review != ReviewMode::Off) else {
         return Ok(None);
     };
-    let text = scan::decode(pull_request.body.as_deref().unwrap_or_default().replace('\0', "").as_bytes())
+    let text = text::decode(pull_request.body.as_deref().unwrap_or_default().replace('\0', "").as_bytes())
         .unwrap_or_default()
         .into_owned();
     let page = Page { path: "<pull request body>".into(), text };
-    let hand_in = HandIn::scan(&page.text, &checkout.project.config.grammar);
+    let hand_in = ChecklistPage::scan(&page.text, &checkout.project.config.grammar);
     // With no requirements file the checklist is all that there is to check.
     let is_required = flags.review == ReviewMode::Required || !workspace::has_requirements(checkout.project);
     // A template's label with nothing under it claims nothing.

@@ -3,11 +3,12 @@
 use anyhow::Result;
 
 use super::args::GateFlags;
+use super::site::Site;
 use super::workspace::{self, Workspace};
-use super::{Passed, Site, console, results};
+use super::{Passed, console, results};
 use crate::config::Policy;
 use crate::gate::Request;
-use crate::report::Standard;
+use crate::render::Threshold;
 
 pub fn run(site: &Site, instances: &[String], phase: Option<&str>, flags: &GateFlags) -> Result<Passed> {
     let repository = site.repository_unless(flags.source.needs_git() || flags.base.is_some())?;
@@ -32,7 +33,7 @@ pub fn run(site: &Site, instances: &[String], phase: Option<&str>, flags: &GateF
     results::demand(results.as_ref(), &outcome)?;
     workspace.save();
 
-    let standard = Standard { only_new: base.is_some(), deny_warnings: flags.output.deny_warnings };
+    let standard = Threshold { only_new: base.is_some(), deny_warnings: flags.output.deny_warnings };
     let findings = std::mem::take(&mut outcome.findings);
     let mut report = workspace.report(&outcome, findings, standard);
     if base.is_some() && phase.is_none() {

@@ -6,13 +6,14 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
 
-use super::args::{CiFlags, ReviewMode, Source};
-use super::event::{Base, Event};
+use super::args::{CiFlags, ReviewMode, SourceFlags};
+use super::github::event::{Event, EventBase};
+use super::site::Site;
 use super::workspace::{self, Workspace};
-use super::{Passed, Site, body, console, files, results};
+use super::{Passed, body, console, files, results};
 use crate::config::Policy;
 use crate::gate::{Request, Status};
-use crate::report::{self, Format, Report, Standard};
+use crate::render::{self, Format, Report, Threshold};
 
 const SUMMARY: &str = "GITHUB_STEP_SUMMARY";
 
@@ -22,8 +23,8 @@ pub fn run(site: &Site, flags: &CiFlags) -> Result<Passed> {
     }
     gate(site, flags).inspect_err(|error| {
         // The cause also goes to stderr, so nothing is lost if these fail.
-        _ = console::print(&report::github::failure(&format!("{error:#}")));
-        _ = append(SUMMARY, &report::markdown::failure(&format!("{error:#}")));
+        _ = console::print(&render::github::failure(&format!("{error:#}")));
+        _ = append(SUMMARY, &render::markdown::failure(&format!("{error:#}")));
     })
 }
 
@@ -38,11 +39,11 @@ fn gate(site: &Site, flags: &CiFlags) -> Result<Passed> {
     let repository = site.repository_unless(false)?;
     let workspace = Workspace::new(site, repository.as_ref(), false);
     let mut hints = Vec::new();
-    let base = match event.base(repository.as_ref())? {
-        Base::Commit(commit) => Some(commit),
-        Base::Empty => None,
-        Base::Missing(cause) if flags.only_new => bail!("--only-new has nothing to compare with: {cause}"),
-        Base::Missing(cause) => {
+    let base = match event.base(repository.as_deref())? {
+        EventBase::Commit(commit) => Some(commit),
+        EventBase::Empty => None,
+        EventBase::Missing(cause) if flags.only_new => bail!("--only-new has nothing to compare with: {cause}"),
+        EventBase::Missing(cause) => {
             hints.extend(
                 event
                     .names_a_base()
@@ -56,7 +57,7 @@ fn gate(site: &Site, flags: &CiFlags) -> Result<Passed> {
             "the checkout is the base, so this pull request's files were not checked; run on `pull_request`".to_owned(),
         );
     }
-    let head = workspace.head(&Source::default())?;
+    let head = workspace.head(&SourceFlags::default())?;
     let pasts = Vec::from_iter(base.map(|commit| workspace.past(commit, &head.config)).transpose()?);
     // An issue stands in for requirements only where a checklist will be held against it.
     if flags.issue.is_none() || event.pull_request.is_none() || flags.review == ReviewMode::Off {
@@ -74,7 +75,7 @@ fn gate(site: &Site, flags: &CiFlags) -> Result<Passed> {
     let mut outcome = workspace::judge(&head, &pasts, None, &request, base.map(|_| Policy::New))?;
     results::demand(results.as_ref(), &outcome)?;
 
-    let standard = Standard { only_new: flags.only_new, deny_warnings: flags.deny_warnings };
+    let standard = Threshold { only_new: flags.only_new, deny_warnings: flags.deny_warnings };
     let findings = std::mem::take(&mut outcome.findings);
     let mut report = workspace.report(&outcome, findings, standard);
     report.is_compared = base.is_some();

@@ -8,8 +8,8 @@ use owo_colors::OwoColorize;
 
 use super::args::Global;
 use super::progress;
-use crate::report::escape;
-use crate::scan;
+use crate::render::escape;
+use crate::text;
 
 /// Room for a push of a million refs.
 const HOOK_INPUT_LIMIT: u64 = 256 << 20;
@@ -82,7 +82,7 @@ pub fn input(limit: u64) -> Result<String> {
     if bytes.len() as u64 > limit {
         bail!("standard input is too large (the limit is {limit} bytes)");
     }
-    Ok(scan::decode(&bytes).map_err(|skip| anyhow!("standard input {skip}"))?.into_owned())
+    Ok(text::decode(&bytes).map_err(|skip| anyhow!("standard input {skip}"))?.into_owned())
 }
 
 /// What a hook was sent. Some hook managers hand on a terminal that never closes.

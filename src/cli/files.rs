@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use crate::adopt::edit::{self, Insertion};
-use crate::scan;
+use crate::adopt::{Insertion, edit};
+use crate::text;
 
 /// Makes `insertions` in the file at `path`, whose text was `text`. An absent file has the empty text.
 pub fn insert(path: &Path, text: &str, insertions: &[&Insertion]) -> Result<()> {
@@ -16,11 +16,11 @@ pub fn insert(path: &Path, text: &str, insertions: &[&Insertion]) -> Result<()> 
     } else {
         Vec::new()
     };
-    if scan::decode(&bytes).ok().as_deref() != Some(text) {
+    if text::decode(&bytes).ok().as_deref() != Some(text) {
         bail!("{} changed while acgate was reading it; run acgate again", path.display());
     }
     let edited = edit::apply_to_bytes(&bytes, text, insertions);
-    if scan::decode(&edited).ok().as_deref() != Some(&edit::apply_to_text(text, insertions)) {
+    if text::decode(&edited).ok().as_deref() != Some(&edit::apply_to_text(text, insertions)) {
         bail!("cannot edit {} without harm to its other bytes; save it as UTF-8", path.display());
     }
     if fs::metadata(path).is_ok_and(|found| found.permissions().readonly()) {

@@ -2,12 +2,13 @@
 
 use anyhow::{Context, Result};
 
-use super::args::Source;
+use super::args::SourceFlags;
+use super::site::Site;
 use super::workspace::{self, Workspace};
-use super::{Site, console, files};
-use crate::adopt::repair::{Inquiry, Repair};
+use super::{console, files};
+use crate::adopt::{Inquiry, Repair};
 use crate::gate::{self, Request};
-use crate::report::adoption;
+use crate::render::adoption;
 use crate::snapshot::{Oid, os_path_of};
 
 /// How many changes to the rival specs are searched for the collision.
@@ -16,13 +17,13 @@ const MOST_COMMITS: usize = 200;
 pub fn run(site: &Site, base: Option<&str>, is_dry_run: bool) -> Result<()> {
     let repository = site.repository().context("`fix` reads git's history")?;
     let workspace = Workspace::new(site, Some(&repository), !is_dry_run);
-    let head = workspace.head(&Source::default())?;
+    let head = workspace.head(&SourceFlags::default())?;
     workspace::demand_requirements(&head, &workspace.root)?;
     let request = Request { skips_grading: true, ..Request::default() };
     let outcome = gate::evaluate(&head, &request)?;
     let mut inquiry = Inquiry::new(&outcome)?;
     let mut bases: Vec<Oid> = match base {
-        Some(revision) => vec![workspace.merge_base(revision, &Source::default())?],
+        Some(revision) => vec![workspace.merge_base(revision, &SourceFlags::default())?],
         None => repository.parents_of_next_commit()?,
     };
     if let Some(&tip) = bases.first().filter(|_| base.is_none() && inquiry.is_open()) {

@@ -7,11 +7,13 @@ use owo_colors::OwoColorize;
 use rustc_hash::FxHashSet;
 
 use super::args::{GitHook, Hook, HookFlags};
+use super::site::Site;
 use super::workspace::{self, Workspace};
-use super::{Passed, Site, console};
+use super::{Passed, console};
+use crate::compare;
 use crate::config::{Policy, Settings};
-use crate::gate::{Request, compare};
-use crate::report::{Format, Standard, escape};
+use crate::gate::Request;
+use crate::render::{Format, Threshold, escape};
 use crate::snapshot::{Oid, Repository, Snapshot, parse_oid};
 
 pub fn run(site: &Site, hook: &Hook) -> Result<Passed> {
@@ -38,7 +40,7 @@ fn pre_commit(site: &Site, flags: &HookFlags) -> Result<Passed> {
         let staged = staged.join().expect("running git does not panic")?;
         let mut passed = true;
         for workspace in &workspaces {
-            let change = Change { hook: Some(GitHook::PreCommit), name: "this commit", bases: &parents };
+            let change = HookChange { hook: Some(GitHook::PreCommit), name: "this commit", bases: &parents };
             passed &= check(site, workspace, workspace.tree(staged)?, &change, flags)?;
             workspace.save();
         }
@@ -61,7 +63,7 @@ fn pre_push(site: &Site, flags: &HookFlags) -> Result<Passed> {
             let snapshot = workspace.commit(*tip)?;
             if seen.insert((snapshot.tree(), bases)) {
                 let change =
-                    Change { hook: Some(GitHook::PrePush), name: &format!("the push of {}", names[tip]), bases };
+                    HookChange { hook: Some(GitHook::PrePush), name: &format!("the push of {}", names[tip]), bases };
                 passed &= check(site, &workspace, snapshot, &change, flags)?;
             }
         }
@@ -86,7 +88,7 @@ fn agent_stop(site: &Site, flags: &HookFlags) -> Result<Passed> {
         }
         None => (vec![Workspace::new(site, None, false)], Vec::new()),
     };
-    let change = Change { hook: None, name: "this work", bases: &bases };
+    let change = HookChange { hook: None, name: "this work", bases: &bases };
     workspaces.iter().try_fold(true, |passed, workspace| {
         let is_passed = check(site, workspace, workspace.disk(), &change, flags)?;
         workspace.save();
@@ -135,7 +137,11 @@ fn updates(repository: &Repository) -> Result<Vec<Update>> {
     Ok(updates)
 }
 
-fn workspaces<'a>(site: &'a Site, repository: &'a Repository, flags: &HookFlags) -> Result<Vec<Workspace<'a>>> {
+fn workspaces<'a>(
+    site: &'a Site,
+    repository: &'a std::sync::Arc<Repository>,
+    flags: &HookFlags,
+) -> Result<Vec<Workspace<'a>>> {
     if flags.projects.is_empty() {
         return Ok(vec![Workspace::new(site, Some(repository), !flags.no_cache)]);
     }
@@ -150,7 +156,7 @@ fn workspaces<'a>(site: &'a Site, repository: &'a Repository, flags: &HookFlags)
     flags.projects.iter().map(workspace).collect()
 }
 
-struct Change<'a> {
+struct HookChange<'a> {
     /// None for a coding agent's Stop hook.
     hook: Option<GitHook>,
     /// Completes "acgate refused …".
@@ -161,8 +167,8 @@ struct Change<'a> {
 fn check<'a>(
     site: &Site,
     workspace: &Workspace<'a>,
-    snapshot: Snapshot<'a>,
-    change: &Change<'_>,
+    snapshot: Snapshot,
+    change: &HookChange<'_>,
     flags: &HookFlags,
 ) -> Result<Passed> {
     let head = workspace.read(snapshot)?;
@@ -196,7 +202,7 @@ fn check<'a>(
         &Request { require: flags.require, stops_at_tested: true, ..Request::default() },
         Some(policy),
     )?;
-    let standard = Standard { only_new: policy != Policy::All, deny_warnings: flags.output.deny_warnings };
+    let standard = Threshold { only_new: policy != Policy::All, deny_warnings: flags.output.deny_warnings };
     let findings = std::mem::take(&mut outcome.findings);
     let mut report = workspace.report(&outcome, findings, standard);
     if flags.output.format != Format::Text {

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::site::Site;
 use super::workspace::Workspace;
-use super::{Site, console, files};
-use crate::adopt::config_text::{self, Written};
-use crate::adopt::{specs, tuning};
+use super::{console, files};
+use crate::adopt::{WrittenKeys, config_text, specs, tuning};
 use crate::config::{self, Config};
 use crate::gate::{self, Request};
-use crate::report::adoption::{self, ConfigChange};
+use crate::render::{ConfigChange, adoption};
 
 pub fn run(site: &Site, is_dry_run: bool) -> Result<()> {
     let repository = site.repository_unless(false)?;
@@ -22,7 +22,7 @@ pub fn run(site: &Site, is_dry_run: bool) -> Result<()> {
     } else {
         Config::parse(&workspace.display(&path), "")?
     };
-    let written = Written::of(&old);
+    let written = WrittenKeys::of(&old);
     let read = |settings| workspace.read_with(&snapshot, settings);
     let mut discovery = specs::discover(&read(old.settings.clone())?, &written)?;
     let has_criteria = read(discovery.settings.clone())?

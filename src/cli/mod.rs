@@ -5,13 +5,12 @@ mod body;
 mod check;
 mod ci;
 mod console;
-mod event;
 mod files;
 mod fix;
+mod github;
 mod hook;
-mod hook_script;
+mod hooks;
 mod init;
-mod install;
 mod progress;
 mod results;
 mod review;
@@ -26,10 +25,11 @@ use anyhow::Result;
 use clap::CommandFactory;
 
 use args::{Cli, Command, Hook};
+use hooks::install;
 use site::Site;
 
 /// Whether the gate passed. An `Err` beside it means that it could not run.
-type Passed = bool;
+pub type Passed = bool;
 
 pub fn main() -> ExitCode {
     let cli = Cli::from_environment();

@@ -12,14 +12,14 @@ const TICK: Duration = Duration::from_millis(100);
 const TICKS_BEFORE_SHOWN: u32 = 10;
 
 /// Like the terminal that it stands for, there is only one.
-static LINE: Mutex<Line> = Mutex::new(Line { bar: None, silent_ticks: 0 });
+static LINE: Mutex<ProgressLine> = Mutex::new(ProgressLine { bar: None, silent_ticks: 0 });
 
-pub struct Line {
+pub struct ProgressLine {
     bar: Option<ProgressBar>,
     silent_ticks: u32,
 }
 
-impl Line {
+impl ProgressLine {
     fn tick(&mut self, files_read: u64) {
         self.silent_ticks += 1;
         // A line that is redrawn while nothing moves would wipe out git's prompt for a password.
@@ -31,7 +31,7 @@ impl Line {
     }
 }
 
-fn line() -> MutexGuard<'static, Line> {
+fn line() -> MutexGuard<'static, ProgressLine> {
     LINE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -48,7 +48,7 @@ pub fn watch(files_read: Arc<AtomicU64>) {
 }
 
 /// Clears the line, and keeps it away for as long as the result is held.
-pub fn pause() -> MutexGuard<'static, Line> {
+pub fn pause() -> MutexGuard<'static, ProgressLine> {
     let mut line = line();
     line.bar.take().iter().for_each(ProgressBar::finish_and_clear);
     line.silent_ticks = 0;

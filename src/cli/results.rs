@@ -5,18 +5,23 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use globset::GlobBuilder;
 
-use super::Site;
-use super::args::Evidence;
+use super::args::EvidenceFlags;
+use super::site::Site;
 use super::workspace::Workspace;
 use crate::config::{Level, Settings};
-use crate::gate::{Outcome, Results, ResultsFile};
-use crate::scan::junit;
+use crate::gate::Outcome;
+use crate::runs::{TestReport, TestReports, junit};
 use crate::snapshot;
 
 const SIZE_LIMIT: u64 = 512 << 20;
 
 /// None when nothing names any results, or the settings name some that have not been written yet.
-pub fn read(site: &Site, workspace: &Workspace<'_>, flags: &Evidence, settings: &Settings) -> Result<Option<Results>> {
+pub fn read(
+    site: &Site,
+    workspace: &Workspace<'_>,
+    flags: &EvidenceFlags,
+    settings: &Settings,
+) -> Result<Option<TestReports>> {
     let mut paths = Vec::new();
     for glob in &flags.results {
         let found = matching(&site.folder, glob).context("--results")?;
@@ -37,14 +42,14 @@ pub fn read(site: &Site, workspace: &Workspace<'_>, flags: &Evidence, settings: 
         let cases = junit::read(&junit::decode(&bytes)).map_err(|cause| {
             anyhow!("{name} is not a JUnit XML report: {cause}; run the tests again, or narrow `results`")
         })?;
-        Ok(ResultsFile { path: name.into(), cases })
+        Ok(TestReport { path: name.into(), cases })
     };
     let files = paths.iter().map(read).collect::<Result<Vec<_>>>()?;
-    Ok((!files.is_empty()).then(|| Results { files, root: workspace.root.to_string_lossy().into_owned() }))
+    Ok((!files.is_empty()).then(|| TestReports { files, root: workspace.root.to_string_lossy().into_owned() }))
 }
 
 /// Refuses a verdict at `passed` that had no results to go by.
-pub fn demand(results: Option<&Results>, outcome: &Outcome<'_>) -> Result<()> {
+pub fn demand(results: Option<&TestReports>, outcome: &Outcome<'_>) -> Result<()> {
     if results.is_none() && outcome.instances.iter().any(|it| it.is_selected && it.require == Level::Passed) {
         let globs = outcome.project.config.settings.results.items();
         let cause = match globs[..] {

@@ -4,16 +4,17 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use super::args::{Evidence, ReviewFlags, Source};
+use super::args::{EvidenceFlags, ReviewFlags, SourceFlags};
+use super::site::Site;
 use super::workspace::{self, Workspace};
-use super::{Passed, Site, console, results};
+use super::{Passed, console, results};
 use crate::finding::{Finding, Place, Rule};
 use crate::gate::{self, Outcome, Request};
 use crate::index::Project;
-use crate::report::{self, Standard};
+use crate::render::{self, Threshold};
 use crate::review::{self, Issue, Page, Review, Terms};
-use crate::scan::{self, HandIn};
 use crate::snapshot::Oid;
+use crate::spec::{ChecklistPage, issue};
 
 /// For a checklist or an issue's body.
 const SIZE_LIMIT: u64 = 4 << 20;
@@ -39,13 +40,13 @@ pub fn run(site: &Site, flags: &ReviewFlags) -> Result<Passed> {
     let reviews = match &flags.file {
         Some(file) => {
             let page = read_page(site, &workspace, &head, file)?;
-            vec![review::review(&page, &HandIn::scan(&page.text, &head.config.grammar), &outcome, terms)?]
+            vec![review::review(&page, &ChecklistPage::scan(&page.text, &head.config.grammar), &outcome, terms)?]
         }
         None => of_branch(&outcome, terms)?,
     };
     workspace.save();
 
-    let standard = Standard { only_new: false, deny_warnings: flags.output.deny_warnings };
+    let standard = Threshold { only_new: false, deny_warnings: flags.output.deny_warnings };
     let mut report = workspace.report(&outcome, Vec::new(), standard);
     (report.is_review, report.criteria) = (true, Vec::new());
     report.add_reviews(reviews);
@@ -54,7 +55,7 @@ pub fn run(site: &Site, flags: &ReviewFlags) -> Result<Passed> {
 }
 
 /// Where the current branch left the default one, or HEAD if there is no such branch.
-fn branch_point(workspace: &Workspace<'_>, source: &Source) -> Option<Oid> {
+fn branch_point(workspace: &Workspace<'_>, source: &SourceFlags) -> Option<Oid> {
     DEFAULT_BRANCHES.iter().chain(&["@{upstream}", "HEAD"]).find_map(|branch| workspace.merge_base(branch, source).ok())
 }
 
@@ -73,7 +74,7 @@ fn of_branch(outcome: &Outcome<'_>, terms: Terms<'_>) -> Result<Vec<Review>> {
 }
 
 /// A file of the project comes from the snapshot under review, if that has it.
-fn read_page(site: &Site, workspace: &Workspace<'_>, project: &Project<'_>, file: &Path) -> Result<Page> {
+fn read_page(site: &Site, workspace: &Workspace<'_>, project: &Project, file: &Path) -> Result<Page> {
     if file == Path::new("-") {
         return Ok(Page { path: "<stdin>".into(), text: console::input(SIZE_LIMIT)? });
     }
@@ -85,16 +86,16 @@ fn read_page(site: &Site, workspace: &Workspace<'_>, project: &Project<'_>, file
     Ok(Page { path: path.into(), text })
 }
 
-pub fn read_issue(site: &Site, workspace: &Workspace<'_>, project: &Project<'_>, file: &Path) -> Result<Issue> {
+pub fn read_issue(site: &Site, workspace: &Workspace<'_>, project: &Project, file: &Path) -> Result<Issue> {
     let page = read_page(site, workspace, project, file).context("--issue")?;
-    let criteria = scan::issue::criteria(&page.text, &project.config.grammar);
+    let criteria = issue::criteria(&page.text, &project.config.grammar);
     if criteria.is_empty() {
         bail!("--issue: {} has no criteria; list them under a heading \"Acceptance criteria\"", page.path);
     }
     Ok(Issue { page, criteria })
 }
 
-pub fn checklist(site: &Site, instance: &String, source: &Source, evidence: &Evidence) -> Result<()> {
+pub fn checklist(site: &Site, instance: &String, source: &SourceFlags, evidence: &EvidenceFlags) -> Result<()> {
     let repository = site.repository_unless(source.needs_git())?;
     let workspace = Workspace::new(site, repository.as_ref(), !source.no_cache);
     let head = workspace.head(source)?;
@@ -113,5 +114,5 @@ pub fn checklist(site: &Site, instance: &String, source: &Source, evidence: &Evi
     outcome.examine(|graded| selected.contains(&graded.instance))?;
     workspace.save();
     let name = (outcome.instances.len() > 1).then_some(instance.as_str());
-    console::print(&report::checklist::render(&review::writer::entries(&outcome), name))
+    console::print(&render::checklist::render(&review::writer::entries(&outcome), name))
 }

@@ -10,8 +10,8 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::args::Global;
 use super::console;
 use crate::config;
-use crate::scan::{self, Skip};
 use crate::snapshot::{self, Git, Repository};
+use crate::text::{self, NoText};
 
 pub struct Site {
     /// The current folder, or that of `-C`.
@@ -45,14 +45,14 @@ impl Site {
             .with_context(|| format!("{} is not in a git repository, which this needs", self.folder.display()))
     }
 
-    pub fn repository(&self) -> Result<Repository> {
+    pub fn repository(&self) -> Result<Arc<Repository>> {
         let mut repository = Repository::open(self.git()?.clone())?;
         repository.paths.top = dunce::canonicalize(&repository.paths.top)?;
-        Ok(repository)
+        Ok(Arc::new(repository))
     }
 
     /// The repository, for work that can do without one.
-    pub fn repository_unless(&self, is_needed: bool) -> Result<Option<Repository>> {
+    pub fn repository_unless(&self, is_needed: bool) -> Result<Option<Arc<Repository>>> {
         match self.repository() {
             Err(error) if !is_needed => {
                 if self.git.is_some() {
@@ -77,8 +77,8 @@ impl Site {
     /// The text of a file that the user named, which may be anywhere.
     pub fn read(&self, path: &Path, limit: u64) -> Result<String> {
         let text = snapshot::read_from_disk(&self.folder.join(path), limit)
-            .and_then(|bytes| Ok(scan::decode(&bytes)?.into_owned()));
-        text.map_err(|skip: Skip| anyhow!("{} {skip}", path.display()))
+            .and_then(|bytes| Ok(text::decode(&bytes)?.into_owned()));
+        text.map_err(|skip: NoText| anyhow!("{} {skip}", path.display()))
     }
 }
 

@@ -2,20 +2,20 @@
 
 use anyhow::Result;
 
-use super::args::{Evidence, Source};
+use super::args::{EvidenceFlags, SourceFlags};
+use super::site::Site;
 use super::workspace::{self, Workspace};
-use super::{Site, console, results};
+use super::{console, results};
 use crate::finding::Rule;
-use crate::gate::explain::{self, Topic};
-use crate::gate::{self, Request};
-use crate::report::{self, Format, Report, Standard};
+use crate::gate::{self, Request, Topic, explain};
+use crate::render::{self, Format, Report, Threshold};
 
-pub fn run(site: &Site, topic: &str, source: &Source, evidence: &Evidence, format: Format) -> Result<()> {
+pub fn run(site: &Site, topic: &str, source: &SourceFlags, evidence: &EvidenceFlags, format: Format) -> Result<()> {
     let repository = site.repository_unless(source.needs_git())?;
     let workspace = Workspace::new(site, repository.as_ref(), !source.no_cache);
     if let Some(rule) = Rule::named(topic) {
         let severity = workspace.config(&workspace.snapshot(source)?)?.settings.severity(rule);
-        return console::print(&report::why::rule(rule, severity, format));
+        return console::print(&render::why::rule(rule, severity, format));
     }
     let head = workspace.head(source)?;
     workspace::demand_requirements(&head, &workspace.root)?;
@@ -26,11 +26,11 @@ pub fn run(site: &Site, topic: &str, source: &Source, evidence: &Evidence, forma
     outcome.examine(|graded| topic.includes(graded))?;
     let output = if format == Format::Json {
         let findings = outcome.findings.iter().filter(|finding| topic.concerns(finding, &outcome)).cloned().collect();
-        let mut report = Report::new(&outcome, findings, Standard::default(), site.is_verbose);
+        let mut report = Report::new(&outcome, findings, Threshold::default(), site.is_verbose);
         report.criteria.retain(|graded| topic.includes(graded));
         report.render(format)
     } else {
-        report::why::accounts(&explain::explain(&outcome, &topic)?, site.is_verbose)
+        render::why::accounts(&explain::explain(&outcome, &topic)?, site.is_verbose)
     };
     workspace.save();
     console::print(&output)

@@ -5,39 +5,39 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::args::Source;
+use super::args::SourceFlags;
 use super::site::Site;
+use crate::compare::{self, Base};
 use crate::config::{self, Config, Policy, Role, Settings};
 use crate::finding::Finding;
-use crate::gate::compare::{self, Base};
 use crate::gate::{self, Outcome, Request};
 use crate::index::{Index, Project};
-use crate::report::{Report, Standard};
+use crate::render::{Report, Threshold};
 use crate::review::{self, Terms};
-use crate::scan::Skip;
 use crate::snapshot::{self, Oid, Repository, Snapshot};
+use crate::text::NoText;
 
 pub struct Workspace<'a> {
     site: &'a Site,
-    repository: Option<&'a Repository>,
+    repository: Option<&'a Arc<Repository>>,
     pub root: PathBuf,
     index: Index,
 }
 
 /// A base, read for a comparison with one head.
-pub struct Past<'a> {
-    project: Project<'a>,
+pub struct Past {
+    project: Project,
     /// The same files under the defaults, when the base had no settings and the head has.
-    unconfigured: Option<Project<'a>>,
+    unconfigured: Option<Project>,
 }
 
-impl<'a> Past<'a> {
-    pub fn project(&self) -> &Project<'a> {
+impl Past {
+    pub fn project(&self) -> &Project {
         &self.project
     }
 
     /// The base under the settings that applied to it.
-    pub fn in_force(&self) -> &Project<'a> {
+    pub fn in_force(&self) -> &Project {
         self.unconfigured.as_ref().unwrap_or(&self.project)
     }
 
@@ -48,35 +48,35 @@ impl<'a> Past<'a> {
 }
 
 impl<'a> Workspace<'a> {
-    pub fn new(site: &'a Site, repository: Option<&'a Repository>, use_cache: bool) -> Self {
-        Self::at(site.project_root(repository), site, repository, use_cache)
+    pub fn new(site: &'a Site, repository: Option<&'a Arc<Repository>>, use_cache: bool) -> Self {
+        Self::at(site.project_root(repository.map(Arc::as_ref)), site, repository, use_cache)
     }
 
-    pub fn at(root: PathBuf, site: &'a Site, repository: Option<&'a Repository>, use_cache: bool) -> Self {
+    pub fn at(root: PathBuf, site: &'a Site, repository: Option<&'a Arc<Repository>>, use_cache: bool) -> Self {
         let cache = repository.filter(|_| use_cache).map(|it| it.paths.common_dir.join("acgate"));
         let prefix = repository.map(|it| it.prefix_of(&root)).unwrap_or_default();
         let index = Index::new(cache, prefix, Arc::clone(&site.files_read));
         Self { site, repository, root, index }
     }
 
-    pub fn repository(&self) -> Result<&'a Repository> {
+    pub fn repository(&self) -> Result<&'a Arc<Repository>> {
         self.repository.context("this needs a git repository")
     }
 
-    pub fn disk(&self) -> Snapshot<'a> {
-        Snapshot::of_disk(&self.root, self.repository, config::may_hold_files)
+    pub fn disk(&self) -> Snapshot {
+        Snapshot::of_disk(&self.root, self.repository.cloned(), config::may_hold_files)
     }
 
-    pub fn tree(&self, tree: Oid) -> Result<Snapshot<'a>> {
-        Snapshot::of_tree(tree, &self.root, self.repository()?, config::may_hold_files)
+    pub fn tree(&self, tree: Oid) -> Result<Snapshot> {
+        Snapshot::of_tree(tree, &self.root, Arc::clone(self.repository()?), config::may_hold_files)
     }
 
-    pub fn commit(&self, commit: Oid) -> Result<Snapshot<'a>> {
+    pub fn commit(&self, commit: Oid) -> Result<Snapshot> {
         self.tree(self.repository()?.tree_of(commit)?)
     }
 
     /// The snapshot that the flags select.
-    pub fn snapshot(&self, source: &Source) -> Result<Snapshot<'a>> {
+    pub fn snapshot(&self, source: &SourceFlags) -> Result<Snapshot> {
         match &source.rev {
             Some(revision) => self.commit(self.repository()?.commit(revision).context("--rev")?),
             None if source.staged => self.tree(self.repository()?.git.staged_tree()?),
@@ -84,12 +84,12 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    pub fn head(&self, source: &Source) -> Result<Project<'_>> {
+    pub fn head(&self, source: &SourceFlags) -> Result<Project> {
         self.read(self.snapshot(source)?)
     }
 
     /// The snapshot's own settings, or those of `--config`.
-    pub fn config(&self, snapshot: &Snapshot<'_>) -> Result<Config> {
+    pub fn config(&self, snapshot: &Snapshot) -> Result<Config> {
         match &self.site.config_file {
             Some(file) => {
                 Config::parse(&self.display(file), &self.site.read(file, config::SIZE_LIMIT).context("--config")?)
@@ -98,14 +98,15 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    pub fn read(&self, snapshot: Snapshot<'a>) -> Result<Project<'_>> {
+    pub fn read(&self, snapshot: Snapshot) -> Result<Project> {
         let config = self.config(&snapshot)?;
-        self.index.project(Arc::new(snapshot), Arc::new(config)).inspect(|project| self.index.focus_on(project))
+        Project::read(Arc::new(snapshot), Arc::new(config), &self.index)
+            .inspect(|project| self.index.focus_on(&project.listing))
     }
 
     /// Reads `snapshot` with settings that are only being tried.
-    pub fn read_with(&self, snapshot: &Arc<Snapshot<'a>>, settings: Settings) -> Result<Project<'_>> {
-        self.index.project(Arc::clone(snapshot), Arc::new(Config::new(settings)?))
+    pub fn read_with(&self, snapshot: &Arc<Snapshot>, settings: Settings) -> Result<Project> {
+        Project::read(Arc::clone(snapshot), Arc::new(Config::new(settings)?), &self.index)
     }
 
     /// A path as output shows it: from the project root where it lies below it.
@@ -115,9 +116,9 @@ impl<'a> Workspace<'a> {
     }
 
     /// Reads `commit` as the base of a head whose settings are `current`.
-    pub fn past(&self, commit: Oid, current: &Arc<Config>) -> Result<Past<'_>> {
+    pub fn past(&self, commit: Oid, current: &Arc<Config>) -> Result<Past> {
         let snapshot = Arc::new(self.commit(commit)?);
-        let read = |config: Arc<Config>| self.index.project(Arc::clone(&snapshot), config);
+        let read = |config: Arc<Config>| Project::read(Arc::clone(&snapshot), config, &self.index);
         let own = match snapshot.settings_text(&current.path, config::SIZE_LIMIT)? {
             None if self.site.config_file.is_some() => Ok(Arc::clone(current)),
             None if !current.is_written => Ok(Arc::clone(current)),
@@ -139,7 +140,7 @@ impl<'a> Workspace<'a> {
     }
 
     /// The commit that `--base REV` compares with.
-    pub fn merge_base(&self, revision: &str, source: &Source) -> Result<Oid> {
+    pub fn merge_base(&self, revision: &str, source: &SourceFlags) -> Result<Oid> {
         let repository = self.repository()?;
         let other = repository.commit(revision).context("--base")?;
         let checked = source.rev.as_deref().unwrap_or("HEAD");
@@ -158,7 +159,7 @@ impl<'a> Workspace<'a> {
         &self,
         outcome: &'o Outcome<'p>,
         findings: Vec<Finding>,
-        standard: Standard,
+        standard: Threshold,
     ) -> Report<'o, 'p> {
         Report { prefix: self.prefix(), ..Report::new(outcome, findings, standard, self.site.is_verbose) }
     }
@@ -169,9 +170,9 @@ impl<'a> Workspace<'a> {
     }
 }
 
-fn config_in(snapshot: &Snapshot<'_>, path: &str) -> Result<Config> {
+fn config_in(snapshot: &Snapshot, path: &str) -> Result<Config> {
     match snapshot.settings_text(path, config::SIZE_LIMIT)? {
-        Some(Err(skip @ Skip::TooLarge { .. })) => bail!("{path} {skip}; shorten it"),
+        Some(Err(skip @ NoText::TooLarge { .. })) => bail!("{path} {skip}; shorten it"),
         Some(Err(skip)) => bail!("{path} {skip}; the settings must be in a text file, or be named with --config"),
         Some(Ok(text)) => Config::parse(path, &text),
         None => {
@@ -185,11 +186,11 @@ fn config_in(snapshot: &Snapshot<'_>, path: &str) -> Result<Config> {
     }
 }
 
-pub fn has_requirements(project: &Project<'_>) -> bool {
+pub fn has_requirements(project: &Project) -> bool {
     project.files().iter().any(|file| matches!(file.role, Role::Requirements { .. }))
 }
 
-pub fn demand_requirements(project: &Project<'_>, root: &Path) -> Result<()> {
+pub fn demand_requirements(project: &Project, root: &Path) -> Result<()> {
     if !has_requirements(project) {
         bail!(
             "no requirements file matches `{}` below {}\n\
@@ -209,9 +210,9 @@ pub fn demand_requirements(project: &Project<'_>, root: &Path) -> Result<()> {
 
 /// Runs the gate on `head`, and compares it with `pasts`, which parted at `fork`. With no policy, nothing is compared.
 pub fn judge<'p>(
-    head: &'p Project<'p>,
-    pasts: &[Past<'_>],
-    fork: Option<&Past<'_>>,
+    head: &'p Project,
+    pasts: &[Past],
+    fork: Option<&Past>,
     request: &Request<'_>,
     policy: Option<Policy>,
 ) -> Result<Outcome<'p>> {
@@ -231,7 +232,7 @@ pub fn judge<'p>(
     });
     let (mut outcome, earlier) = (outcome?, earlier?);
     compare::compare(&mut outcome, &earlier[..pasts.len()], earlier.get(pasts.len()), policy)?;
-    let bases: Vec<&Project<'_>> = pasts.iter().map(Past::project).collect();
+    let bases: Vec<&Project> = pasts.iter().map(Past::project).collect();
     let reviews = review::committed::review_new(&outcome, Terms { bases: &bases, ..Terms::default() })?;
     outcome.findings.extend(reviews.into_iter().flat_map(|review| review.findings).filter(|it| it.rule.is_of_review()));
     Ok(outcome)

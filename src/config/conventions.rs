@@ -2,6 +2,8 @@
 //!
 //! Plain string checks, because compiling them as globs would cost more than a whole warm hook.
 
+use crate::text::split_path;
+
 const DEPENDENCIES: &[&str] = &["node_modules", "vendor", ".venv", "venv", "site-packages"];
 const BUILD_OUTPUT: &[&str] = &["target", "dist", "build"];
 /// Below these, `build` is a module and not output.
@@ -22,21 +24,16 @@ pub fn third_party_folder(folder: &str) -> Option<&str> {
 
 /// Whether a walk must enter `folder`. It enters `vendor`, which may be an instance's own folder, but no deeper.
 pub fn may_hold_files(folder: &str) -> bool {
-    let (parent, name) = split(folder);
+    let (parent, name) = split_path(folder);
     name != ".git" && third_party_folder(parent).is_none()
 }
 
-/// A path's folder and its file name.
-pub fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
-}
-
 pub fn in_data_folder(path: &str) -> bool {
-    split(path).0.split('/').any(|name| DATA_FOLDERS.contains(&name))
+    split_path(path).0.split('/').any(|name| DATA_FOLDERS.contains(&name))
 }
 
 pub fn is_named_as_test(path: &str) -> bool {
-    let (folder, name) = split(path);
+    let (folder, name) = split_path(path);
     has_test_name(name) || folder.split('/').any(|name| TEST_FOLDERS.contains(&name) || name.ends_with("Tests"))
 }
 
@@ -56,7 +53,7 @@ fn has_test_name(name: &str) -> bool {
 
 /// False for prose, data, snapshots, media and other files that no test runner executes.
 pub fn is_code(path: &str) -> bool {
-    let name = split(path).1;
+    let name = split_path(path).1;
     let Some((stem, extension)) = name.rsplit_once('.') else {
         return name.contains(|c: char| c.is_lowercase()) && !name.eq_ignore_ascii_case("readme");
     };

@@ -3,8 +3,10 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::conventions::{self, split};
-use super::{Globs, Settings};
+use super::conventions;
+use super::globs::Globs;
+use super::settings::Settings;
+use crate::text::split_path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
@@ -48,7 +50,7 @@ impl Layout {
 
     /// The role of `path`, or why it has none.
     pub fn explain(&self, path: &str) -> Result<Role, &'static str> {
-        let (folder, name) = split(path);
+        let (folder, name) = split_path(path);
         let role = if let Some(&glob) = self.requirements.matching(path).first() {
             Role::Requirements { named_by_folder: self.fixes_name[glob] }
         } else if Self::is_notes_name(name) {
@@ -57,7 +59,7 @@ impl Layout {
             self.test_role(path)?
         };
         // An instance's own folder is never a reason to skip it.
-        let surroundings = if role.is_document() { split(folder).0 } else { folder };
+        let surroundings = if role.is_document() { split_path(folder).0 } else { folder };
         if conventions::third_party_folder(surroundings).is_some() {
             Err("is in a dependency or build folder, which is never scanned")
         } else if !role.is_document() && folder.split('/').any(|name| name == ".aidlc") {
@@ -96,7 +98,7 @@ impl Layout {
 }
 
 fn fixes_name(glob: &str) -> bool {
-    let (folder, name) = split(glob);
+    let (folder, name) = split_path(glob);
     // `specs/*/{spec,requirements}.md` still has one file a folder; `specs/{login,cart}.md` does not.
     !name.contains(['*', '?', '[']) && (!name.contains('{') || folder.contains('*'))
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::Settings;
+use super::settings::Settings;
 
 /// The YAML library's own limit. It applies that only after a scan whose time grows with the square of the depth.
 const DEEPEST: usize = 128;

@@ -15,10 +15,10 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::finding::Place;
-use crate::scan::Grammar;
+use crate::ids::Grammar;
 use crate::wording;
 
-pub use conventions::{has_inline_tests, is_code, may_hold_files, split};
+pub use conventions::{has_inline_tests, is_code, may_hold_files};
 pub use globs::Globs;
 pub use layout::{Layout, Role};
 pub use settings::{InstanceSettings, Level, List, Policy, Referencing, Settings};
@@ -44,7 +44,7 @@ pub struct Config {
 /// Keys beside `traceability` belong to other programs.
 #[derive(Deserialize)]
 #[serde(expecting = "a mapping with a `traceability` key")]
-struct File {
+struct ConfigFile {
     traceability: Option<Settings>,
 }
 
@@ -54,7 +54,7 @@ impl Config {
         let read = || {
             limits::check_text(text)?;
             check_keys(text)?;
-            let written = serde_yaml::from_str::<Option<File>>(text)?.and_then(|file| file.traceability);
+            let written = serde_yaml::from_str::<Option<ConfigFile>>(text)?.and_then(|file| file.traceability);
             let is_written = written.is_some();
             let config = Self::new(written.unwrap_or_default())?;
             anyhow::Ok(Self { is_written, path: path.into(), text: text.to_owned(), ..config })

@@ -7,7 +7,7 @@ use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::finding::{Rule, Severity};
-use crate::scan::{Definitions, Dialect};
+use crate::ids::{Definitions, Dialect};
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a mapping of settings")]

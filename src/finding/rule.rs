@@ -1,4 +1,4 @@
-//! The one table of rules. Settings, `why RULE` and `docs/rules.md` all come from it.
+//! The one table of rules. Settings, `why RULE` and `docs/reference/rules.md` all come from it.
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 

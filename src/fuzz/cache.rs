@@ -8,10 +8,10 @@ use serde::de::DeserializeOwned;
 use serde::ser::SerializeTuple;
 use serde::{Serialize, Serializer};
 
-use super::input::{self, Text};
-use crate::index::{Listing, cache as file};
-use crate::scan::outline::Language;
-use crate::scan::{Document, Facts, References, Structure};
+use super::input::{self, FuzzedText};
+use crate::index::{Facts, Listing, cache_file as file};
+use crate::spec::Document;
+use crate::suite::{Language, References, Structure};
 
 /// A byte for the kind of content, a byte that places some damage, then the content.
 pub fn cache(mut bytes: &[u8]) {
@@ -24,7 +24,7 @@ pub fn cache(mut bytes: &[u8]) {
         2 => check_bytes::<Vec<Facts>>(path, bytes, damage),
         _ => {
             let grammar = input::grammar(&mut bytes);
-            let Some(Text { text, .. }) = Text::decode(bytes) else { return };
+            let Some(FuzzedText { text, .. }) = FuzzedText::decode(bytes) else { return };
             let found = References::scan(&text, grammar);
             let structure = Structure::scan(&text, None, &found.references, grammar);
             let document = Facts::Document(Box::new(Document::scan(&text, grammar)));

@@ -1,15 +1,16 @@
 //! What a review reads: checklists, the locations that they cite, and the criteria of an issue.
 
-use super::input::{self, Text};
-use crate::scan::claim::{Claim, comparable};
-use crate::scan::{Grammar, HandIn, Location, Spot, issue};
+use super::input::{self, FuzzedText};
+use crate::ids::Grammar;
+use crate::spec::claim::comparable;
+use crate::spec::{ChecklistPage, Claim, Location, Spot, issue};
 
 /// A byte for the grammar, then a page that is read as each of these.
 pub fn checklists(mut bytes: &[u8]) {
     let grammar = input::grammar(&mut bytes);
-    let Some(page) = Text::decode(bytes) else { return };
+    let Some(page) = FuzzedText::decode(bytes) else { return };
 
-    let hand_in = HandIn::scan(&page.text, grammar);
+    let hand_in = ChecklistPage::scan(&page.text, grammar);
     hand_in.fenced.into_iter().for_each(|line| page.has_line(line));
     for checklist in &hand_in.checklists {
         page.has_line(checklist.line);

@@ -2,15 +2,15 @@
 
 use rustc_hash::FxHashSet;
 
-use super::input::{self, Text};
-use crate::scan::{self, Document};
+use super::input::{self, FuzzedText};
+use crate::spec::Document;
 
 /// A byte for the grammar, then the file.
 pub fn criteria(mut bytes: &[u8]) {
     let grammar = input::grammar(&mut bytes);
-    let Some(page) = Text::decode(bytes) else { return };
+    let Some(page) = FuzzedText::decode(bytes) else { return };
     let document = Document::scan(&page.text, grammar);
-    scan::may_hold_requirements(&page.text);
+    crate::spec::may_hold_requirements(&page.text);
 
     let ids: FxHashSet<&str> = document.criteria.iter().map(|criterion| criterion.id.as_str()).collect();
     assert_eq!(ids.len(), document.criteria.len(), "an ID has two criteria");

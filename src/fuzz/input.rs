@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use crate::scan::{self, Definitions, Dialect, Grammar};
+use crate::ids::{Definitions, Dialect, Grammar};
+use crate::text;
 
 const DEFINITIONS: [Definitions; 3] = [Definitions::Strict, Definitions::Loose, Definitions::Kiro];
 const PATTERNS: [&str; 4] = [
@@ -34,19 +35,19 @@ pub fn grammar(bytes: &mut &[u8]) -> &'static Grammar {
     })
 }
 
-pub struct Text {
+pub struct FuzzedText {
     pub text: String,
     line_starts: Vec<usize>,
 }
 
-impl Text {
+impl FuzzedText {
     /// None for a binary file. Parsers see nothing but the text, so an equal text means equal facts.
     pub fn decode(bytes: &[u8]) -> Option<Self> {
-        let text = scan::decode(bytes).ok()?.into_owned();
+        let text = text::decode(bytes).ok()?.into_owned();
         let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
         for saved in [format!("\u{feff}{text}").as_bytes(), windows.as_bytes(), &utf16] {
-            assert_eq!(scan::decode(saved).as_deref(), Ok(text.as_str()), "the way a file is saved changed its text");
+            assert_eq!(text::decode(saved).as_deref(), Ok(text.as_str()), "the way a file is saved changed its text");
         }
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = std::iter::once(0).chain(breaks).filter(|&start| start < text.len()).collect();

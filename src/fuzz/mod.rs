@@ -1,5 +1,5 @@
 //! An entry point for each parser: it takes any bytes, and panics if an invariant is broken.
-//! The targets in `fuzz/` and the tests both call these. See `docs/testing.md`.
+//! The targets in `fuzz/` and the tests both call these. See `docs/development/testing.md`.
 
 mod cache;
 mod checklists;

@@ -1,11 +1,11 @@
 //! JUnit XML reports.
 
-use super::input::Text;
-use crate::scan::junit;
+use super::input::FuzzedText;
+use crate::runs::junit;
 
 /// The whole input is the report.
 pub fn results(bytes: &[u8]) {
-    let Some(report) = Text::decode(junit::decode(bytes).as_bytes()) else { return };
+    let Some(report) = FuzzedText::decode(junit::decode(bytes).as_bytes()) else { return };
     let xml = report.text.as_str();
     match junit::read(xml) {
         Ok(cases) => {

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::instances::Instances;
-use super::locations::Sources;
+use super::locations::CitedFiles;
 use super::{Attested, Outcome};
 use crate::finding::{Finding, Place, Rule};
 use crate::index::File;
-use crate::scan::{Attestation, Location};
+use crate::spec::{Attestation, Location};
 
 pub fn apply(outcome: &mut Outcome<'_>) -> Result<()> {
     // Instances whose files share a folder share its testing notes.
@@ -20,7 +20,7 @@ pub fn apply(outcome: &mut Outcome<'_>) -> Result<()> {
             owners_by_file.entry(&file.path).or_insert((file, Vec::new())).1.push(at);
         }
     }
-    let mut sources = Sources::new(outcome.project);
+    let mut sources = CitedFiles::new(outcome.project);
     for (file, owners) in owners_by_file.into_values() {
         let is_selected = owners.iter().any(|&at| outcome.instances[at].is_selected);
         for entry in file.document().iter().flat_map(|document| &document.attestations) {
@@ -84,7 +84,7 @@ fn subject_of(
     }
 }
 
-fn faults(entry: &Attestation, id: &str, place: &Place, sources: &mut Sources<'_>) -> Result<Vec<Finding>> {
+fn faults(entry: &Attestation, id: &str, place: &Place, sources: &mut CitedFiles<'_>) -> Result<Vec<Finding>> {
     if entry.is_empty_promise() {
         let message = format!("the attestation of {id} gives no evidence, so it counts for nothing");
         return Ok(vec![Finding::new(

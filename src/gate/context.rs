@@ -7,18 +7,18 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::instances::Instances;
-use crate::scan::surroundings::{Line, Passage, Surroundings};
+use crate::suite::{Passage, PassageLine, Surroundings};
 
 /// Everything that can name an instance.
-pub struct Names {
+pub struct InstanceNames {
     finder: AhoCorasick,
-    meanings: Vec<(Kind, Vec<usize>)>,
+    meanings: Vec<(NameKind, Vec<usize>)>,
     /// The instances whose names hold each number, ascending.
     by_number: FxHashMap<String, Vec<usize>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Kind {
+enum NameKind {
     Path,
     /// A key, or a name that is more than letters.
     Name,
@@ -28,12 +28,12 @@ enum Kind {
 
 /// Ascending instances, and the first line that names one.
 #[derive(Clone, Default)]
-pub struct Named {
+pub struct NamedInstances {
     pub instances: Vec<usize>,
     pub line: u32,
 }
 
-impl Named {
+impl NamedInstances {
     fn add(&mut self, instances: &[usize], line: u32) {
         if self.instances.is_empty() {
             self.line = line;
@@ -48,17 +48,17 @@ impl Named {
     }
 }
 
-impl Names {
+impl InstanceNames {
     pub fn new(instances: &Instances<'_>) -> Result<Self> {
-        let mut all: FxHashMap<(&str, Kind), Vec<usize>> = FxHashMap::default();
+        let mut all: FxHashMap<(&str, NameKind), Vec<usize>> = FxHashMap::default();
         let mut by_number: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for (at, instance) in instances.iter().enumerate() {
             numbers_in(instance.name).for_each(|number| by_number.entry(number.to_owned()).or_default().push(at));
-            let kind = if instance.name.chars().all(char::is_alphabetic) { Kind::Word } else { Kind::Name };
+            let kind = if instance.name.chars().all(char::is_alphabetic) { NameKind::Word } else { NameKind::Name };
             let key = instance.key.filter(|key| *key != instance.name && instances.named(key).contains(&at));
-            for name in [(&*instance.file.path, Kind::Path), (instance.name, kind)]
+            for name in [(&*instance.file.path, NameKind::Path), (instance.name, kind)]
                 .into_iter()
-                .chain(key.map(|it| (it, Kind::Name)))
+                .chain(key.map(|it| (it, NameKind::Name)))
             {
                 all.entry(name).or_default().push(at);
             }
@@ -66,16 +66,16 @@ impl Names {
         // As the longer name, `FR-001` keeps its number from naming the instance `001`.
         if all.keys().any(|(name, _)| !name.contains(char::is_alphabetic)) {
             let criteria = instances.iter().flat_map(|instance| instance.criteria());
-            criteria.for_each(|criterion| _ = all.entry((&criterion.id, Kind::Name)).or_default());
+            criteria.for_each(|criterion| _ = all.entry((&criterion.id, NameKind::Name)).or_default());
         }
         let (texts, meanings): (Vec<&str>, Vec<_>) =
             all.into_iter().map(|((text, kind), it)| (text, (kind, it))).unzip();
         Ok(Self { finder: AhoCorasick::new(texts)?, meanings, by_number })
     }
 
-    fn in_lines(&self, lines: &[Line], is_explicit_only: bool) -> Named {
-        let mut named = Named::default();
-        for Line { number, text } in lines {
+    fn in_lines(&self, lines: &[PassageLine], is_explicit_only: bool) -> NamedInstances {
+        let mut named = NamedInstances::default();
+        for PassageLine { number, text } in lines {
             let mentions = self.finder.find_overlapping_iter(text).filter_map(|found| {
                 let (kind, instances) = &self.meanings[found.pattern()];
                 Some((found.range(), is_explicit(*kind, text, found.range())?, instances))
@@ -94,7 +94,7 @@ impl Names {
         named
     }
 
-    fn in_passage(&self, passage: &Passage) -> Named {
+    fn in_passage(&self, passage: &Passage) -> NamedInstances {
         self.in_lines(&passage.explicit, true).some().unwrap_or_else(|| self.in_lines(&passage.open, false))
     }
 }
@@ -108,7 +108,7 @@ fn numbers_in(name: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Whether the name at `span` is a path or follows `Feature:`. None when it names nothing there.
-fn is_explicit(kind: Kind, text: &str, span: std::ops::Range<usize>) -> Option<bool> {
+fn is_explicit(kind: NameKind, text: &str, span: std::ops::Range<usize>) -> Option<bool> {
     let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let (before, name, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
     if before.ends_with(is_word) || after.starts_with(is_word) {
@@ -117,58 +117,58 @@ fn is_explicit(kind: Kind, text: &str, span: std::ops::Range<usize>) -> Option<b
     let is_decoration = |c: char| " \t*_`\"'".contains(c);
     let label = before.trim_end_matches(is_decoration).strip_suffix(':').map(|it| it.trim_end_matches(is_decoration));
     let goes_on = after.strip_prefix('-').is_some_and(|rest| rest.starts_with(is_word))
-        || after.strip_prefix(' ').is_some_and(|rest| kind == Kind::Word && rest.starts_with(char::is_lowercase));
+        || after.strip_prefix(' ').is_some_and(|rest| kind == NameKind::Word && rest.starts_with(char::is_lowercase));
     match kind {
-        Kind::Path => (name.contains('/') || !before.ends_with(['/', '-'])).then_some(true),
+        NameKind::Path => (name.contains('/') || !before.ends_with(['/', '-'])).then_some(true),
         _ if label.is_some_and(|label| label.ends_with("Feature")) && !goes_on => Some(true),
-        Kind::Name => Some(false),
-        Kind::Word => None,
+        NameKind::Name => Some(false),
+        NameKind::Word => None,
     }
 }
 
 /// What the places of one file name, each worked out once.
 pub struct Context<'a> {
-    names: &'a Names,
+    names: &'a InstanceNames,
     file: &'a Surroundings,
-    passages: Vec<OnceCell<Named>>,
-    header: OnceCell<Option<Named>>,
+    passages: Vec<OnceCell<NamedInstances>>,
+    header: OnceCell<Option<NamedInstances>>,
     /// For each section, the last one up to it that names anything.
     last_naming: OnceCell<Vec<Option<u32>>>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(names: &'a Names, file: &'a Surroundings) -> Self {
+    pub fn new(names: &'a InstanceNames, file: &'a Surroundings) -> Self {
         let passages = file.passages.iter().map(|_| OnceCell::new()).collect();
         Self { names, file, passages, header: OnceCell::new(), last_naming: OnceCell::new() }
     }
 
-    fn passage(&self, at: u32) -> &Named {
+    fn passage(&self, at: u32) -> &NamedInstances {
         self.passages[at as usize].get_or_init(|| self.names.in_passage(&self.file.passages[at as usize]))
     }
 
-    fn scope(&self, at: u32) -> Option<Named> {
-        let mut named = Named::default();
+    fn scope(&self, at: u32) -> Option<NamedInstances> {
+        let mut named = NamedInstances::default();
         let passages = self.file.scopes[at as usize].passages.iter().map(|&passage| self.passage(passage));
         passages.for_each(|it| named.add(&it.instances, it.line));
         named.some()
     }
 
-    pub fn on_line_of(&self, nth: usize) -> Option<Named> {
+    pub fn on_line_of(&self, nth: usize) -> Option<NamedInstances> {
         self.passage(self.file.spots.get(nth)?.as_ref()?.line).clone().some()
     }
 
     /// `owner` and its rivals, if the ticket number before the reference is in their names and not in its own.
-    pub fn dispute(&self, nth: usize, owner: usize, line: u32) -> Option<Named> {
+    pub fn dispute(&self, nth: usize, owner: usize, line: u32) -> Option<NamedInstances> {
         let rivals = self.names.by_number.get(self.file.spots.get(nth)?.as_ref()?.ticket.as_deref()?)?;
         rivals.binary_search(&owner).is_err().then(|| {
-            let mut named = Named { instances: vec![owner], line };
+            let mut named = NamedInstances { instances: vec![owner], line };
             named.add(rivals, line);
             named
         })
     }
 
     /// What the nearest place that names anything names.
-    pub fn around(&self, nth: usize) -> Option<Named> {
+    pub fn around(&self, nth: usize) -> Option<NamedInstances> {
         let spot = self.file.spots.get(nth)?.as_ref()?;
         if let Some(named) = self.on_line_of(nth) {
             return Some(named);
@@ -186,7 +186,7 @@ impl<'a> Context<'a> {
         Some(named)
     }
 
-    fn by_section(&self, section: Option<u32>) -> Option<Named> {
+    fn by_section(&self, section: Option<u32>) -> Option<NamedInstances> {
         let first_naming = || self.file.header.iter().find_map(|&at| self.passage(at).clone().some());
         let header = self.header.get_or_init(first_naming).clone();
         let last_naming = self.last_naming.get_or_init(|| {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::evidence::Shortfall;
-use super::resolve::Stray;
+use super::resolve::UncountedReference;
 use super::{Graded, Outcome, Status};
 use crate::config::Level;
 use crate::finding::{Finding, Place, Rule};
@@ -41,7 +41,7 @@ fn lacking<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>, rule: Rule) -> Findin
         Level::Tested | Level::Passed => "has no test that passed",
     };
     let mut finding = outcome.finding(rule, graded, predicate, advice(outcome, graded));
-    let of_stray = |stray: &Stray<'_>| {
+    let of_stray = |stray: &UncountedReference<'_>| {
         format!("the reference at {} {}", stray.citation.place(), stray.predicate(&outcome.instances))
     };
     let short = shortfalls(outcome, graded).map(|(place, it)| match it.cause.contains(&format!(" at {place} ")) {
@@ -80,7 +80,7 @@ fn citing_advice<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>) -> String {
 
 impl<'p> Outcome<'p> {
     /// The references that may have been meant for `graded`, and count for nothing.
-    pub(super) fn strays_of(&self, graded: &Graded<'p>) -> impl Iterator<Item = &Stray<'p>> {
+    pub fn strays_of(&self, graded: &Graded<'p>) -> impl Iterator<Item = &UncountedReference<'p>> {
         let (strays, instance) = (self.strays.get(graded.criterion.id.as_str()), graded.instance);
         strays.into_iter().flatten().filter(move |stray| stray.may_mean(instance, &self.instances))
     }

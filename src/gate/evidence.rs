@@ -1,32 +1,31 @@
 //! Whether references sit on live tests. Parsing is dear, so it stops at one live test for each criterion.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::{Citation, Graded, Outcome};
 use crate::config::Level;
 use crate::finding::{Finding, Place, Rule};
-use crate::index::{File, Project};
-use crate::scan::{Placement, Structure};
+use crate::index::{FileIndex, Project};
+use crate::runs::Run;
+use crate::suite::{Placement, Structure};
 
 /// Rounds that pick one file for a criterion, before all of its other files are parsed at once.
 const THRIFTY_ROUNDS: usize = 2;
 
 /// The structures that a run has asked for so far, by position in the project's files.
 pub struct Parsed<'p> {
-    project: &'p Project<'p>,
-    structures: Vec<Option<Arc<Structure>>>,
+    project: &'p Project,
 }
 
 impl<'p> Parsed<'p> {
-    pub fn new(project: &'p Project<'p>) -> Self {
-        Self { project, structures: vec![None; project.files().len()] }
+    pub fn new(project: &'p Project) -> Self {
+        Self { project }
     }
 
     pub fn get(&self, file: usize) -> Option<&Structure> {
-        self.structures[file].as_deref()
+        self.project.known_structure(file.into())
     }
 
     pub fn placement(&self, citation: &Citation<'_>) -> Option<&Placement> {
@@ -38,22 +37,7 @@ impl<'p> Parsed<'p> {
     }
 
     pub fn load(&mut self, files: impl IntoIterator<Item = usize>) -> Result<()> {
-        self.fill(files, |project, files| Ok(project.structures(files)?.into_iter().map(Some).collect()))
-    }
-
-    fn fill(
-        &mut self,
-        files: impl IntoIterator<Item = usize>,
-        get: impl FnOnce(&Project<'_>, &[&File]) -> Result<Vec<Option<Arc<Structure>>>>,
-    ) -> Result<()> {
-        let mut missing: Vec<usize> = files.into_iter().filter(|&at| self.structures[at].is_none()).collect();
-        missing.sort_unstable();
-        missing.dedup();
-        if !missing.is_empty() {
-            let files: Vec<&File> = missing.iter().map(|&at| &self.project.files()[at]).collect();
-            missing.iter().zip(get(self.project, &files)?).for_each(|(&at, structure)| self.structures[at] = structure);
-        }
-        Ok(())
+        self.project.prefetch_structures(files.into_iter().map(FileIndex::new))
     }
 }
 
@@ -64,8 +48,6 @@ pub fn grade(outcome: &mut Outcome<'_>) -> Result<()> {
     let mut pending: Vec<&mut Graded<'_>> =
         criteria.iter_mut().filter(|it| instances[it.instance].is_selected && !it.citations.is_empty()).collect();
     pending.iter_mut().for_each(|graded| graded.evidence = Level::Mentioned);
-    let cited = pending.iter().flat_map(|graded| graded.citing_files()).filter(|&file| is_parsable[file]);
-    parsed.fill(cited, |project, files| Ok(project.known_structures(files)))?;
     for round in 0.. {
         pending.retain_mut(|graded| {
             if graded.citations.iter().any(|citation| parsed.is_live(citation)) {
@@ -90,7 +72,7 @@ pub fn grade(outcome: &mut Outcome<'_>) -> Result<()> {
 }
 
 /// The Rust source files whose references cannot be told from production code without parsing.
-pub fn inline_test_files<'a>(project: &'a Project<'_>) -> impl Iterator<Item = usize> + 'a {
+pub fn inline_test_files<'a>(project: &'a Project) -> impl Iterator<Item = usize> + 'a {
     let files = project.files().iter().enumerate();
     files.filter(|(_, file)| file.has_inline_tests() && file.cites_anything()).map(|(at, _)| at)
 }
@@ -141,7 +123,7 @@ impl<'p> Outcome<'p> {
     }
 
     pub fn has_failing_test(&self, graded: &Graded<'p>) -> bool {
-        graded.citations.iter().any(|citation| self.runs.has_failed(citation))
+        graded.citations.iter().any(|citation| matches!(self.run_of(citation), Some(Run::Failed { .. })))
     }
 
     /// Why `citation` does not reach `level`, if it does not. Its file must have been examined.
@@ -152,7 +134,7 @@ impl<'p> Outcome<'p> {
             _ if level <= Level::Mentioned => return None,
             (Some(Err(reason)), _) => (reason.describe(path), reason.fix()),
             (Some(Ok(_)), _) if level == Level::Tested => return None,
-            (Some(Ok(line)), _) => return self.runs.shortfall(citation, &Place::new(path, *line)),
+            (Some(Ok(line)), _) => return self.run_shortfall(citation, &Place::new(path, *line)),
             (None, Some(Err(limit))) => (format!("{path} {limit}"), "split or reformat the file"),
             (None, _) => (
                 format!("acgate does not parse the language of {path}"),

@@ -4,11 +4,13 @@ use std::cmp::Reverse;
 
 use anyhow::{Result, bail};
 
-use super::resolve::{Doubt, Stray};
-use super::{Basis, Citation, Graded, Instance, Outcome, Status, coverage};
+use super::instances::Instance;
+use super::resolve::{UncountedReference, WhyUncounted};
+use super::{Basis, Citation, Graded, Outcome, Status, coverage};
 use crate::config::{self, Level, Role};
 use crate::finding::{Finding, Place, Rule};
-use crate::scan::{Facts, References};
+use crate::index::Facts;
+use crate::suite::References;
 use crate::wording;
 
 /// What `why` was asked about.
@@ -139,7 +141,7 @@ fn criterion<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>) -> Account {
     account
         .counted
         .extend(graded.attestation.iter().map(|it| (it.place.clone(), format!("attested: {}", it.evidence))));
-    let mut strays: Vec<&Stray<'_>> = outcome.strays_of(graded).collect();
+    let mut strays: Vec<&UncountedReference<'_>> = outcome.strays_of(graded).collect();
     strays.sort_by_cached_key(|stray| Reverse(kinship(stray, instance)));
     account.not_counted.extend(strays.iter().map(|it| (it.citation.place(), it.predicate(&outcome.instances))));
     let is_about_it =
@@ -152,10 +154,10 @@ fn criterion<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>) -> Account {
 }
 
 /// Ranks first the references that something ties to `instance`, then those whose path has most words of its name.
-fn kinship(stray: &Stray<'_>, instance: &Instance<'_>) -> (bool, usize) {
+fn kinship(stray: &UncountedReference<'_>, instance: &Instance<'_>) -> (bool, usize) {
     let (path, name) = (stray.citation.file.path.to_lowercase(), instance.name.to_lowercase());
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 2);
-    (!matches!(stray.doubt, Doubt::Ambiguous(None)), words.filter(|word| path.contains(word)).count())
+    (!matches!(stray.doubt, WhyUncounted::Ambiguous(None)), words.filter(|word| path.contains(word)).count())
 }
 
 fn basis(outcome: &Outcome<'_>, citation: &Citation<'_>, instance: &Instance<'_>) -> String {

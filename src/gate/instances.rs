@@ -6,10 +6,11 @@ use anyhow::{Result, bail};
 use rustc_hash::FxHashMap;
 
 use super::Request;
-use crate::config::{Config, Layout, Level, Role, split};
+use crate::config::{Config, Layout, Level, Role};
 use crate::finding::Place;
 use crate::index::{File, Project};
-use crate::scan::Criterion;
+use crate::spec::Criterion;
+use crate::text::split_path;
 use crate::wording;
 
 pub struct Instance<'p> {
@@ -67,12 +68,12 @@ impl<'p> Deref for Instances<'p> {
 }
 
 impl<'p> Instances<'p> {
-    pub(super) fn find(project: &'p Project<'p>, request: &Request<'_>, judged_by: &Config) -> Result<Self> {
+    pub(super) fn find(project: &'p Project, request: &Request<'_>, judged_by: &Config) -> Result<Self> {
         let settings = &project.config.settings;
         let documents: Vec<&File> = project.files().iter().filter(|file| file.role.is_document()).collect();
-        let is_notes = |file: &File| Layout::is_notes_name(split(&file.path).1);
+        let is_notes = |file: &File| Layout::is_notes_name(split_path(&file.path).1);
         let notes: FxHashMap<&str, &File> =
-            documents.iter().filter(|file| is_notes(file)).map(|file| (split(&file.path).0, *file)).collect();
+            documents.iter().filter(|file| is_notes(file)).map(|file| (split_path(&file.path).0, *file)).collect();
         let are_all_selected = request.instances.is_empty();
         let mut found = Self {
             list: Vec::new(),
@@ -103,7 +104,7 @@ impl<'p> Instances<'p> {
                 name,
                 key,
                 file,
-                notes: notes.get(split(&file.path).0).copied().filter(|notes| notes.path != file.path),
+                notes: notes.get(split_path(&file.path).0).copied().filter(|notes| notes.path != file.path),
                 phase,
                 is_due_as_written,
                 is_due: request.phase.filter(|_| is_selected).map_or(is_due_as_written, |phase| settings.is_due(phase)),
@@ -152,9 +153,9 @@ fn criteria_in(file: &File) -> &[Criterion] {
 }
 
 fn default_name(path: &str, named_by_folder: bool) -> &str {
-    match split(path) {
+    match split_path(path) {
         ("", _) if named_by_folder => "default",
-        (folder, _) if named_by_folder => split(folder).1,
+        (folder, _) if named_by_folder => split_path(folder).1,
         (_, name) => name.rsplit_once('.').map_or(name, |(stem, _)| stem),
     }
 }

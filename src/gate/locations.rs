@@ -8,21 +8,21 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use crate::index::Project;
-use crate::scan::outline::{Kind, Language, Outline};
-use crate::scan::{Location, Spot};
+use crate::spec::{Location, Spot};
+use crate::suite::{CaseKind, Language, Outline};
 use crate::wording;
 
 /// How many parts a branch's name may take in a link to a code host.
 const MOST_BRANCH_PARTS: usize = 4;
 
-pub struct Source {
+pub struct CitedFile {
     pub path: String,
     pub text: String,
     starts: Vec<usize>,
     outline: OnceCell<Option<Outline>>,
 }
 
-impl Source {
+impl CitedFile {
     fn new(path: &str, text: String) -> Self {
         let starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1));
         let starts = starts.filter(|start| *start < text.len()).collect();
@@ -67,14 +67,14 @@ impl Source {
             [Some(name), Some(name.trim_end_matches(')')), first_word].into_iter().chain(before_remark).flatten();
         let found = match self.outline() {
             Some(outline) => names
-                .map(|name| outline.items_named(name))
+                .map(|name| outline.cases_named(name))
                 .map(|mut items| {
-                    items.retain(|&item| !is_test_file || outline.items[item].kind != Kind::Function);
+                    items.retain(|&item| !is_test_file || outline.cases[item].kind != CaseKind::Helper);
                     items
                 })
                 .find(|items| !items.is_empty())
                 .map(|items| {
-                    let item = &outline.items[items[0]];
+                    let item = &outline.cases[items[0]];
                     (item.line..=self.line_at(item.span.end - 1).max(item.line), items)
                 }),
             None => {
@@ -96,27 +96,27 @@ impl Source {
 }
 
 /// A location that exists.
-pub struct Found {
-    pub source: Rc<Source>,
+pub struct CitedLines {
+    pub source: Rc<CitedFile>,
     pub lines: RangeInclusive<u32>,
     /// For a location that gives a name, the outline's items of that name.
     pub named: Vec<usize>,
 }
 
 /// Reads each cited file once.
-pub struct Sources<'p> {
-    project: &'p Project<'p>,
+pub struct CitedFiles<'p> {
+    project: &'p Project,
     /// None for a file that is not there.
-    read: FxHashMap<String, Option<Result<Rc<Source>, String>>>,
+    read: FxHashMap<String, Option<Result<Rc<CitedFile>, String>>>,
 }
 
-impl<'p> Sources<'p> {
-    pub fn new(project: &'p Project<'p>) -> Self {
+impl<'p> CitedFiles<'p> {
+    pub fn new(project: &'p Project) -> Self {
         Self { project, read: FxHashMap::default() }
     }
 
     /// What is at `location`, or what is wrong with it.
-    pub fn find(&mut self, location: &Location) -> Result<Result<Found, String>> {
+    pub fn find(&mut self, location: &Location) -> Result<Result<CitedLines, String>> {
         for path in spellings(location) {
             let Some(source) = self.file(&path)? else { continue };
             let file = self.project.listing.get(&path);
@@ -126,7 +126,7 @@ impl<'p> Sources<'p> {
                     Spot::Lines(lines) => (lines.clone(), source.lines_at(lines)?),
                     Spot::Test(name) => source.test_named(name, is_test_file)?,
                 };
-                Ok(Found { source, lines, named })
+                Ok(CitedLines { source, lines, named })
             }));
         }
         Ok(Err(match normalize(&location.path) {
@@ -135,10 +135,10 @@ impl<'p> Sources<'p> {
         }))
     }
 
-    fn file(&mut self, path: &str) -> Result<Option<Result<Rc<Source>, String>>> {
+    fn file(&mut self, path: &str) -> Result<Option<Result<Rc<CitedFile>, String>>> {
         if !self.read.contains_key(path) {
             let source = |text: Result<String, _>| {
-                text.map(|text| Rc::new(Source::new(path, text))).map_err(|skip| format!("{path} {skip}"))
+                text.map(|text| Rc::new(CitedFile::new(path, text))).map_err(|skip| format!("{path} {skip}"))
             };
             self.read.insert(path.to_owned(), self.project.text(path)?.map(source));
         }

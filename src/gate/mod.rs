@@ -1,14 +1,13 @@
 //! Facts to findings: which criteria are due, which references count for them, and what is missing.
 
 mod attest;
-pub mod compare;
 mod context;
 mod coverage;
-mod evidence;
+pub mod evidence;
 pub mod explain;
 mod instances;
 pub mod locations;
-mod resolve;
+pub mod resolve;
 mod results;
 mod soundness;
 
@@ -17,15 +16,18 @@ use rustc_hash::FxHashMap;
 
 use crate::config::{Config, Level, Settings};
 use crate::finding::{Finding, Place, Severity};
-use crate::index::{File, Project};
-use crate::scan::{Criterion, Reference};
+use crate::index::{File, FileIndex, Project, ReferenceIndex};
+use crate::runs::{Runs, TestReports};
+use crate::spec::Criterion;
+use crate::suite::Reference;
 use crate::wording;
+use instances::Instances;
+use resolve::{UncountedReference, WhyUncounted};
 
 pub use evidence::Shortfall;
+pub use explain::{Account, Topic};
 pub use instances::Instance;
-use instances::Instances;
-use resolve::{Doubt, Stray};
-pub use results::{Results, ResultsFile};
+pub use locations::{CitedFiles, CitedLines};
 
 /// What a run asks of a project, beyond what the project's own settings say.
 #[derive(Clone, Default)]
@@ -35,7 +37,7 @@ pub struct Request<'a> {
     /// The phase to take them to be at.
     pub phase: Option<&'a str>,
     pub require: Option<Level>,
-    pub results: Option<&'a Results>,
+    pub results: Option<&'a TestReports>,
     /// Whether `tested` is the most to ask for, as in a hook or a base, which have no results.
     pub stops_at_tested: bool,
     /// The settings whose `require` and `rules` apply, when not the project's own.
@@ -53,11 +55,15 @@ pub struct Citation<'p> {
     pub reference: &'p Reference,
     pub basis: Basis,
     /// The position of the file in the project, and of the reference in the file.
-    file_index: u32,
-    nth: u32,
+    pub file_index: u32,
+    pub nth: u32,
 }
 
 impl Citation<'_> {
+    pub fn index(&self) -> ReferenceIndex {
+        ReferenceIndex { file: FileIndex::from_raw(self.file_index), nth: self.nth }
+    }
+
     pub fn place(&self) -> Place {
         Place::new(&self.file.path, self.reference.line)
     }
@@ -120,17 +126,17 @@ impl Status {
 }
 
 pub struct Outcome<'p> {
-    pub project: &'p Project<'p>,
+    pub project: &'p Project,
     pub instances: Instances<'p>,
     pub criteria: Vec<Graded<'p>>,
     pub findings: Vec<Finding>,
     /// The references that counted for nothing, by ID.
-    strays: FxHashMap<&'p str, Vec<Stray<'p>>>,
-    parsed: evidence::Parsed<'p>,
-    runs: results::Runs,
+    pub strays: FxHashMap<&'p str, Vec<UncountedReference<'p>>>,
+    pub parsed: evidence::Parsed<'p>,
+    pub runs: Option<Runs>,
 }
 
-pub fn evaluate<'p>(project: &'p Project<'p>, request: &Request<'_>) -> Result<Outcome<'p>> {
+pub fn evaluate<'p>(project: &'p Project, request: &Request<'_>) -> Result<Outcome<'p>> {
     let phases = project.config.settings.phases();
     if let Some(phase) = request.phase.filter(|phase| !phases.contains(phase)) {
         bail!(wording::unknown("phase", phase, &phases));
@@ -160,7 +166,7 @@ pub fn apply_severities(findings: &mut Vec<Finding>, settings: &Settings) {
 
 impl<'p> Outcome<'p> {
     /// The criteria, with no evidence yet.
-    fn new(project: &'p Project<'p>, request: &Request<'_>) -> Result<Self> {
+    pub fn new(project: &'p Project, request: &Request<'_>) -> Result<Self> {
         let instances = Instances::find(project, request, request.judged_by.unwrap_or(&project.config))?;
         let criteria = instances.iter().enumerate().flat_map(|(instance, it)| {
             let ungraded = move |criterion| Graded {
@@ -180,7 +186,7 @@ impl<'p> Outcome<'p> {
             findings: Vec::new(),
             strays: FxHashMap::default(),
             parsed: evidence::Parsed::new(project),
-            runs: results::Runs::default(),
+            runs: None,
         })
     }
 
@@ -212,8 +218,9 @@ impl<'p> Outcome<'p> {
         let is_it =
             |citation: &Citation<'_>| *citation.file.path == *path && citation.reference.offset == reference.offset;
         let is_listed = self.project.listing.get(path).is_some();
-        let may_mean_it =
-            |stray: &Stray<'_>| is_it(&stray.citation) && !matches!(stray.doubt, Doubt::UnknownInstance(_));
+        let may_mean_it = |stray: &UncountedReference<'_>| {
+            is_it(&stray.citation) && !matches!(stray.doubt, WhyUncounted::UnknownInstance(_))
+        };
         is_listed && !graded.citations.iter().any(is_it) && !self.strays_of(graded).any(may_mean_it)
     }
 
@@ -222,7 +229,7 @@ impl<'p> Outcome<'p> {
         self.strays
             .values()
             .flatten()
-            .filter(|stray| matches!(stray.doubt, Doubt::Ambiguous(_)))
+            .filter(|stray| matches!(stray.doubt, WhyUncounted::Ambiguous(_)))
             .map(|stray| &stray.citation)
     }
 
@@ -250,7 +257,7 @@ impl<'p> Outcome<'p> {
     }
 
     /// A finding about one criterion, at its definition.
-    fn finding(
+    pub fn finding(
         &self,
         rule: crate::finding::Rule,
         graded: &Graded<'p>,

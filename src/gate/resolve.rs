@@ -6,21 +6,21 @@ use std::sync::Arc;
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
-use super::context::{Context, Named, Names};
+use super::context::{Context, InstanceNames, NamedInstances};
 use super::instances::Instances;
 use super::{Basis, Citation, Outcome, evidence};
 use crate::finding::{Finding, Place, Rule};
 use crate::index::{File, Project};
-use crate::scan::{Directive, Form, Reference, References};
+use crate::suite::{Directive, Reference, ReferenceForm, References};
 use crate::wording;
 
 /// A reference that counts for nothing.
-pub struct Stray<'p> {
+pub struct UncountedReference<'p> {
     pub citation: Citation<'p>,
-    pub doubt: Doubt<'p>,
+    pub doubt: WhyUncounted<'p>,
 }
 
-pub enum Doubt<'p> {
+pub enum WhyUncounted<'p> {
     /// Ascending indexes of instances; None for all that define the ID.
     Ambiguous(Option<Arc<[usize]>>),
     UnknownInstance(&'p str),
@@ -30,13 +30,15 @@ pub enum Doubt<'p> {
     Production([usize; 1]),
 }
 
-impl Stray<'_> {
+impl UncountedReference<'_> {
     fn candidates<'a>(&'a self, instances: &'a Instances<'_>) -> &'a [usize] {
         match &self.doubt {
-            Doubt::Ambiguous(Some(candidates)) => candidates,
-            Doubt::Undefined(owners) => owners,
-            Doubt::Production(owner) => owner,
-            Doubt::Ambiguous(None) | Doubt::UnknownInstance(_) => instances.definers(&self.citation.reference.id),
+            WhyUncounted::Ambiguous(Some(candidates)) => candidates,
+            WhyUncounted::Undefined(owners) => owners,
+            WhyUncounted::Production(owner) => owner,
+            WhyUncounted::Ambiguous(None) | WhyUncounted::UnknownInstance(_) => {
+                instances.definers(&self.citation.reference.id)
+            }
         }
     }
 
@@ -49,17 +51,17 @@ impl Stray<'_> {
     pub fn predicate(&self, instances: &Instances<'_>) -> String {
         let names = wording::list(self.candidates(instances).iter().map(|&at| format!("`{}`", instances[at].name)), 4);
         match (&self.doubt, self.citation.basis) {
-            (Doubt::Ambiguous(_), Basis::Context { line }) => {
+            (WhyUncounted::Ambiguous(_), Basis::Context { line }) => {
                 format!("is ambiguous between {names}, named at or near line {line}")
             }
-            (Doubt::Undefined(_), Basis::Context { line }) => {
+            (WhyUncounted::Undefined(_), Basis::Context { line }) => {
                 format!("is not defined by {names}, which line {line} names")
             }
-            (Doubt::Ambiguous(_), _) => format!("is ambiguous between {names}"),
-            (Doubt::UnknownInstance(name), _) => format!("is tied to `{name}`, which is no instance"),
-            (Doubt::Undefined(owners), _) if owners.is_empty() => "is defined by no instance".to_owned(),
-            (Doubt::Undefined(_), _) => format!("is not defined by {names}"),
-            (Doubt::Production(_), _) => "is outside any `#[cfg(test)]` or `#[test]` item".to_owned(),
+            (WhyUncounted::Ambiguous(_), _) => format!("is ambiguous between {names}"),
+            (WhyUncounted::UnknownInstance(name), _) => format!("is tied to `{name}`, which is no instance"),
+            (WhyUncounted::Undefined(owners), _) if owners.is_empty() => "is defined by no instance".to_owned(),
+            (WhyUncounted::Undefined(_), _) => format!("is not defined by {names}"),
+            (WhyUncounted::Production(_), _) => "is outside any `#[cfg(test)]` or `#[test]` item".to_owned(),
         }
     }
 }
@@ -67,7 +69,7 @@ impl Stray<'_> {
 /// Gives each criterion its citations, and reports the references that count for none.
 pub fn attribute(outcome: &mut Outcome<'_>) -> Result<()> {
     let project = outcome.project;
-    let names = project.config.settings.context.then(|| Names::new(&outcome.instances)).transpose()?;
+    let names = project.config.settings.context.then(|| InstanceNames::new(&outcome.instances)).transpose()?;
     let is_bare = |found: &References, it: &Reference| {
         outcome.instances.named(&it.attached).is_empty() && found.directive_over(it).is_none()
     };
@@ -93,11 +95,12 @@ pub fn attribute(outcome: &mut Outcome<'_>) -> Result<()> {
                 !has_inline_tests || outcome.parsed.placement(&citation).is_some_and(|it| it.is_test_code);
             match target {
                 Ok(position) if is_test_code => outcome.criteria[position].citations.push(citation),
-                Ok(position) => {
-                    strays.push(Stray { citation, doubt: Doubt::Production([outcome.criteria[position].instance]) })
-                }
-                Err(Doubt::Undefined(_)) if reference.form == Form::Implied => {}
-                Err(doubt) => strays.extend(is_test_code.then_some(Stray { citation, doubt })),
+                Ok(position) => strays.push(UncountedReference {
+                    citation,
+                    doubt: WhyUncounted::Production([outcome.criteria[position].instance]),
+                }),
+                Err(WhyUncounted::Undefined(_)) if reference.form == ReferenceForm::Implied => {}
+                Err(doubt) => strays.extend(is_test_code.then_some(UncountedReference { citation, doubt })),
             }
         }
         if !strays.is_empty() || !found.directives.is_empty() {
@@ -112,7 +115,7 @@ pub fn attribute(outcome: &mut Outcome<'_>) -> Result<()> {
 }
 
 struct Resolver<'a, 'p> {
-    project: &'p Project<'p>,
+    project: &'p Project,
     instances: &'a Instances<'p>,
     file: &'p File,
     found: &'p References,
@@ -122,7 +125,7 @@ struct Resolver<'a, 'p> {
 }
 
 /// The index of a criterion, or why there is none.
-type Target<'p> = Result<usize, Doubt<'p>>;
+type Target<'p> = Result<usize, WhyUncounted<'p>>;
 
 impl<'p> Resolver<'_, 'p> {
     fn resolve(&self, nth: usize, reference: &'p Reference) -> (Basis, Target<'p>) {
@@ -147,13 +150,13 @@ impl<'p> Resolver<'_, 'p> {
                 _ => named,
             }),
         });
-        if let Some(Named { instances, line }) = named {
+        if let Some(NamedInstances { instances, line }) = named {
             return (Basis::Context { line }, self.within(&instances, "", &reference.id));
         }
         match (self.scope(), definers) {
-            ([], []) => (Basis::OnlyDefiner, Err(Doubt::Undefined(Vec::new()))),
+            ([], []) => (Basis::OnlyDefiner, Err(WhyUncounted::Undefined(Vec::new()))),
             ([], [only]) => (Basis::OnlyDefiner, self.only_definer(&[*only], &reference.id)),
-            ([], _) => (Basis::OnlyDefiner, Err(Doubt::Ambiguous(None))),
+            ([], _) => (Basis::OnlyDefiner, Err(WhyUncounted::Ambiguous(None))),
             (scope, _) => (Basis::Scope, self.only_definer(scope, &reference.id)),
         }
     }
@@ -196,28 +199,28 @@ impl<'p> Resolver<'_, 'p> {
     /// The criterion `id` of the instance that `name` stands for.
     fn within(&self, named: &[usize], name: &'p str, id: &str) -> Target<'p> {
         match named {
-            [] => Err(Doubt::UnknownInstance(name)),
-            [only] => self.instances[*only].position_of(id).ok_or_else(|| Doubt::Undefined(vec![*only])),
-            several => Err(Doubt::Ambiguous(Some(several.into()))),
+            [] => Err(WhyUncounted::UnknownInstance(name)),
+            [only] => self.instances[*only].position_of(id).ok_or_else(|| WhyUncounted::Undefined(vec![*only])),
+            several => Err(WhyUncounted::Ambiguous(Some(several.into()))),
         }
     }
 
     fn only_definer(&self, among: &[usize], id: &str) -> Target<'p> {
         let mut defining = among.iter().filter_map(|&at| Some((at, self.instances[at].position_of(id)?)));
         match (defining.next(), defining.clone().next()) {
-            (None, _) => Err(Doubt::Undefined(among.to_vec())),
+            (None, _) => Err(WhyUncounted::Undefined(among.to_vec())),
             (Some((_, position)), None) => Ok(position),
             (Some((first, _)), Some(_)) => {
-                Err(Doubt::Ambiguous(Some(std::iter::once(first).chain(defining.map(|(at, _)| at)).collect())))
+                Err(WhyUncounted::Ambiguous(Some(std::iter::once(first).chain(defining.map(|(at, _)| at)).collect())))
             }
         }
     }
 }
 
 /// The findings for one file: each doubt once, and each directive that names no instance.
-fn report(outcome: &Outcome<'_>, resolver: &Resolver<'_, '_>, strays: &[Stray<'_>]) -> Vec<Finding> {
+fn report(outcome: &Outcome<'_>, resolver: &Resolver<'_, '_>, strays: &[UncountedReference<'_>]) -> Vec<Finding> {
     let instances = &outcome.instances;
-    let bears = |stray: &&Stray<'_>| {
+    let bears = |stray: &&UncountedReference<'_>| {
         let is_asked_about = |&at: &usize| instances[at].is_selected && !instances[at].criteria().is_empty();
         instances.are_all_selected || stray.candidates(instances).iter().any(is_asked_about)
     };
@@ -225,16 +228,16 @@ fn report(outcome: &Outcome<'_>, resolver: &Resolver<'_, '_>, strays: &[Stray<'_
     for stray in strays.iter().filter(bears) {
         let id = stray.citation.reference.id.as_str();
         let about = match (&stray.doubt, stray.citation.basis) {
-            (Doubt::UnknownInstance(_), Basis::Directive { line }) => {
+            (WhyUncounted::UnknownInstance(_), Basis::Directive { line }) => {
                 misdirected.insert(line);
                 continue;
             }
-            (Doubt::UnknownInstance(name), _) => (Rule::UnknownInstance, *name),
-            (Doubt::Undefined(owners), _) => {
+            (WhyUncounted::UnknownInstance(name), _) => (Rule::UnknownInstance, *name),
+            (WhyUncounted::Undefined(owners), _) => {
                 (Rule::UnknownCriterion, owners.first().map_or("", |&at| instances[at].name))
             }
-            (Doubt::Ambiguous(_), _) => (Rule::AmbiguousReference, ""),
-            (Doubt::Production(_), _) => continue,
+            (WhyUncounted::Ambiguous(_), _) => (Rule::AmbiguousReference, ""),
+            (WhyUncounted::Production(_), _) => continue,
         };
         if seen.insert((id, about)) {
             findings.extend(finding(outcome, stray, about.0));
@@ -254,13 +257,13 @@ fn report(outcome: &Outcome<'_>, resolver: &Resolver<'_, '_>, strays: &[Stray<'_
     findings
 }
 
-fn finding(outcome: &Outcome<'_>, stray: &Stray<'_>, rule: Rule) -> Option<Finding> {
+fn finding(outcome: &Outcome<'_>, stray: &UncountedReference<'_>, rule: Rule) -> Option<Finding> {
     let (instances, id) = (&outcome.instances, stray.citation.reference.id.as_str());
     let message = format!("{id} {}, so it counts for nothing", stray.predicate(instances));
     let finding = |fix: String| Finding::new(rule, stray.citation.place(), message, fix).id(id);
     let cited = outcome.project.config.grammar.citation(id);
     Some(match &stray.doubt {
-        Doubt::Ambiguous(_) => {
+        WhyUncounted::Ambiguous(_) => {
             let is_retired =
                 |&&at: &&usize| instances[at].position_of(id).is_some_and(|it| outcome.criteria[it].criterion.retired);
             stray.candidates(instances).iter().find(|at| !is_retired(at))?;
@@ -274,9 +277,9 @@ fn finding(outcome: &Outcome<'_>, stray: &Stray<'_>, rule: Rule) -> Option<Findi
                 "name the instance that it tests, as `NAME/{cited}` or in a comment `acgate-instance: NAME` above it"
             ))
         }
-        Doubt::Production(_) => return None,
-        Doubt::UnknownInstance(name) => finding(rename_advice(name, instances)).subject(*name),
-        Doubt::Undefined(owners) => {
+        WhyUncounted::Production(_) => return None,
+        WhyUncounted::UnknownInstance(name) => finding(rename_advice(name, instances)).subject(*name),
+        WhyUncounted::Undefined(owners) => {
             let finding = finding(format!(
                 "correct the ID, or define {id}; if it is no reference, add `acgate-ignore` to the line"
             ));

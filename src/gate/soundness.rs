@@ -4,10 +4,14 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::{Instance, Outcome, Request};
+use super::instances::Instance;
+use super::{Outcome, Request};
 use crate::config::Settings;
 use crate::finding::{Finding, Place, Rule};
-use crate::scan::{Criterion, Document, Facts, Skip, split_number};
+use crate::ids::split_number;
+use crate::index::Facts;
+use crate::spec::{Criterion, Document};
+use crate::text::NoText;
 use crate::wording;
 
 pub fn check(outcome: &Outcome<'_>, request: &Request<'_>) -> Vec<Finding> {
@@ -44,17 +48,17 @@ fn duplicate_name(outcome: &Outcome<'_>, instance: &Instance<'_>) -> Option<Find
     })
 }
 
-fn unreadable(instance: &Instance<'_>, skip: &Skip) -> Finding {
+fn unreadable(instance: &Instance<'_>, skip: &NoText) -> Finding {
     let message = format!("{} {skip}, so its criteria cannot be checked", instance.file.path);
     Finding::new(Rule::UnreadableRequirements, instance.place(1), message, remedy(skip))
 }
 
-fn remedy(skip: &Skip) -> &'static str {
+fn remedy(skip: &NoText) -> &'static str {
     match skip {
-        Skip::Binary => "save it as UTF-8 text, or list it under `exclude`",
-        Skip::TooLarge { .. } => "split it, raise `max_file_size`, or list it under `exclude`",
-        Skip::SymbolicLink => "replace the link with the file, or list it under `exclude`",
-        Skip::Unreadable(_) => "make it readable, or list it under `exclude`",
+        NoText::Binary => "save it as UTF-8 text, or list it under `exclude`",
+        NoText::TooLarge { .. } => "split it, raise `max_file_size`, or list it under `exclude`",
+        NoText::SymbolicLink => "replace the link with the file, or list it under `exclude`",
+        NoText::Unreadable(_) => "make it readable, or list it under `exclude`",
     }
 }
 

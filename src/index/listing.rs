@@ -4,17 +4,32 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::facts::Facts;
 use crate::config::{self, Role};
-use crate::scan::outline::Language;
-use crate::scan::{Document, Facts, References};
 use crate::snapshot::Oid;
+use crate::spec::Document;
+use crate::suite::{Language, Reference, References};
 
+index_vec::define_index_type! {
+    /// A file's position in its project's listing.
+    pub struct FileIndex = u32;
+}
+
+/// One reference of a project: the `nth` in its file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ReferenceIndex {
+    pub file: FileIndex,
+    pub nth: u32,
+}
+
+/// A requirements file, testing notes or a test file, with what a scan found in it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct File {
     pub path: Arc<str>,
     pub role: Role,
     pub facts: Arc<Facts>,
-    pub(super) blob: Option<Id>,
+    /// None for a file on disk.
+    pub(super) blob: Option<ObjectId>,
 }
 
 impl File {
@@ -28,15 +43,25 @@ impl File {
 
     /// Whether the content is known to differ. Of a file on disk that has no text, nothing is known.
     pub fn differs_from(&self, other: &Self) -> bool {
-        match (self.blob.zip(other.blob), &*self.facts, &*other.facts) {
-            _ if Arc::ptr_eq(&self.facts, &other.facts) && self.blob == other.blob => false,
-            (Some((own, others)), Facts::Skipped(_), Facts::Skipped(_)) => own != others,
-            _ => self.facts.digest() != other.facts.digest(),
+        if Arc::ptr_eq(&self.facts, &other.facts) && self.blob == other.blob {
+            return false;
+        }
+        match (self.facts.digest(), other.facts.digest()) {
+            (None, None) => self.blob.is_some() && other.blob.is_some() && self.blob != other.blob,
+            (own, others) => own != others,
+        }
+    }
+
+    /// The references in it, which are none unless it is a test file.
+    pub fn cited(&self) -> &[Reference] {
+        match self.references() {
+            Some(found) => &found.references,
+            None => &[],
         }
     }
 
     pub fn cites_anything(&self) -> bool {
-        self.references().is_some_and(|found| !found.references.is_empty())
+        !self.cited().is_empty()
     }
 
     pub fn language(&self) -> Option<Language> {
@@ -48,16 +73,18 @@ impl File {
         config::has_inline_tests(&self.path)
     }
 
-    pub(super) fn key(&self) -> Option<Key> {
-        self.blob.map(|blob| Key { blob, is_document: self.role.is_document() })
+    pub(super) fn key(&self) -> Option<FactsKey> {
+        self.blob.map(|blob| FactsKey { blob, is_document: self.role.is_document() })
     }
 }
 
+/// Every file of a snapshot that has a role.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Listing {
     /// Sorted by path.
     pub files: Vec<File>,
-    pub(super) tree: Option<Id>,
+    /// The git tree that it lists. None for the working tree.
+    pub(super) tree: Option<ObjectId>,
     /// The fingerprint of the layout that chose the files.
     pub(super) layout: String,
 }
@@ -70,22 +97,22 @@ impl Listing {
 
 /// What a file's facts depend on, besides the settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct Key {
-    pub blob: Id,
+pub(super) struct FactsKey {
+    pub blob: ObjectId,
     pub is_document: bool,
 }
 
 /// A git object id that can be stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Id(pub Oid);
+pub(super) struct ObjectId(pub Oid);
 
-impl Serialize for Id {
+impl Serialize for ObjectId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_bytes(self.0.as_bytes())
     }
 }
 
-impl<'de> Deserialize<'de> for Id {
+impl<'de> Deserialize<'de> for ObjectId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Oid::from_bytes(Deserialize::deserialize(deserializer)?).map(Self).map_err(de::Error::custom)
     }

@@ -1,101 +1,155 @@
 //! The narrow interface through which the gate sees a snapshot.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail};
+use index_vec::{IndexSlice, IndexVec};
 
-use super::structures::Key;
-use super::{File, Index, Listing};
-use crate::config::Config;
-use crate::scan::{self, Digest, Skip, Structure};
-use crate::snapshot::{Origin, Snapshot, Text};
+use super::caches::Index;
+use super::listing::{File, FileIndex, Listing};
+use super::parses::ParseKey;
+use super::scan::{Scanner, in_parallel};
+use crate::config::{Config, Role};
+use crate::snapshot::{FileText, Origin, Snapshot};
+use crate::suite::{Language, Outline, Structure};
+use crate::text::{self, Digest, NoText};
 
-/// One snapshot, read with one config.
-pub struct Project<'a> {
+/// The files of one snapshot, read with one config. Whatever is asked of a file is parsed then, and only once.
+pub struct Project {
     pub config: Arc<Config>,
     pub listing: Arc<Listing>,
-    pub(super) snapshot: Arc<Snapshot<'a>>,
-    pub(super) index: &'a Index,
+    scanner: Scanner,
+    /// The structures that have been asked for, so that asking again takes no lock.
+    structures: OnceLock<IndexVec<FileIndex, OnceLock<Arc<Structure>>>>,
 }
 
-impl<'a> Project<'a> {
-    /// The same project with only these of its files, whose structures go to `index`.
-    pub fn narrowed_to(&self, mut files: Vec<&File>, index: &'a Index) -> Self {
-        files.sort_by_key(|file| &file.path);
-        let listing = Arc::new(Listing { files: files.into_iter().cloned().collect(), ..Listing::default() });
-        Self { config: Arc::clone(&self.config), listing, snapshot: Arc::clone(&self.snapshot), index }
+impl Project {
+    /// Reads `snapshot` as `config` says, scanning only what `index` does not know.
+    pub fn read(snapshot: Arc<Snapshot>, config: Arc<Config>, index: &Index) -> Result<Self> {
+        let scanner = Scanner { snapshot, caches: index.caches_for(&config), config: Arc::clone(&config) };
+        Ok(Self { config, listing: scanner.list()?, scanner, structures: OnceLock::new() })
     }
 
-    pub fn files(&self) -> &[File] {
-        &self.listing.files
+    /// A project of these paths and texts, for tests in process. `settings` is a YAML mapping.
+    #[cfg(test)]
+    pub fn in_memory(settings: &str, files: &[(&str, &str)]) -> Self {
+        let config = Config::parse(crate::config::PATH, &format!("traceability: {{{settings}}}")).unwrap();
+        Self::read(Arc::new(Snapshot::in_memory(files)), Arc::new(config), &Index::default()).unwrap()
+    }
+
+    /// The same project with only these of its files, and with no cache: for a few, parsing is quicker than opening it.
+    pub fn narrowed_to(&self, mut files: Vec<&File>) -> Self {
+        files.sort_by_key(|file| &file.path);
+        let listing = Arc::new(Listing { files: files.into_iter().cloned().collect(), ..Listing::default() });
+        let scanner = Scanner { caches: Index::default().caches_for(&self.config), ..self.scanner.clone() };
+        Self { config: Arc::clone(&self.config), listing, scanner, structures: OnceLock::new() }
+    }
+
+    /// The requirements files, testing notes and tests, by path.
+    pub fn files(&self) -> &IndexSlice<FileIndex, [File]> {
+        IndexSlice::new(&self.listing.files)
+    }
+
+    pub fn has_requirements(&self) -> bool {
+        self.files().iter().any(|file| matches!(file.role, Role::Requirements { .. }))
     }
 
     /// Whether the files come from git, and not from the working tree.
     pub fn is_recorded(&self) -> bool {
-        self.snapshot.tree().is_some()
+        self.scanner.snapshot.tree().is_some()
+    }
+
+    /// Where the bytes of any file in the snapshot are.
+    pub fn origin(&self, path: &str) -> Result<Option<Origin>> {
+        self.scanner.snapshot.find(path)
     }
 
     /// The text of any file in the snapshot.
-    pub fn text(&self, path: &str) -> Result<Text> {
-        self.snapshot.text(path, self.config.settings.max_file_size)
+    pub fn text(&self, path: &str) -> Result<FileText> {
+        self.scanner.snapshot.text(path, self.config.settings.max_file_size)
     }
 
     /// The identity of any file's text, or None if it has none.
     pub fn digest(&self, path: &str) -> Result<Option<Digest>> {
-        match self.listing.get(path) {
-            Some(file) => Ok(file.facts.digest()),
-            None => Ok(self.text(path)?.and_then(Result::ok).map(|text| scan::digest(&text))),
+        if let Some(file) = self.listing.get(path) {
+            return Ok(file.facts.digest());
         }
-    }
-
-    fn read<T>(&self, origin: &Origin, consume: impl FnOnce(Result<&str, Skip>) -> T) -> Result<T> {
-        self.index.read(&self.snapshot, origin, &self.config, consume)
+        match self.text(path)? {
+            Some(Ok(text)) => Ok(Some(text::digest(&text))),
+            _ => Ok(None),
+        }
     }
 
     /// Hands `consume` the very text that the facts of `file` came from.
     pub fn reread<T>(&self, file: &File, consume: impl FnOnce(&str) -> T) -> Result<T> {
-        let origin = file.blob.map_or_else(|| self.snapshot.find(&file.path), |blob| Ok(Some(Origin::Blob(blob.0))))?;
-        let is_same = |text: &&str| file.blob.is_some() || Some(scan::digest(text)) == file.facts.digest();
-        let read = |origin| self.read(&origin, |text| text.ok().filter(is_same).map(consume));
-        match origin.map(read).transpose()?.flatten() {
-            Some(result) => Ok(result),
-            None => bail!("{} changed while it was being read; run acgate again", file.path),
+        let origin = match file.blob {
+            Some(blob) => Some(Origin::Blob(blob.0)),
+            None => self.origin(&file.path)?,
+        };
+        let consume_if_same = |text: Result<&str, NoText>| {
+            let text = text.ok()?;
+            let is_same = file.blob.is_some() || Some(text::digest(text)) == file.facts.digest();
+            if is_same { Some(consume(text)) } else { None }
+        };
+        if let Some(origin) = origin
+            && let Some(result) = self.scanner.read(&origin, consume_if_same)?
+        {
+            return Ok(result);
+        }
+        bail!("{} changed while it was being read; run acgate again", file.path)
+    }
+
+    /// Where each reference of a test file stands.
+    pub fn structure(&self, index: FileIndex) -> Result<&Structure> {
+        if let Some(structure) = self.known_structure(index) {
+            return Ok(structure);
+        }
+        let file = &self.files()[index];
+        let structure = self.reread(file, |text| {
+            let parse = || Arc::new(Structure::scan(text, file.language(), file.cited(), &self.config.grammar));
+            self.scanner.caches.structures.get_or_parse(parse_key(file), parse)
+        })?;
+        Ok(self.structure_cell(index).get_or_init(|| structure))
+    }
+
+    /// The same, if it can be had without parsing. No verdict may depend on whether it can.
+    pub fn known_structure(&self, index: FileIndex) -> Option<&Structure> {
+        let cell = self.structure_cell(index);
+        if let Some(structure) = cell.get() {
+            return Some(structure);
+        }
+        let structure = self.scanner.caches.structures.known(parse_key(&self.files()[index]))?;
+        Some(cell.get_or_init(|| structure))
+    }
+
+    /// Parses these files on all cores, which makes asking for their structures quick and changes nothing else.
+    pub fn prefetch_structures(&self, files: impl IntoIterator<Item = FileIndex>) -> Result<()> {
+        let mut unknown: Vec<FileIndex> = files.into_iter().collect();
+        unknown.sort_unstable();
+        unknown.dedup();
+        unknown.retain(|&file| self.known_structure(file).is_none());
+        in_parallel(&unknown, |&file| self.structure(file))?;
+        Ok(())
+    }
+
+    fn structure_cell(&self, index: FileIndex) -> &OnceLock<Arc<Structure>> {
+        let cells = self.structures.get_or_init(|| self.files().iter().map(|_| OnceLock::new()).collect());
+        &cells[index]
+    }
+
+    /// The test cases of a listed file. None if acgate does not parse its language, or it is past a limit.
+    pub fn outline(&self, file: &File) -> Result<Option<Arc<Outline>>> {
+        match self.scanner.caches.outlines.known(parse_key(file)) {
+            Some(outline) => Ok(outline),
+            None => self.reread(file, |text| self.outline_of_text(&file.path, text)),
         }
     }
 
-    /// What `consume` makes of the text of each of `files`, on all cores.
-    pub fn reread_all<T: Send>(
-        &self,
-        files: &[&File],
-        consume: impl Fn(&File, &str) -> T + Sync + Send,
-    ) -> Result<Vec<T>> {
-        super::in_parallel(files, |file| self.reread(file, |text| consume(file, text)))
-    }
-
-    /// The structure of each of `files` that is known without parsing.
-    pub fn known_structures(&self, files: &[&File]) -> Vec<Option<Arc<Structure>>> {
-        self.index.with_structures(&self.config, |all| files.iter().map(|file| all.known(&key_of(file))).collect())
-    }
-
-    /// The structure of each of `files`, parsed on all cores where it is not known.
-    pub fn structures(&self, files: &[&File]) -> Result<Vec<Arc<Structure>>> {
-        let slots: Vec<_> = self
-            .index
-            .with_structures(&self.config, |all| files.iter().map(|file| (*file, all.slot(key_of(file)))).collect());
-        let unknown: Vec<_> = slots.iter().filter(|(_, slot)| slot.get().is_none()).collect();
-        super::in_parallel(&unknown, |(file, slot)| {
-            self.reread(file, |text| _ = slot.get_or_init(|| Arc::new(self.structure_of(file, text))))
-        })?;
-        Ok(slots.iter().map(|(_, slot)| Arc::clone(slot.wait())).collect())
-    }
-
-    fn structure_of(&self, file: &File, text: &str) -> Structure {
-        Structure::scan(
-            text,
-            file.language(),
-            file.references().map_or(&[], |found| &found.references),
-            &self.config.grammar,
-        )
+    /// The same for any file, whose `text` is at hand.
+    pub fn outline_of_text(&self, path: &str, text: &str) -> Option<Arc<Outline>> {
+        let language = Language::of(path)?;
+        let parse = || Outline::parse(text, language).ok().map(Arc::new);
+        self.scanner.caches.outlines.get_or_parse((text::digest(text), Some(language)), parse)
     }
 
     /// What `look` finds in the text of each file that is `wanted`, listed or not, by path.
@@ -104,15 +158,20 @@ impl<'a> Project<'a> {
         wanted: impl Fn(&str) -> bool,
         look: impl Fn(&str, &str) -> Option<T> + Sync + Send,
     ) -> Result<Vec<(Arc<str>, T)>> {
-        let mut files = Vec::new();
-        self.snapshot
-            .each_file(|path, origin| files.extend(wanted(path).then(|| (Arc::<str>::from(path), origin.clone()))))?;
+        let mut files: Vec<(Arc<str>, Origin)> = Vec::new();
+        self.scanner.snapshot.each_file(|path, origin| {
+            if wanted(path) {
+                files.push((path.into(), origin.clone()));
+            }
+        })?;
         files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        let found = super::in_parallel(&files, |(path, origin)| self.read(origin, |text| look(path, text.ok()?)))?;
-        Ok(files.into_iter().zip(found).filter_map(|((path, _), found)| Some((path, found?))).collect())
+        let found = in_parallel(&files, |(path, origin)| {
+            self.scanner.read(origin, |text| Some((Arc::clone(path), look(path, text.ok()?)?)))
+        })?;
+        Ok(found.into_iter().flatten().collect())
     }
 }
 
-fn key_of(file: &File) -> Key {
+fn parse_key(file: &File) -> ParseKey {
     (file.facts.digest().unwrap_or_default(), file.language())
 }

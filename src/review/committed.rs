@@ -6,7 +6,8 @@ use rustc_hash::FxHashSet;
 use super::{Page, Review, Terms};
 use crate::gate::Outcome;
 use crate::index::File;
-use crate::scan::{Digest, HandIn};
+use crate::spec::ChecklistPage;
+use crate::text::Digest;
 
 /// Reviews the labelled checklists that none of the bases has.
 pub fn review_new(outcome: &Outcome<'_>, terms: Terms<'_>) -> Result<Vec<Review>> {
@@ -22,7 +23,7 @@ pub fn review_changed(outcome: &Outcome<'_>, terms: Terms<'_>) -> Result<Vec<Rev
     let mut changed: Vec<&File> = notes(outcome).into_iter().filter(is_changed).collect();
     let pages = changed.iter().map(|notes| page(notes, outcome)).collect::<Result<Vec<_>>>()?;
     let has_checklist = |page: &Page| {
-        let hand_in = HandIn::scan(&page.text, &outcome.project.config.grammar);
+        let hand_in = ChecklistPage::scan(&page.text, &outcome.project.config.grammar);
         !hand_in.checklists.is_empty() || hand_in.fenced.is_some()
     };
     let wanted: Vec<&File> =
@@ -74,7 +75,7 @@ fn page(notes: &File, outcome: &Outcome<'_>) -> Result<Page> {
 
 fn review(notes: &File, outcome: &Outcome<'_>, terms: Terms<'_>) -> Result<Review> {
     let page = page(notes, outcome)?;
-    let mut hand_in = HandIn::scan(&page.text, &outcome.project.config.grammar);
+    let mut hand_in = ChecklistPage::scan(&page.text, &outcome.project.config.grammar);
     if !is_history(notes, outcome, terms) {
         let old = old_checklists(notes, outcome, terms);
         hand_in.checklists.retain(|checklist| !old.contains(&checklist.digest()));

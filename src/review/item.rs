@@ -2,27 +2,27 @@
 
 use anyhow::Result;
 
-use super::matching::{Expected, Match, Standard};
-use super::{Cited, Page, support};
+use super::cited::CitedLocation;
+use super::matching::{Expected, ExpectedCriteria, ItemMatch};
+use super::{Page, support};
 use crate::finding::{Finding, Rule, Severity};
-use crate::gate::Outcome;
-use crate::gate::locations::Sources;
+use crate::gate::{CitedFiles, Outcome};
 use crate::index::Project;
-use crate::scan::claim::{Claim, Reading};
+use crate::spec::{Claim, Reading};
 use crate::wording;
 
-pub struct Item {
+pub struct ReviewedItem {
     pub line: u32,
     pub id: Option<String>,
     pub text: String,
     pub is_checked: bool,
     pub reason: Option<String>,
-    pub locations: Vec<Cited>,
+    pub locations: Vec<CitedLocation>,
     /// The rules that it breaks.
     pub faults: Vec<Rule>,
 }
 
-impl Item {
+impl ReviewedItem {
     fn name(&self) -> String {
         self.id.clone().unwrap_or_else(|| format!("\"{}\"", wording::shorten(&self.text, 60)))
     }
@@ -32,14 +32,14 @@ pub struct Checker<'a, 'p> {
     page: &'a Page,
     lines: Vec<&'a str>,
     outcome: &'a Outcome<'p>,
-    bases: &'a [&'a Project<'a>],
-    sources: Sources<'p>,
+    bases: &'a [&'a Project],
+    sources: CitedFiles<'p>,
     pub findings: Vec<Finding>,
 }
 
 impl<'a, 'p> Checker<'a, 'p> {
-    pub fn new(page: &'a Page, outcome: &'a Outcome<'p>, bases: &'a [&'a Project<'a>]) -> Self {
-        let (lines, sources) = (page.text.lines().collect(), Sources::new(outcome.project));
+    pub fn new(page: &'a Page, outcome: &'a Outcome<'p>, bases: &'a [&'a Project]) -> Self {
+        let (lines, sources) = (page.text.lines().collect(), CitedFiles::new(outcome.project));
         Self { page, lines, outcome, bases, sources, findings: Vec::new() }
     }
 
@@ -49,12 +49,17 @@ impl<'a, 'p> Checker<'a, 'p> {
         self.findings.last_mut().expect("just pushed")
     }
 
-    pub fn item(&mut self, claim: &Claim, found: &Match<'_>, standard: &Standard<'_>) -> Result<Item> {
+    pub fn item(
+        &mut self,
+        claim: &Claim,
+        found: &ItemMatch<'_>,
+        standard: &ExpectedCriteria<'_>,
+    ) -> Result<ReviewedItem> {
         let (first_finding, reading) = (self.findings.len(), &found.reading);
         let expected = found.expected.map(|at| &standard.criteria[at]);
         let id = claim.id.clone().or(expected.map(|it| it.criterion.id.to_string()).filter(|id| !id.is_empty()));
         let text = expected.filter(|_| reading.wording.is_empty()).map_or(&reading.wording, |it| &it.criterion.text);
-        let mut item = Item {
+        let mut item = ReviewedItem {
             line: claim.line,
             id,
             text: text.clone(),
@@ -93,7 +98,13 @@ impl<'a, 'p> Checker<'a, 'p> {
         Ok(item)
     }
 
-    fn drift(&mut self, claim: &Claim, found: &Match<'_>, expected: Option<&Expected<'_>>, standard: &Standard<'_>) {
+    fn drift(
+        &mut self,
+        claim: &Claim,
+        found: &ItemMatch<'_>,
+        expected: Option<&Expected<'_>>,
+        standard: &ExpectedCriteria<'_>,
+    ) {
         match (expected, &standard.name) {
             (Some(expected), _) if !found.reads_alike => {
                 let message = format!("this item's wording is not that of {}", expected.name());
@@ -122,7 +133,12 @@ impl<'a, 'p> Checker<'a, 'p> {
         }
     }
 
-    fn checked(&mut self, item: &mut Item, reading: &Reading<'_>, expected: Option<&Expected<'_>>) -> Result<()> {
+    fn checked(
+        &mut self,
+        item: &mut ReviewedItem,
+        reading: &Reading<'_>,
+        expected: Option<&Expected<'_>>,
+    ) -> Result<()> {
         let (name, locations) = (item.name(), reading.locations());
         item.is_checked = true;
         if locations.is_empty() {
@@ -136,7 +152,7 @@ impl<'a, 'p> Checker<'a, 'p> {
                 Ok(found) => {
                     (is_in_change, exists) = (is_in_change || self.is_changed(&found.source.path)?, true);
                     let subject =
-                        support::Subject { id: item.id.as_deref(), position: expected.and_then(|it| it.position) };
+                        support::ClaimSubject { id: item.id.as_deref(), position: expected.and_then(|it| it.position) };
                     support::objection(found, subject, self.outcome)
                         .map(|it| (Rule::UnsupportedClaim, it.cause, it.fix))
                 }
@@ -146,8 +162,8 @@ impl<'a, 'p> Checker<'a, 'p> {
                     "cite a place that exists, with its path from the project root",
                 )),
             };
-            item.locations.push(Cited::new(location, found.as_ref().ok()));
-            if let (Some((rule, cause, fix)), Some(Cited { path, spot, .. })) = (fault, item.locations.last()) {
+            item.locations.push(CitedLocation::new(location, found.as_ref().ok()));
+            if let (Some((rule, cause, fix)), Some(CitedLocation { path, spot, .. })) = (fault, item.locations.last()) {
                 self.report(rule, item.line, format!("{name} cites {path}{spot}, but {cause}"), fix);
             }
         }

@@ -5,8 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Page, Terms};
 use crate::finding::{Finding, Place, Rule};
 use crate::gate::Outcome;
-use crate::scan::claim::{Claim, Reading, comparable};
-use crate::scan::{Criterion, Grammar, HandIn};
+use crate::ids::Grammar;
+use crate::spec::claim::comparable;
+use crate::spec::{ChecklistPage, Claim, Criterion, Reading};
 use crate::wording;
 
 /// A criterion that the checklist must answer for, unless it is retired.
@@ -40,24 +41,24 @@ impl Expected<'_> {
     }
 }
 
-pub struct Match<'c> {
-    /// An index into `Standard::criteria`.
+pub struct ItemMatch<'c> {
+    /// An index into `ExpectedCriteria::criteria`.
     pub expected: Option<usize>,
     pub reading: Reading<'c>,
     pub reads_alike: bool,
 }
 
-pub struct Standard<'a> {
+pub struct ExpectedCriteria<'a> {
     /// None when there is nothing to compare with.
     pub name: Option<String>,
     pub criteria: Vec<Expected<'a>>,
     instances: Vec<&'a str>,
 }
 
-impl<'a> Standard<'a> {
+impl<'a> ExpectedCriteria<'a> {
     pub fn choose(
         page: &Page,
-        hand_in: &HandIn,
+        hand_in: &ChecklistPage,
         claims: &[&Claim],
         outcome: &'a Outcome<'_>,
         terms: Terms<'a>,
@@ -117,7 +118,7 @@ impl<'a> Standard<'a> {
     }
 
     /// By ID, and otherwise by wording.
-    pub fn match_all<'c>(&self, claims: &[&'c Claim], grammar: &'c Grammar) -> Vec<Match<'c>> {
+    pub fn match_all<'c>(&self, claims: &[&'c Claim], grammar: &'c Grammar) -> Vec<ItemMatch<'c>> {
         let wordings: Vec<[String; 4]> = self.criteria.iter().map(Expected::wordings).collect();
         let (mut by_id, mut by_wording) = <(FxHashMap<&str, Vec<usize>>, FxHashMap<&str, Vec<usize>>)>::default();
         for (at, expected) in self.criteria.iter().enumerate() {
@@ -153,10 +154,10 @@ impl<'a> Standard<'a> {
             };
             let fitting = claim.readings(grammar).filter_map(|reading| Some((fit(&reading)?, reading)));
             let found = match fitting.min_by_key(|(_, reading)| std::cmp::Reverse(comparable(&reading.wording).len())) {
-                Some((at, reading)) => Match { expected: Some(at), reading, reads_alike: true },
+                Some((at, reading)) => ItemMatch { expected: Some(at), reading, reads_alike: true },
                 None => {
                     let reading = claim.readings(grammar).next().expect("an item has a usual reading");
-                    Match { expected: pick(&same_id), reads_alike: reading.wording.is_empty(), reading }
+                    ItemMatch { expected: pick(&same_id), reads_alike: reading.wording.is_empty(), reading }
                 }
             };
             taken.extend(found.expected);
@@ -165,7 +166,7 @@ impl<'a> Standard<'a> {
         claims.iter().map(|claim| match_one(claim)).collect()
     }
 
-    pub fn unanswered(&self, matches: &[Match<'_>]) -> impl Iterator<Item = &Expected<'a>> {
+    pub fn unanswered(&self, matches: &[ItemMatch<'_>]) -> impl Iterator<Item = &Expected<'a>> {
         let answered: FxHashSet<usize> = matches.iter().filter_map(|found| found.expected).collect();
         let criteria = self.criteria.iter().enumerate();
         criteria.filter(move |(at, it)| !it.criterion.retired && !answered.contains(at)).map(|(_, expected)| expected)

@@ -15,12 +15,12 @@ use anyhow::Result;
 use crate::finding::{Finding, Place, Rule};
 use crate::gate::{self, Outcome};
 use crate::index::Project;
-use crate::scan::claim::Claim;
-use crate::scan::{Criterion, HandIn};
-pub use cited::Cited;
+use crate::spec::{ChecklistPage, Claim, Criterion};
 use item::Checker;
-pub use item::Item;
-use matching::Standard;
+use matching::ExpectedCriteria;
+
+pub use cited::CitedLocation;
+pub use item::ReviewedItem;
 
 /// The most items that one review reads.
 const MOST_ITEMS: usize = 10_000;
@@ -55,29 +55,29 @@ pub struct Terms<'a> {
     /// Those that the user named.
     pub instances: &'a [String],
     pub issue: Option<&'a Issue>,
-    pub bases: &'a [&'a Project<'a>],
+    pub bases: &'a [&'a Project],
     /// Whether it is an error that no criteria can be found to compare with.
     pub demands_completeness: bool,
 }
 
 pub struct Review {
     pub path: Arc<str>,
-    pub items: Vec<Item>,
+    pub items: Vec<ReviewedItem>,
     /// What it was compared with. None when completeness was not checked.
     pub against: Option<String>,
     pub findings: Vec<Finding>,
 }
 
-pub fn review(page: &Page, hand_in: &HandIn, outcome: &Outcome<'_>, terms: Terms<'_>) -> Result<Review> {
+pub fn review(page: &Page, hand_in: &ChecklistPage, outcome: &Outcome<'_>, terms: Terms<'_>) -> Result<Review> {
     let claims: Vec<&Claim> = hand_in.checklists.iter().flat_map(|checklist| &checklist.claims).collect();
     if claims.len() > MOST_ITEMS {
         anyhow::bail!("{} has {} items, and the limit is {MOST_ITEMS}; split it", page.path, claims.len());
     }
-    let standard = Standard::choose(page, hand_in, &claims, outcome, terms);
+    let standard = ExpectedCriteria::choose(page, hand_in, &claims, outcome, terms);
     let matches = standard.match_all(&claims, &outcome.project.config.grammar);
     let mut checker = Checker::new(page, outcome, terms.bases);
     let items = claims.iter().zip(&matches).map(|(claim, it)| checker.item(claim, it, &standard));
-    let items = items.collect::<Result<Vec<Item>>>()?;
+    let items = items.collect::<Result<Vec<ReviewedItem>>>()?;
     let mut findings = checker.findings;
     match items.first() {
         None => findings.push(whole::missing(page, hand_in, &standard)),

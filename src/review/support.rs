@@ -2,20 +2,18 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::gate::locations::Found;
-use crate::gate::{Outcome, Shortfall};
-use crate::scan::outline::{Kind, Outline, Reason};
-use crate::scan::{Reference, References};
+use crate::gate::{CitedLines, Outcome, Shortfall};
+use crate::suite::{CaseKind, NotLive, Outline, Reference, References};
 use crate::wording;
 
 /// The criterion that an item is about, as far as that is known.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub struct ClaimSubject<'a> {
     pub id: Option<&'a str>,
     pub position: Option<usize>,
 }
 
-pub fn objection(found: &Found, subject: Subject<'_>, outcome: &Outcome<'_>) -> Option<Shortfall> {
+pub fn objection(found: &CitedLines, subject: ClaimSubject<'_>, outcome: &Outcome<'_>) -> Option<Shortfall> {
     let path = found.source.path.as_str();
     let file = outcome.project.listing.get(path);
     if file.is_some_and(|file| file.role.is_document()) {
@@ -35,14 +33,14 @@ pub fn objection(found: &Found, subject: Subject<'_>, outcome: &Outcome<'_>) -> 
     let own_offsets = references.iter().filter(|it| found.lines.contains(&it.line) && is_own(it)).map(|it| it.offset);
     let offsets: Vec<u32> = match &found.named[..] {
         [] => own_offsets.chain(found.lines.clone().filter_map(|line| first_mark(found, line))).collect(),
-        named => named.iter().map(|&item| outline.items[item].head.start).collect(),
+        named => named.iter().map(|&item| outline.cases[item].head.start).collect(),
     };
     let (mut objection, mut seen) = (None, FxHashSet::default());
     for offset in offsets {
         // A reference in a multi-line string counts for nothing, but the line is still in its test.
-        let standing = match (outline.standing(offset), outline.item_at(offset)) {
-            (Err(Reason::Data { .. }), Some(item)) if outline.items[item].kind == Kind::Test => {
-                outline.items[item].hollow.clone().map_or(Ok(item), Err)
+        let standing = match (outline.standing(offset), outline.case_at(offset)) {
+            (Err(NotLive::Data { .. }), Some(item)) if outline.cases[item].kind == CaseKind::Test => {
+                outline.cases[item].not_live.clone().map_or(Ok(item), Err)
             }
             (standing, _) => standing,
         };
@@ -52,7 +50,7 @@ pub fn objection(found: &Found, subject: Subject<'_>, outcome: &Outcome<'_>) -> 
                 let cited: Vec<&Reference> = cited_by(outline, item, references).collect();
                 let is_neutral = subject.id.is_none() || cited.is_empty();
                 // A group's opening line does not vouch for the tests that a range goes on into.
-                if is_neutral && outline.items[item].kind == Kind::Group {
+                if is_neutral && outline.cases[item].kind == CaseKind::Group {
                     continue;
                 }
                 if is_neutral || cited.iter().any(|reference| is_own(reference)) {
@@ -63,7 +61,7 @@ pub fn objection(found: &Found, subject: Subject<'_>, outcome: &Outcome<'_>) -> 
                 Shortfall {
                     cause: format!(
                         "the test at {path}:{} cites only {}",
-                        outline.items[item].line,
+                        outline.cases[item].line,
                         wording::list(names.iter(), 3)
                     ),
                     fix: "give the test that checks this criterion, or cite the criterion in this one if it does",
@@ -78,7 +76,7 @@ pub fn objection(found: &Found, subject: Subject<'_>, outcome: &Outcome<'_>) -> 
 }
 
 /// The offset of the first character on `line` that is no space.
-pub fn first_mark(found: &Found, line: u32) -> Option<u32> {
+pub fn first_mark(found: &CitedLines, line: u32) -> Option<u32> {
     let indent = found.source.line(line).find(|c: char| !c.is_whitespace())?;
     Some((found.source.span(line).start + indent) as u32)
 }
@@ -86,16 +84,16 @@ pub fn first_mark(found: &Found, line: u32) -> Option<u32> {
 /// The references inside `item`, and those on the groups around it.
 fn cited_by<'a>(outline: &'a Outline, item: usize, references: &'a [Reference]) -> impl Iterator<Item = &'a Reference> {
     let within = move |item: usize| {
-        let span = &outline.items[item].span;
+        let span = &outline.cases[item].span;
         let from = references.partition_point(|reference| reference.offset < span.start);
         references[from..].iter().take_while(|reference| reference.offset < span.end)
     };
     let inside = within(item).filter(|reference| outline.standing(reference.offset).is_ok());
-    let groups = std::iter::successors(outline.items[item].parent, |&group| outline.items[group].parent);
+    let groups = std::iter::successors(outline.cases[item].group, |&group| outline.cases[group].group);
     inside.chain(groups.flat_map(move |group| within(group).filter(move |it| outline.standing(it.offset) == Ok(group))))
 }
 
-fn is_attestation(found: &Found, subject: Subject<'_>, outcome: &Outcome<'_>) -> bool {
+fn is_attestation(found: &CitedLines, subject: ClaimSubject<'_>, outcome: &Outcome<'_>) -> bool {
     let by_id = || outcome.criteria.iter().filter(|it| subject.id.is_none_or(|id| it.criterion.id == id)).collect();
     let candidates: Vec<_> = subject.position.map_or_else(by_id, |position| vec![&outcome.criteria[position]]);
     let places = candidates.into_iter().filter_map(|graded| graded.attestation.as_ref()).map(|it| &it.place);

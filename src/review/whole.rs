@@ -2,11 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::matching::{Expected, Standard};
-use super::{Item, Page};
+use super::Page;
+use super::item::ReviewedItem;
+use super::matching::{Expected, ExpectedCriteria};
 use crate::finding::{Finding, Rule};
 use crate::gate::Outcome;
-use crate::scan::{Criterion, HandIn};
+use crate::spec::{ChecklistPage, Criterion};
 use crate::wording;
 
 /// How many items may not share one location.
@@ -16,7 +17,7 @@ fn at(page: &Page, rule: Rule, line: u32, message: impl Into<String>, fix: impl 
     page.finding(rule, line, page.text.lines().nth(line as usize - 1).unwrap_or_default(), message, fix)
 }
 
-pub fn missing(page: &Page, hand_in: &HandIn, standard: &Standard<'_>) -> Finding {
+pub fn missing(page: &Page, hand_in: &ChecklistPage, standard: &ExpectedCriteria<'_>) -> Finding {
     let write = format!("add a task list under `## AC coverage`{}", standard.command());
     let (line, message, fix) = match (hand_in.fenced, hand_in.checklists.first()) {
         (Some(line), _) => (line, "the checklist is in a code block", "take it out of the block"),
@@ -27,13 +28,18 @@ pub fn missing(page: &Page, hand_in: &HandIn, standard: &Standard<'_>) -> Findin
 }
 
 /// A misspelt name would otherwise turn the check for completeness off.
-pub fn unknown_instance(page: &Page, hand_in: &HandIn, outcome: &Outcome<'_>, first: &Item) -> Option<Finding> {
+pub fn unknown_instance(
+    page: &Page,
+    hand_in: &ChecklistPage,
+    outcome: &Outcome<'_>,
+    first: &ReviewedItem,
+) -> Option<Finding> {
     let name = hand_in.instance.as_ref().filter(|name| outcome.instances.named(name).is_empty())?;
     let fix = "correct the name in the checklist's `acgate-instance` comment";
     Some(at(page, Rule::CriteriaDrift, first.line, outcome.instances.unknown(name), fix))
 }
 
-pub fn incomparable(page: &Page, first: &Item) -> Finding {
+pub fn incomparable(page: &Page, first: &ReviewedItem) -> Finding {
     let message = "nothing says which criteria this checklist answers for, so it cannot be checked for completeness";
     at(page, Rule::CriteriaDrift, first.line, message, "write the instance in each item, as in `NAME/ID: text`")
 }
@@ -48,7 +54,7 @@ pub fn unanswered(expected: &Expected<'_>) -> Finding {
     expected.label(finding.source(format!("{label}{text}")))
 }
 
-pub fn rubber_stamps(page: &Page, items: &[Item]) -> Vec<Finding> {
+pub fn rubber_stamps(page: &Page, items: &[ReviewedItem]) -> Vec<Finding> {
     let mut by_place: FxHashMap<(&str, (u32, u32)), Vec<u32>> = FxHashMap::default();
     for item in items {
         let places: FxHashSet<_> = item.locations.iter().filter_map(|it| Some((it.path.as_str(), it.lines?))).collect();

@@ -3,7 +3,7 @@
 use crate::config::Level;
 use crate::finding::Place;
 use crate::gate::{Citation, Graded, Outcome};
-use crate::scan::Criterion;
+use crate::spec::Criterion;
 
 /// The active criteria that were asked for, each with its best place if it is covered and not hollow.
 /// Their files must have been examined.

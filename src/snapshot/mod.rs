@@ -8,11 +8,11 @@ mod worktree;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
-use crate::scan::{self, Skip};
+use crate::text::{self, NoText};
 
 pub use git::{Git, parse_oid};
 pub use git2::Oid;
@@ -24,17 +24,19 @@ pub use worktree::read as read_from_disk;
 pub enum Origin {
     Blob(Oid),
     Disk(PathBuf),
-    Unavailable(Skip),
+    Unavailable(NoText),
+    #[cfg(test)]
+    Memory(String),
 }
 
-pub struct Snapshot<'r> {
-    repository: Option<&'r Repository>,
-    source: Source,
+pub struct Snapshot {
+    repository: Option<Arc<Repository>>,
+    source: Contents,
     /// Which folders are worth listing.
     enter: fn(&str) -> bool,
 }
 
-enum Source {
+enum Contents {
     Disk {
         root: PathBuf,
         files: OnceLock<Vec<(String, Origin)>>,
@@ -44,29 +46,41 @@ enum Source {
 }
 
 /// A file's text, or why there is none. None if there is no such file.
-pub type Text = Option<Result<String, Skip>>;
+pub type FileText = Option<Result<String, NoText>>;
 
-impl<'r> Snapshot<'r> {
-    pub fn of_disk(root: &Path, repository: Option<&'r Repository>, enter: fn(&str) -> bool) -> Self {
-        Self { repository, source: Source::Disk { root: root.to_owned(), files: OnceLock::new() }, enter }
+impl Snapshot {
+    pub fn of_disk(root: &Path, repository: Option<Arc<Repository>>, enter: fn(&str) -> bool) -> Self {
+        Self { repository, source: Contents::Disk { root: root.to_owned(), files: OnceLock::new() }, enter }
     }
 
     /// The part of a top-level `tree` that lies below `root`.
-    pub fn of_tree(tree: Oid, root: &Path, repository: &'r Repository, enter: fn(&str) -> bool) -> Result<Self> {
+    pub fn of_tree(tree: Oid, root: &Path, repository: Arc<Repository>, enter: fn(&str) -> bool) -> Result<Self> {
         let folder = repository.entry(tree, &repository.prefix_of(root))?.filter(|(mode, _)| *mode == repository::TREE);
-        Ok(Self { repository: Some(repository), source: Source::Tree(folder.map(|(_, tree)| tree)), enter })
+        Ok(Self { repository: Some(repository), source: Contents::Tree(folder.map(|(_, tree)| tree)), enter })
+    }
+
+    /// Files that exist only in memory, each a path and its text, for tests in process.
+    #[cfg(test)]
+    pub fn in_memory(files: &[(&str, &str)]) -> Self {
+        let mut listed: Vec<(String, Origin)> = Vec::new();
+        for (path, text) in files {
+            listed.push((path.to_string(), Origin::Memory(text.to_string())));
+        }
+        listed.sort_by(|a, b| a.0.cmp(&b.0));
+        let source = Contents::Disk { root: PathBuf::new(), files: OnceLock::from(listed) };
+        Self { repository: None, source, enter: |_| true }
     }
 
     /// The id that names exactly these files, if git has one.
     pub fn tree(&self) -> Option<Oid> {
         match self.source {
-            Source::Tree(tree) => tree,
-            Source::Disk { .. } => None,
+            Contents::Tree(tree) => tree,
+            Contents::Disk { .. } => None,
         }
     }
 
-    fn objects(&self) -> &'r Repository {
-        self.repository.expect("trees and blobs come only from a repository")
+    fn objects(&self) -> &Repository {
+        self.repository.as_ref().expect("trees and blobs come only from a repository")
     }
 
     fn disk_files<'a>(
@@ -77,17 +91,17 @@ impl<'r> Snapshot<'r> {
         if let Some(files) = files.get() {
             return Ok(files);
         }
-        let listed = worktree::list(root, self.repository, self.enter)?;
+        let listed = worktree::list(root, self.repository.as_deref(), self.enter)?;
         Ok(files.get_or_init(|| listed))
     }
 
     /// Calls `visit` for every file, in no particular order.
     pub fn each_file(&self, mut visit: impl FnMut(&str, &Origin)) -> Result<()> {
         match &self.source {
-            Source::Disk { root, files } => {
+            Contents::Disk { root, files } => {
                 self.disk_files(root, files)?.iter().for_each(|(path, origin)| visit(path, origin))
             }
-            Source::Tree(tree) => {
+            Contents::Tree(tree) => {
                 self.objects().compare(None, *tree, self.enter, &mut |path, origin| {
                     origin.iter().for_each(|it| visit(path, it))
                 })?;
@@ -107,31 +121,31 @@ impl<'r> Snapshot<'r> {
     /// The file at `path`. Nothing outside the snapshot is found: not by `..`, a link or an ignored name.
     pub fn find(&self, path: &str) -> Result<Option<Origin>> {
         match &self.source {
-            Source::Disk { root, files } => {
+            Contents::Disk { root, files } => {
                 let files = self.disk_files(root, files)?;
                 Ok(files.binary_search_by(|(listed, _)| listed.as_str().cmp(path)).ok().map(|at| files[at].1.clone()))
             }
-            Source::Tree(None) => Ok(None),
-            Source::Tree(Some(tree)) => Ok(self
+            Contents::Tree(None) => Ok(None),
+            Contents::Tree(Some(tree)) => Ok(self
                 .objects()
                 .entry(*tree, &raw_path(path))?
                 .and_then(|(mode, object)| repository::origin(mode, object))),
         }
     }
 
-    pub fn text(&self, path: &str, limit: u64) -> Result<Text> {
+    pub fn text(&self, path: &str, limit: u64) -> Result<FileText> {
         self.owned_text(self.find(path)?, limit)
     }
 
     /// Like `text`, but settings apply on disk even where git ignores their file.
-    pub fn settings_text(&self, path: &str, limit: u64) -> Result<Text> {
+    pub fn settings_text(&self, path: &str, limit: u64) -> Result<FileText> {
         match &self.source {
-            Source::Disk { root, .. } => self.owned_text(worktree::origin_at(root.join(path)), limit),
-            Source::Tree(_) => self.text(path, limit),
+            Contents::Disk { root, .. } => self.owned_text(worktree::origin_at(root.join(path)), limit),
+            Contents::Tree(_) => self.text(path, limit),
         }
     }
 
-    fn owned_text(&self, origin: Option<Origin>, limit: u64) -> Result<Text> {
+    fn owned_text(&self, origin: Option<Origin>, limit: u64) -> Result<FileText> {
         origin.map(|origin| self.with_text(&origin, limit, |text| text.map(str::to_owned))).transpose()
     }
 
@@ -140,13 +154,16 @@ impl<'r> Snapshot<'r> {
         &self,
         origin: &Origin,
         limit: u64,
-        consume: impl FnOnce(Result<&str, Skip>) -> T,
+        consume: impl FnOnce(Result<&str, NoText>) -> T,
     ) -> Result<T> {
-        let decode = |bytes: Result<&[u8], Skip>| consume(bytes.and_then(scan::decode).as_deref().map_err(Skip::clone));
+        let decode =
+            |bytes: Result<&[u8], NoText>| consume(bytes.and_then(text::decode).as_deref().map_err(NoText::clone));
         match origin {
             Origin::Blob(blob) => self.objects().with_blob(*blob, limit, decode),
-            Origin::Disk(path) => Ok(decode(worktree::read(path, limit).as_deref().map_err(Skip::clone))),
+            Origin::Disk(path) => Ok(decode(worktree::read(path, limit).as_deref().map_err(NoText::clone))),
             Origin::Unavailable(skip) => Ok(decode(Err(skip.clone()))),
+            #[cfg(test)]
+            Origin::Memory(text) => Ok(decode(Ok(text.as_bytes()))),
         }
     }
 }

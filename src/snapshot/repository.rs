@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::git::{self, Git, Paths};
 use super::{Origin, push_name};
-use crate::scan::Skip;
+use crate::text::NoText;
 
 pub struct Repository {
     pub git: Git,
@@ -180,13 +180,13 @@ impl Repository {
         &self,
         blob: Oid,
         limit: u64,
-        consume: impl FnOnce(Result<&[u8], Skip>) -> T,
+        consume: impl FnOnce(Result<&[u8], NoText>) -> T,
     ) -> Result<T> {
         let idle_stores = || self.idle_stores.lock().unwrap_or_else(PoisonError::into_inner);
         let idle = idle_stores().pop();
         let store = idle.map_or_else(|| open_objects(&self.paths), Ok)?;
         let result = match self.fetching(blob, || store.read_header(blob))?.0 as u64 {
-            size if size > limit => consume(Err(Skip::TooLarge { size, limit })),
+            size if size > limit => consume(Err(NoText::TooLarge { size, limit })),
             _ => consume(Ok(self.fetching(blob, || store.read(blob))?.data())),
         };
         idle_stores().push(store);
@@ -202,7 +202,7 @@ const SUBMODULE: u32 = 0o160_000;
 pub(super) fn origin(mode: u32, object: Oid) -> Option<Origin> {
     match mode {
         TREE | SUBMODULE => None,
-        LINK => Some(Origin::Unavailable(Skip::SymbolicLink)),
+        LINK => Some(Origin::Unavailable(NoText::SymbolicLink)),
         _ => Some(Origin::Blob(object)),
     }
 }

@@ -9,8 +9,9 @@ use anyhow::Result;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::git::{Tracked, os_path};
-use super::{Origin, Repository, display_path, path_bytes, repository};
-use crate::scan::Skip;
+use super::repository::{self, Repository};
+use super::{Origin, display_path, path_bytes};
+use crate::text::NoText;
 
 /// Every file below `root`, sorted by path. A folder that cannot be read is listed with a closing `/`.
 pub fn list(root: &Path, repository: Option<&Repository>, enter: fn(&str) -> bool) -> Result<Vec<(String, Origin)>> {
@@ -88,14 +89,14 @@ fn disk_origin(path: PathBuf, kind: fs::FileType) -> Origin {
     if kind.is_file() {
         Origin::Disk(path)
     } else if kind.is_symlink() {
-        Origin::Unavailable(Skip::SymbolicLink)
+        Origin::Unavailable(NoText::SymbolicLink)
     } else {
-        Origin::Unavailable(Skip::Unreadable("not a regular file".to_owned()))
+        Origin::Unavailable(NoText::Unreadable("not a regular file".to_owned()))
     }
 }
 
 fn unreadable(error: &io::Error) -> Origin {
-    Origin::Unavailable(Skip::Unreadable(error.kind().to_string()))
+    Origin::Unavailable(NoText::Unreadable(error.kind().to_string()))
 }
 
 /// The origin of one file, ignored or not.
@@ -108,8 +109,8 @@ pub fn origin_at(path: PathBuf) -> Option<Origin> {
 }
 
 /// Reads a file unless it is over `limit`.
-pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Skip> {
-    let unreadable = |error: io::Error| Skip::Unreadable(error.kind().to_string());
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, NoText> {
+    let unreadable = |error: io::Error| NoText::Unreadable(error.kind().to_string());
     let file = fs::File::open(path).map_err(unreadable)?;
     let mut size = file.metadata().map_err(unreadable)?.len();
     let mut bytes = Vec::new();
@@ -118,5 +119,5 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Skip> {
         bytes.reserve_exact(size as usize + 1);
         size = file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64;
     }
-    if size > limit { Err(Skip::TooLarge { size, limit }) } else { Ok(bytes) }
+    if size > limit { Err(NoText::TooLarge { size, limit }) } else { Ok(bytes) }
 }

@@ -1,0 +1,193 @@
+//! What GitHub says started this run, and the commits that it is about.
+
+use std::env;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use serde::Deserialize;
+
+use crate::cli::site::Site;
+use crate::snapshot::{Oid, Repository, parse_oid};
+
+/// GitHub sends no larger payload.
+const SIZE_LIMIT: u64 = 25 << 20;
+const COMPARED_EVENTS: [&str; 4] = ["pull_request", "pull_request_target", "push", "merge_group"];
+
+#[derive(Default, Deserialize)]
+#[serde(expecting = "a JSON object")]
+pub struct Event {
+    #[serde(skip)]
+    pub name: String,
+    pub pull_request: Option<PullRequest>,
+    merge_group: Option<MergeGroup>,
+    before: Option<Sha>,
+    #[serde(rename = "ref")]
+    reference: Option<String>,
+    repository: Option<Home>,
+}
+
+#[derive(Deserialize)]
+pub struct PullRequest {
+    pub body: Option<String>,
+    base: Option<Tip>,
+    head: Option<Tip>,
+}
+
+#[derive(Deserialize)]
+struct Tip {
+    sha: Option<Sha>,
+}
+
+#[derive(Deserialize)]
+struct MergeGroup {
+    base_sha: Option<Sha>,
+}
+
+#[derive(Deserialize)]
+struct Home {
+    default_branch: Option<String>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+struct Sha(Oid);
+
+impl TryFrom<String> for Sha {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        parse_oid(&text).map(Self).ok_or_else(|| format!("`{text}` is no commit id"))
+    }
+}
+
+/// What an event is to be compared with.
+enum Wanted<'a> {
+    /// The parent of a merge that GitHub made to try a pull request, and the event's own base should that be absent.
+    FirstParent(Oid, Option<Oid>),
+    Commit(Oid),
+    DefaultBranch(&'a str),
+    /// The default branch has just been created, so everything on it is new.
+    Nothing,
+    Unknown,
+}
+
+pub enum EventBase {
+    Commit(Oid),
+    /// There is none to be had, and everything is new.
+    Empty,
+    /// Why there is none, and the fix.
+    Missing(String),
+}
+
+impl Event {
+    pub fn from_environment(site: &Site) -> Result<Self> {
+        let name = env::var("GITHUB_EVENT_NAME").unwrap_or_default();
+        let Some(path) = env::var_os("GITHUB_EVENT_PATH").filter(|path| !path.is_empty()) else {
+            if COMPARED_EVENTS.contains(&name.as_str()) {
+                bail!("GITHUB_EVENT_PATH is not set, so this `{name}` event cannot be read; pass the variable on");
+            }
+            return Ok(Self { name, ..Self::default() });
+        };
+        let path = std::path::absolute(Path::new(&path))?;
+        let text = site.read(&path, SIZE_LIMIT).context("GITHUB_EVENT_PATH")?;
+        let event = serde_json::from_str(&text)
+            .with_context(|| format!("GITHUB_EVENT_PATH: {} is not a GitHub event", path.display()))?;
+        Ok(Self { name, ..event })
+    }
+
+    pub fn names_a_base(&self) -> bool {
+        self.pull_request.is_some() || self.merge_group.is_some() || self.before.is_some()
+    }
+
+    /// Whether the checkout is the pull request's base, as it is by default on `pull_request_target`.
+    pub fn is_base_checked_out(&self, repository: &Repository) -> bool {
+        let base = self.pull_request.as_ref().and_then(|it| it.base.as_ref()?.sha);
+        self.name == "pull_request_target" && base.is_some_and(|base| repository.commit("HEAD").ok() == Some(base.0))
+    }
+
+    /// The pull request's own last commit.
+    pub fn head(&self) -> Option<Oid> {
+        Some(self.pull_request.as_ref()?.head.as_ref()?.sha?.0)
+    }
+
+    fn wanted(&self, repository: &Repository) -> Result<Wanted<'_>> {
+        let of_pull_request = self.pull_request.as_ref().and_then(|it| it.base.as_ref()?.sha);
+        let stated = of_pull_request.or(self.merge_group.as_ref().and_then(|it| it.base_sha)).or(self.before);
+        let stated = stated.map(|sha| sha.0);
+        if let Some(checkout) = repository.git.resolve("HEAD")?
+            && self.name == "pull_request"
+            && self.head() != Some(checkout)
+            && let [first, second] = repository.parents_of(checkout)?[..]
+ // In any other merge, the first parent may be the pull request itself.
+ && self.head().is_none_or(|head| head == second)
+        {
+            return Ok(Wanted::FirstParent(first, stated));
+        }
+        let default_branch = self.repository.as_ref().and_then(|it| it.default_branch.as_deref());
+        let pushed_branch = self.reference.as_deref().and_then(|it| it.strip_prefix("refs/heads/"));
+        Ok(match (stated, default_branch) {
+            (None, _) => Wanted::Unknown,
+            (Some(commit), _) if !commit.is_zero() => Wanted::Commit(commit),
+            (_, Some(branch)) if pushed_branch == Some(branch) => Wanted::Nothing,
+            (_, branch) => Wanted::DefaultBranch(branch.unwrap_or("HEAD")),
+        })
+    }
+
+    pub fn base(&self, repository: Option<&Repository>) -> Result<EventBase> {
+        let Some(repository) = repository else {
+            return Ok(EventBase::Missing("this is no git clone; check out with git and `fetch-depth: 0`".to_owned()));
+        };
+        let (name, commit) = match self.wanted(repository)? {
+            Wanted::FirstParent(parent, _) if repository.has(parent) => return Ok(EventBase::Commit(parent)),
+            Wanted::FirstParent(commit, None) | Wanted::FirstParent(_, Some(commit)) | Wanted::Commit(commit) => {
+                (commit.to_string(), Some(commit).filter(|commit| repository.has(*commit)))
+            }
+            Wanted::DefaultBranch(branch) => (format!("origin/{branch}"), default_tip(repository, branch)),
+            Wanted::Nothing => return Ok(EventBase::Empty),
+            Wanted::Unknown if COMPARED_EVENTS.contains(&self.name.as_str()) => {
+                let cause =
+                    "has no `base.sha`, `base_sha` or `before`, whatever the `fetch-depth`; pass on GitHub's own file";
+                return Ok(EventBase::Missing(format!("the `{}` event in GITHUB_EVENT_PATH {cause}", self.name)));
+            }
+            Wanted::Unknown => {
+                return Ok(EventBase::Missing(format!(
+                    "the event `{}` names no base, whatever the `fetch-depth`; \
+                     use `only-new` on pull_request, push and merge_group alone",
+                    self.name
+                )));
+            }
+        };
+        let Some(commit) = commit else {
+            return Ok(EventBase::Missing(format!(
+                "the base, {name}, is not in this clone; give the checkout step `fetch-depth: 0`, \
+                 unless a forced push has dropped that commit"
+            )));
+        };
+        // A forced push answers for what it dropped, which a merge base would hide.
+        if self.pull_request.is_none() && self.before.is_some_and(|before| before.0 == commit) {
+            return Ok(EventBase::Commit(commit));
+        }
+        Ok(repository.base_between(commit, repository.commit("HEAD")?)?.map_or(EventBase::Empty, EventBase::Commit))
+    }
+
+    /// The commits and refspecs that this event needs and the clone lacks.
+    pub fn fetch_list(&self, repository: &Repository) -> Result<Vec<String>> {
+        let (base, branch) = match self.wanted(repository)? {
+            Wanted::FirstParent(commit, _) | Wanted::Commit(commit) => (Some(commit), None),
+            Wanted::DefaultBranch(branch) => (None, default_tip(repository, branch).is_none().then_some(branch)),
+            Wanted::Nothing | Wanted::Unknown => (None, None),
+        };
+        let commits = base.into_iter().chain(self.head()).filter(|commit| !repository.has(*commit));
+        let refspec = |branch| match branch {
+            "HEAD" => "+HEAD:refs/remotes/origin/HEAD".to_owned(),
+            _ => format!("+refs/heads/{branch}:refs/remotes/origin/{branch}"),
+        };
+        Ok(commits.map(|commit| commit.to_string()).chain(branch.map(refspec)).collect())
+    }
+}
+
+fn default_tip(repository: &Repository, branch: &str) -> Option<Oid> {
+    ["refs/remotes/origin", "refs/heads"]
+        .iter()
+        .find_map(|folder| repository.commit(&format!("{folder}/{branch}")).ok())
+}

@@ -1,0 +1,3 @@
+//! What `ci` reads from GitHub Actions.
+
+pub mod event;

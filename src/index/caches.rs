@@ -1,0 +1,123 @@
+//! The caches of one project: a set for each way of scanning that its snapshots' settings ask for.
+
+use std::path::PathBuf;
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::facts::Facts;
+use super::listing::Listing;
+use super::parses::Parses;
+use super::store::Store;
+use crate::config::Config;
+use crate::suite::{Outline, Structure};
+
+/// Everything known about one project's files. It lives in git's common directory, and may be deleted at any time.
+#[derive(Default)]
+pub struct Index {
+    /// None when nothing is kept between runs.
+    folder: Option<PathBuf>,
+    /// The way from the git top level to the project, which tells its files from those of the repository's others.
+    project_prefix: Vec<u8>,
+    files_read: Arc<AtomicU64>,
+    /// By the hash of the settings that change what a scan finds.
+    by_settings: Mutex<FxHashMap<u64, Arc<Caches>>>,
+    /// The files that the run is about, as against those of its bases.
+    head: Mutex<Arc<Listing>>,
+}
+
+/// What is known under one set of scan settings.
+pub(super) struct Caches {
+    /// The name that the cache files share, without an extension.
+    path: Option<PathBuf>,
+    store: OnceLock<Mutex<Store>>,
+    pub structures: Parses<Arc<Structure>>,
+    /// None for a file that is past a limit of the parser.
+    pub outlines: Parses<Option<Arc<Outline>>>,
+    /// Counted for the progress line.
+    pub files_read: Arc<AtomicU64>,
+    /// The facts that this run had to scan for, which `-v` counts.
+    pub scanned: Mutex<Vec<Arc<Facts>>>,
+}
+
+impl Caches {
+    pub fn store(&self) -> MutexGuard<'_, Store> {
+        lock(self.store.get_or_init(|| Mutex::new(Store::open(self.path.clone()))))
+    }
+}
+
+impl Drop for Index {
+    /// An index lives until the process ends, and freeing it piece by piece would cost a tenth of a warm hook.
+    fn drop(&mut self) {
+        std::mem::forget(std::mem::take(&mut self.by_settings));
+        std::mem::forget(std::mem::take(&mut self.head));
+    }
+}
+
+impl Index {
+    pub fn new(folder: Option<PathBuf>, project_prefix: Vec<u8>, files_read: Arc<AtomicU64>) -> Self {
+        Self { folder, project_prefix, files_read, by_settings: Mutex::default(), head: Mutex::default() }
+    }
+
+    pub(super) fn caches_for(&self, config: &Config) -> Arc<Caches> {
+        let settings =
+            format!("{:?} {} {}", self.project_prefix, config.settings.max_file_size, config.grammar.fingerprint());
+        let name = xxhash_rust::xxh3::xxh3_64(settings.as_bytes());
+        let mut by_settings = lock(&self.by_settings);
+        let caches = by_settings.entry(name).or_insert_with(|| {
+            let path = self.folder.as_ref().map(|folder| folder.join(format!("{name:016x}")));
+            let with_extension = |extension: &str| path.as_ref().map(|path| path.with_extension(extension));
+            Arc::new(Caches {
+                store: OnceLock::new(),
+                structures: Parses::new(with_extension("structures")),
+                outlines: Parses::new(with_extension("outlines")),
+                files_read: Arc::clone(&self.files_read),
+                scanned: Mutex::default(),
+                path,
+            })
+        });
+        Arc::clone(caches)
+    }
+
+    /// Marks the files that the run is about. What is known of them is never dropped to make room.
+    pub fn focus_on(&self, listing: &Arc<Listing>) {
+        *lock(&self.head) = Arc::clone(listing);
+    }
+
+    /// Keeps what this run learnt.
+    pub fn save(&self) {
+        let head = lock(&self.head);
+        let by_settings = lock(&self.by_settings);
+        for caches in by_settings.values() {
+            if let Some(store) = caches.store.get() {
+                lock(store).save();
+            }
+            caches.structures.save(&head);
+            caches.outlines.save(&head);
+        }
+        if tracing::enabled!(tracing::Level::DEBUG) {
+            trace_counts(by_settings.values(), &head);
+        }
+    }
+}
+
+fn trace_counts<'a>(all_caches: impl Iterator<Item = &'a Arc<Caches>>, head: &Listing) {
+    let mut scanned: FxHashSet<*const Facts> = FxHashSet::default();
+    let mut structures = 0;
+    let mut outlines = 0;
+    for caches in all_caches {
+        scanned.extend(lock(&caches.scanned).iter().map(Arc::as_ptr));
+        structures += caches.structures.count_parsed();
+        outlines += caches.outlines.count_parsed();
+    }
+    let reused = head.files.iter().filter(|file| !scanned.contains(&Arc::as_ptr(&file.facts))).count();
+    tracing::debug!("index: {} scanned, {reused} reused", scanned.len());
+    tracing::debug!("tests: {structures} parsed");
+    tracing::debug!("test cases: read from {outlines} files");
+}
+
+/// A thread that panicked has left nothing half done in a cache.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

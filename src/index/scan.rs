@@ -1,0 +1,164 @@
+//! Lists the files of a snapshot that matter, and scans those whose content is new.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+
+use super::caches::{Caches, lock};
+use super::facts::Facts;
+use super::listing::{FactsKey, File, Listing, ObjectId};
+use crate::config::{Config, Role};
+use crate::snapshot::{Origin, Snapshot};
+use crate::text::NoText;
+
+/// A snapshot, the settings to read it with, and what is already known under those settings.
+#[derive(Clone)]
+pub(super) struct Scanner {
+    pub snapshot: Arc<Snapshot>,
+    pub config: Arc<Config>,
+    pub caches: Arc<Caches>,
+}
+
+/// A path that has a role, and what is there now.
+struct FileChange {
+    path: Arc<str>,
+    role: Role,
+    /// None if the file is gone.
+    origin: Option<Origin>,
+}
+
+impl FileChange {
+    fn blob(&self) -> Option<ObjectId> {
+        match self.origin {
+            Some(Origin::Blob(blob)) => Some(ObjectId(blob)),
+            _ => None,
+        }
+    }
+
+    fn key(&self) -> Option<FactsKey> {
+        Some(FactsKey { blob: self.blob()?, is_document: self.role.is_document() })
+    }
+}
+
+impl Scanner {
+    /// Hands `consume` a file's text, or the reason that there is none.
+    pub fn read<T>(&self, origin: &Origin, consume: impl FnOnce(Result<&str, NoText>) -> T) -> Result<T> {
+        self.caches.files_read.fetch_add(1, Ordering::Relaxed);
+        self.snapshot.with_text(origin, self.config.settings.max_file_size, consume)
+    }
+
+    pub fn list(&self) -> Result<Arc<Listing>> {
+        let Some(tree) = self.snapshot.tree().map(ObjectId) else {
+            return self.apply(&[], self.every_file()?);
+        };
+        let layout = &self.config.layout.fingerprint;
+        let previous = Arc::clone(&self.caches.store().previous);
+        if previous.tree == Some(tree) && previous.layout == *layout {
+            return Ok(previous);
+        }
+        let latest = Arc::clone(&self.caches.store().latest);
+        let (listing, distance) = match self.changes_since(&latest) {
+            Some((_, 0)) if latest.tree == Some(tree) => (latest, 0),
+            Some((changes, distance)) => (self.apply(&latest.files, changes)?, distance),
+            None => (self.apply(&[], self.every_file()?)?, usize::MAX),
+        };
+        self.caches.store().advance(Arc::clone(&listing), distance);
+        Ok(listing)
+    }
+
+    /// The changes that matter since `listing` was made, and how many files changed in all. None if that is unknown.
+    fn changes_since(&self, listing: &Listing) -> Option<(Vec<FileChange>, usize)> {
+        if listing.layout != self.config.layout.fingerprint {
+            return None;
+        }
+        let mut changes = Vec::new();
+        let mut distance = 0;
+        let is_compared = self.snapshot.each_change_since(listing.tree?.0, |path, origin| {
+            distance += 1;
+            if let Some(role) = self.config.layout.role(path) {
+                let origin = origin.filter(|origin| is_listed(role, origin));
+                changes.push(FileChange { path: path.into(), role, origin });
+            }
+        });
+        if is_compared { Some((changes, distance)) } else { None }
+    }
+
+    fn every_file(&self) -> Result<Vec<FileChange>> {
+        let layout = &self.config.layout;
+        let mut changes = Vec::new();
+        self.snapshot.each_file(|path, origin| {
+            let role = if !path.ends_with('/') {
+                layout.role(path)
+            } else if layout.excludes(path) {
+                None
+            } else {
+                // A folder that cannot be listed may hold tests.
+                Some(Role::Test)
+            };
+            if let Some(role) = role
+                && is_listed(role, origin)
+            {
+                changes.push(FileChange { path: path.into(), role, origin: Some(origin.clone()) });
+            }
+        })?;
+        Ok(changes)
+    }
+
+    /// The listing of the files `old`, with `changes` made.
+    fn apply(&self, old: &[File], mut changes: Vec<FileChange>) -> Result<Arc<Listing>> {
+        changes.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        let all_facts = self.facts_of(&changes)?;
+        let mut files = Vec::with_capacity(old.len() + changes.len());
+        let mut remaining = old;
+        for (change, facts) in changes.into_iter().zip(all_facts) {
+            let (unchanged, rest) = remaining.split_at(remaining.partition_point(|file| file.path < change.path));
+            files.extend_from_slice(unchanged);
+            let is_replaced = rest.first().is_some_and(|file| file.path == change.path);
+            remaining = if is_replaced { &rest[1..] } else { rest };
+            if let Some(facts) = facts {
+                files.push(File { blob: change.blob(), path: change.path, role: change.role, facts });
+            }
+        }
+        files.extend_from_slice(remaining);
+        let tree = self.snapshot.tree().map(ObjectId);
+        Ok(Arc::new(Listing { files, tree, layout: self.config.layout.fingerprint.clone() }))
+    }
+
+    /// The facts of each changed file, recalled or else scanned. None for one that is gone.
+    fn facts_of(&self, changes: &[FileChange]) -> Result<Vec<Option<Arc<Facts>>>> {
+        let mut all_facts = Vec::with_capacity(changes.len());
+        let mut unseen: Vec<(usize, &Origin)> = Vec::new();
+        for (position, change) in changes.iter().enumerate() {
+            let known = change.key().and_then(|key| self.caches.store().recall(key));
+            if let (None, Some(origin)) = (&known, &change.origin) {
+                unseen.push((position, origin));
+            }
+            all_facts.push(known);
+        }
+        let scanned = in_parallel(&unseen, |&(position, origin)| {
+            let FileChange { path, role, .. } = &changes[position];
+            let facts = self.read(origin, |text| Facts::scan(text, *role, &self.config));
+            Ok(Arc::new(facts.with_context(|| format!("cannot read {path}"))?))
+        })?;
+        for (&(position, _), facts) in unseen.iter().zip(&scanned) {
+            if let Some(key) = changes[position].key() {
+                self.caches.store().learn(key, facts);
+            }
+            all_facts[position] = Some(Arc::clone(facts));
+        }
+        lock(&self.caches.scanned).extend(scanned);
+        Ok(all_facts)
+    }
+}
+
+/// A linked test is never scanned, but linked requirements must be reported.
+fn is_listed(role: Role, origin: &Origin) -> bool {
+    role.is_document() || *origin != Origin::Unavailable(NoText::SymbolicLink)
+}
+
+/// Maps on all cores, unless there is too little work to be worth starting threads.
+pub fn in_parallel<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> Result<U> + Sync + Send) -> Result<Vec<U>> {
+    if items.len() < 4 { items.iter().map(work).collect() } else { items.par_iter().map(work).collect() }
+}

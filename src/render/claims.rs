@@ -1,0 +1,58 @@
+//! Each claim of a checklist beside the lines that it cites, for a reviewer at a terminal.
+
+use std::fmt::Write;
+
+use owo_colors::OwoColorize;
+
+use super::escape::terminal;
+use crate::review::{CitedLocation, Review, ReviewedItem};
+use crate::wording::shorten;
+
+const LONGEST_WORDING: usize = 300;
+
+pub fn render(review: &Review) -> String {
+    if review.items.is_empty() {
+        return String::new();
+    }
+    let mut out = format!("{}\n\n", terminal(&title(review)).bold());
+    review.items.iter().for_each(|it| out += &item(it));
+    out + "\n"
+}
+
+pub fn title(review: &Review) -> String {
+    match &review.against {
+        Some(against) => format!("{}, against {against}", review.path),
+        None => review.path.to_string(),
+    }
+}
+
+pub fn wording(item: &ReviewedItem) -> String {
+    let parts: Vec<&str> = item.id.iter().chain([&item.text]).map(String::as_str).filter(|it| !it.is_empty()).collect();
+    shorten(&parts.join(": "), LONGEST_WORDING)
+}
+
+fn item(item: &ReviewedItem) -> String {
+    let mark = if item.is_checked { "[x]".green().to_string() } else { "[ ]".yellow().to_string() };
+    let faults: String = item.faults.iter().map(|rule| format!("  {}", format!("<- {}", rule.name()).red())).collect();
+    let mut out = format!("{mark} {}{faults}\n", terminal(&wording(item)).bold());
+    item.reason.iter().for_each(|reason| _ = writeln!(out, "    {} {}", "blocked:".yellow(), terminal(reason)));
+    item.locations.iter().for_each(|cited| out += &excerpt(cited));
+    out
+}
+
+fn excerpt(cited: &CitedLocation) -> String {
+    let remark = match (&cited.test, cited.lines) {
+        (Some(test), _) => format!(", in {}", terminal(test)),
+        (None, Some(_)) => String::new(),
+        (None, None) => format!(" {}", "(not found)".red()),
+    };
+    let mut out = format!("    {} {}{remark}\n", "-->".blue(), terminal(&format!("{}{}", cited.path, cited.spot)));
+    let width = cited.excerpt.last().map_or(0, |(line, _)| line.to_string().len());
+    for (line, text) in &cited.excerpt {
+        _ = writeln!(out, "    {} {}", format!("{line:>width$} |").blue(), terminal(text));
+    }
+    if cited.lines_left_out > 0 {
+        _ = writeln!(out, "    {}", format!("… {} more", cited.lines_left_out).blue());
+    }
+    out
+}

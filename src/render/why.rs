@@ -1,0 +1,65 @@
+//! What `why` prints.
+
+use std::fmt::Write;
+
+use owo_colors::{OwoColorize, Style};
+
+use super::Format;
+use super::escape::{self, terminal};
+use crate::finding::{Place, Rule, Severity};
+use crate::gate::{Account, Status};
+
+const MOST_PLACES: usize = 20;
+
+pub fn rule(rule: Rule, severity: Severity, format: Format) -> String {
+    if format == Format::Json {
+        let (name, summary, help) = (rule.name(), rule.summary(), rule.help());
+        return escape::json(
+            &serde_json::json!({"schema_version": 1, "rule": name, "severity": severity, "summary": summary, "help": help}),
+        );
+    }
+    let default = rule.default_severity();
+    let setting = if severity == default { String::new() } else { format!("{} here, ", severity.name()) };
+    format!(
+        "{} ({setting}{} by default)\n\n{}\n{}\n\nSet it under `rules:` in .aidlc/config.yaml, to error, warning or off.\n",
+        rule.name().bold(),
+        default.name(),
+        rule.summary(),
+        rule.help(),
+    )
+}
+
+pub fn accounts(accounts: &[Account], is_verbose: bool) -> String {
+    let most = if is_verbose { usize::MAX } else { MOST_PLACES };
+    accounts.iter().map(|it| account(it, most)).collect::<Vec<_>>().join("\n")
+}
+
+fn account(account: &Account, most: usize) -> String {
+    let mut out = terminal(&account.heading).bold().to_string();
+    if let Some(status) = account.status {
+        let style = match status {
+            Status::Covered => Style::new().green(),
+            Status::Uncovered => Style::new().red(),
+            _ => Style::new().cyan(),
+        };
+        _ = write!(out, " is {}", status.name().style(style.bold()));
+    }
+    out.push('\n');
+    account.summary.iter().for_each(|line| _ = writeln!(out, "  {}", terminal(line)));
+    places(&mut out, "counted", &account.counted, most);
+    places(&mut out, "not counted", &account.not_counted, most);
+    account.fix.iter().for_each(|fix| _ = writeln!(out, "  {}: {}", "help".cyan().bold(), terminal(fix)));
+    out
+}
+
+fn places(out: &mut String, label: &str, places: &[(Place, String)], most: usize) {
+    if !places.is_empty() {
+        _ = writeln!(out, "  {}:", label.bold());
+    }
+    for (place, reason) in places.iter().take(most) {
+        _ = writeln!(out, "    {}", terminal(&format!("{place}  {reason}")));
+    }
+    if places.len() > most {
+        _ = writeln!(out, "    … and {} more; -v shows them all", places.len() - most);
+    }
+}

@@ -1,0 +1,19 @@
+//! What test files hold: references, tests, and the text around them. Nothing here does I/O.
+
+mod kiro;
+mod lang;
+mod outline;
+mod references;
+mod shorthand;
+mod structure;
+mod surroundings;
+
+pub use lang::Language;
+pub use outline::reason::NotLive;
+#[cfg(any(test, feature = "fuzz"))]
+pub use outline::syntax::ParseLimit;
+pub use outline::title::Piece;
+pub use outline::{CaseKind, Comment, Outline, TestCase};
+pub use references::{Directive, Reference, ReferenceForm, References};
+pub use structure::{Placement, Structure};
+pub use surroundings::{Passage, PassageLine, Surroundings};

@@ -1,0 +1,45 @@
+//! Bytes to text, the same however the file was saved.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Identifies a text whatever its encoding and line ends, so a checked-out file equals its blob.
+pub type Digest = [u8; 16];
+
+pub fn digest(text: &str) -> Digest {
+    xxhash_rust::xxh3::xxh3_128(text.as_bytes()).to_le_bytes()
+}
+
+/// Decodes by the byte order mark, else as UTF-8, and makes every line end `\n`.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NoText> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    if memchr::memchr(0, &text.as_bytes()[..text.len().min(8000)]).is_some() {
+        return Err(NoText::Binary);
+    }
+    Ok(match memchr::memchr(b'\r', text.as_bytes()) {
+        Some(_) => text.replace("\r\n", "\n").replace('\r', "\n").into(),
+        None => text,
+    })
+}
+
+/// Why a file's text could not be had.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum NoText {
+    Binary,
+    TooLarge { size: u64, limit: u64 },
+    SymbolicLink,
+    Unreadable(String),
+}
+
+impl fmt::Display for NoText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Binary => f.write_str("is binary (a NUL in its first 8,000 bytes)"),
+            Self::TooLarge { size, limit } => write!(f, "is too large ({size} bytes; the limit is {limit})"),
+            Self::SymbolicLink => f.write_str("is a symbolic link"),
+            Self::Unreadable(cause) => write!(f, "cannot be read ({cause})"),
+        }
+    }
+}

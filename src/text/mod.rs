@@ -1,0 +1,11 @@
+//! Text and places in it: decoding, lines, columns and paths.
+
+mod decode;
+mod lines;
+mod path;
+mod span;
+
+pub use decode::{Digest, NoText, decode, digest};
+pub use lines::LineCounter;
+pub use path::split_path;
+pub use span::Span;
