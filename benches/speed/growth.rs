@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::measure::{self, ACGATE, Job};
+use crate::measure::{self, Job};
 use crate::monorepo;
 use crate::repository::{CONFIG, File, Repository};
 
@@ -11,14 +11,28 @@ const GATE: &str = "check --rev HEAD --no-cache --require tested";
 /// So that the largest inputs are read.
 const SETTINGS: &str = "traceability:\n  max_file_size: 100000000\n";
 
+/// One dimension in which the input grows, such as the number of files.
 struct Axis {
     name: &'static str,
     /// The smaller size, large enough for the work to outweigh starting up.
     size: usize,
-    /// The repository, and the command's standard input.
-    generate: fn(usize) -> Result<(Repository, String)>,
+    generate: fn(usize) -> Result<Workload>,
     arguments: &'static str,
+    /// The exit status that shows that acgate did its work.
     status: i32,
+}
+
+/// What acgate is given at one size: a repository, and its standard input.
+struct Workload {
+    repository: Repository,
+    input: String,
+}
+
+impl Axis {
+    fn job<'a>(&self, acgate: &'a str, workload: &'a Workload) -> Job<'a> {
+        let job = Job::new(&workload.repository, acgate, self.arguments);
+        Job { input: workload.input.clone(), status: self.status, ..job }
+    }
 }
 
 const AXES: [Axis; 8] = [
@@ -44,29 +58,28 @@ const AXES: [Axis; 8] = [
     Axis { name: "refs pushed", size: 100, generate: refs, arguments: "hook pre-push --no-cache", status: 0 },
 ];
 
-pub fn run(wanted: &str) -> Result<bool> {
+/// Whether `acgate` grows slowly enough along each axis whose name holds `wanted`.
+pub fn run(acgate: &str, wanted: &str) -> Result<bool> {
     println!("Growth: the smaller input, then ten times that, then the ratios of time and memory");
-    let mut holds = true;
+    let mut all_hold = true;
     for axis in AXES.iter().filter(|axis| axis.name.contains(wanted)) {
-        let inputs = [(axis.generate)(axis.size)?, (axis.generate)(axis.size * 10)?];
-        let jobs = || {
-            Ok(inputs.each_ref().map(|(repository, input)| Job {
-                input: input.clone(),
-                status: axis.status,
-                ..Job::new(repository, ACGATE, axis.arguments)
-            }))
-        };
-        let [small, large] = measure::in_turns(5, jobs)?;
-        let (time, memory) = (large.seconds / small.seconds, large.megabytes / small.megabytes);
+        let smaller = (axis.generate)(axis.size)?;
+        let larger = (axis.generate)(axis.size * 10)?;
+        let (small, large) = measure::in_turns(5, &axis.job(acgate, &smaller), &axis.job(acgate, &larger))?;
+        let time = large.seconds / small.seconds;
+        let memory = large.megabytes / small.megabytes;
+        let holds = time.max(memory) <= MOST_GROWTH;
         let figures = format!("{small} {large}  {time:>4.1} {memory:>4.1} (at most {MOST_GROWTH})");
-        holds &= measure::row(&format!("{} ({})", axis.name, axis.size), &figures, time.max(memory) <= MOST_GROWTH);
+        measure::print_row(&format!("{} ({})", axis.name, axis.size), &figures, holds);
+        all_hold &= holds;
     }
-    Ok(holds)
+    Ok(all_hold)
 }
 
-fn project(settings: &str, files: impl IntoIterator<Item = File>) -> Result<(Repository, String)> {
+fn project(settings: &str, files: impl IntoIterator<Item = File>) -> Result<Workload> {
     let config = (CONFIG.to_owned(), format!("{SETTINGS}{settings}"));
-    Ok((Repository::of(files.into_iter().chain([config]))?, String::new()))
+    let repository = Repository::of(files.into_iter().chain([config]))?;
+    Ok(Workload { repository, input: String::new() })
 }
 
 fn spec(name: &str, criteria: usize) -> File {
@@ -80,54 +93,56 @@ fn tests(name: &str, citations: impl IntoIterator<Item = String>) -> File {
     (format!("tests/test_{name}.py"), citations.into_iter().enumerate().map(test).collect())
 }
 
+/// `AC-1` to `AC-20`, over and over.
 fn ids(count: usize) -> impl Iterator<Item = String> {
     (0..count).map(|n| format!("AC-{}", n % 20 + 1))
 }
 
-fn files(count: usize) -> Result<(Repository, String)> {
+fn files(count: usize) -> Result<Workload> {
     project("", monorepo::files(count / 500, &monorepo::ACGATE))
 }
 
-fn criteria(count: usize) -> Result<(Repository, String)> {
+fn criteria(count: usize) -> Result<Workload> {
     project("", [spec("one", count), tests("one", ids(20))])
 }
 
 /// Each instance has a test that names it, and one that is ambiguous between all.
-fn instances(count: usize) -> Result<(Repository, String)> {
+fn instances(count: usize) -> Result<Workload> {
     let instance = |name: String| [spec(&name, 1), tests(&name, [format!("{name}/AC-1"), "AC-1".to_owned()])];
     project("", (0..count).map(|n| format!("unit-{n}")).flat_map(instance))
 }
 
-fn contexts(count: usize) -> Result<(Repository, String)> {
+/// Each instance has a test that names it on the line of a bare ID.
+fn contexts(count: usize) -> Result<Workload> {
     let instance = |name: String| [spec(&name, 1), tests(&name, [format!("AC-1 of {name}")])];
     project("  context: true\n", (0..count).map(|n| format!("unit-{n}")).flat_map(instance))
 }
 
-fn references(count: usize) -> Result<(Repository, String)> {
+fn references(count: usize) -> Result<Workload> {
     project("", [spec("one", 20), tests("one", ids(count))])
 }
 
 /// Half are uncovered criteria, and half are references to criteria that do not exist.
-fn findings(count: usize) -> Result<(Repository, String)> {
+fn findings(count: usize) -> Result<Workload> {
     project("", [spec("one", count / 2), tests("one", (count / 2 + 1..=count).map(|n| format!("AC-{n}")))])
 }
 
 /// Twenty tests to a file, with the same names in each.
-fn test_cases(count: usize) -> Result<(Repository, String)> {
+fn test_cases(count: usize) -> Result<Workload> {
     let files = (0..count / 20).map(|file| tests(&file.to_string(), ids(20)));
-    let (repository, input) = project("", files.chain([spec("one", 20)]))?;
+    let workload = project("", files.chain([spec("one", 20)]))?;
     let case = |n| format!("<testcase classname=\"tests.test_{}\" name=\"test_case_{}\"/>\n", n / 20, n % 20);
-    repository
-        .append("junit.xml", &format!("<testsuite>\n{}</testsuite>\n", (0..count).map(case).collect::<String>()))?;
-    Ok((repository, input))
+    let cases: String = (0..count).map(case).collect();
+    workload.repository.append("junit.xml", &format!("<testsuite>\n{cases}</testsuite>\n"))?;
+    Ok(workload)
 }
 
 /// Each branch adds a citing test.
-fn refs(count: usize) -> Result<(Repository, String)> {
-    let (repository, _) = files(1_000)?;
+fn refs(count: usize) -> Result<Workload> {
+    let repository = files(1_000)?.repository;
     let branch = |n| (format!("topic-{n}"), vec![tests(&format!("topic_{n}"), [format!("feature-0/AC-1, part {n}")])]);
     repository.add_branches((0..count).map(branch))?;
     let tips = repository.git("for-each-ref --format=%(refname),%(objectname),%(refname) refs/heads/topic-*")?;
     let input = tips.lines().map(|tip| format!("{} {:040}\n", tip.replace(',', " "), 0)).collect();
-    Ok((repository, input))
+    Ok(Workload { repository, input })
 }

@@ -10,13 +10,20 @@ mod repository;
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};
 
+/// Times acgate beside git, its peers and itself on generated repositories
 #[derive(Parser)]
 struct Arguments {
     /// What to measure; everything by default
     parts: Vec<Part>,
+    /// The acgate to measure; the one that cargo just built by default
+    #[arg(long, value_name = "PATH", value_parser = absolute_path, default_value = env!("CARGO_BIN_EXE_acgate"))]
+    binary: String,
+    /// Another acgate, which `budgets` times in turns with the one that it measures
+    #[arg(long, value_name = "PATH", value_parser = absolute_path)]
+    against: Option<String>,
     /// The size of the repository for `budgets`, in units of 50,000 files
     #[arg(long, default_value_t = 1)]
     scale: usize,
@@ -28,6 +35,19 @@ struct Arguments {
     bench: bool,
 }
 
+impl Arguments {
+    fn wants(&self, part: Part) -> bool {
+        self.parts.is_empty() || self.parts.contains(&part)
+    }
+}
+
+/// Commands run inside the generated repositories, where a relative path would lead nowhere.
+fn absolute_path(path: &str) -> Result<String> {
+    let absolute = dunce::canonicalize(path)?;
+    Ok(absolute.to_str().context("the path is not UTF-8")?.to_owned())
+}
+
+/// A part of the benchmark that can be run alone.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Budgets,
@@ -37,16 +57,15 @@ enum Part {
 
 fn main() -> Result<ExitCode> {
     let arguments = Arguments::parse();
-    let is_wanted = |part| arguments.parts.is_empty() || arguments.parts.contains(&part);
     let mut holds = true;
-    if is_wanted(Part::Budgets) {
-        holds &= budgets::run(arguments.scale)?;
+    if arguments.wants(Part::Budgets) {
+        holds &= budgets::run(&arguments.binary, arguments.against.as_deref(), arguments.scale)?;
     }
-    if is_wanted(Part::Peers) {
-        holds &= peers::run()?;
+    if arguments.wants(Part::Peers) {
+        holds &= peers::run(&arguments.binary)?;
     }
-    if is_wanted(Part::Growth) {
-        holds &= growth::run(&arguments.axis)?;
+    if arguments.wants(Part::Growth) {
+        holds &= growth::run(&arguments.binary, &arguments.axis)?;
     }
     Ok(if holds { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

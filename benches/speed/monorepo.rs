@@ -1,14 +1,16 @@
 //! The large repository. Each 500 files are one feature: 20 criteria, 100 test files of 4 KB that each cite three of
 //! them, half in Python and half in TypeScript, and 400 other files.
 
-use std::fmt::Write;
-
 use fastrand::Rng;
 
 use crate::repository::File;
 
 pub const FEATURES_IN_50_000_FILES: usize = 100;
 const CRITERIA: usize = 20;
+const PACKAGES_IN_FEATURE: usize = 10;
+const TEST_FILES_IN_PACKAGE: usize = 10;
+const SOURCE_FILES_IN_PACKAGE: usize = 40;
+const TESTS_IN_FILE: usize = 20;
 const NOUNS: [&str; 10] =
     ["invoice", "parcel", "ledger", "coupon", "carrier", "refund", "tariff", "wallet", "depot", "quota"];
 
@@ -24,16 +26,31 @@ pub const ACGATE: Syntax = Syntax {
     citation: |feature, n| format!(" feature-{feature}/AC-{n}"),
 };
 
+/// The files are made as they are asked for, so that they are never all in memory.
 pub fn files(features: usize, syntax: &Syntax) -> impl Iterator<Item = File> {
-    let specs = (0..features).map(|feature| {
-        let criteria = (1..=CRITERIA).map(|n| (syntax.criterion)(feature, n));
-        (spec_path(feature), criteria.collect())
-    });
-    let packages = (0..features * 10).flat_map(move |package| {
-        let source = move |n| (format!("{}/src/part{n}.py", folder(package)), format!("PART = {package}.{n}\n"));
-        (0..10).map(move |n| (test_path(package, n), test_file(package, n, syntax))).chain((0..40).map(source))
-    });
+    let specs = (0..features).map(|feature| spec(feature, syntax));
+    let packages = (0..features * PACKAGES_IN_FEATURE).flat_map(|package| package_files(package, syntax));
     specs.chain(packages)
+}
+
+fn spec(feature: usize, syntax: &Syntax) -> File {
+    let criteria = (1..=CRITERIA).map(|n| (syntax.criterion)(feature, n));
+    (spec_path(feature), criteria.collect())
+}
+
+fn package_files(package: usize, syntax: &Syntax) -> Vec<File> {
+    let mut files = Vec::new();
+    for n in 0..TEST_FILES_IN_PACKAGE {
+        files.push((test_path(package, n), test_file(package, n, syntax)));
+    }
+    for n in 0..SOURCE_FILES_IN_PACKAGE {
+        files.push((format!("{}/src/part{n}.py", folder(package)), format!("PART = {package}.{n}\n")));
+    }
+    files
+}
+
+pub fn feature_of(package: usize) -> usize {
+    package / PACKAGES_IN_FEATURE
 }
 
 pub fn spec_path(feature: usize) -> String {
@@ -54,30 +71,45 @@ pub fn test_path(package: usize, n: usize) -> String {
 }
 
 fn test_file(package: usize, file: usize, syntax: &Syntax) -> String {
-    let (mut rng, mut text) = (Rng::with_seed((package * 10 + file) as u64), String::new());
-    for n in 0..20 {
+    let serial_number = package * TEST_FILES_IN_PACKAGE + file;
+    let comment_mark = if is_python(package) { "#" } else { "//" };
+    let mut rng = Rng::with_seed(serial_number as u64);
+    let mut text = String::new();
+    for n in 0..TESTS_IN_FILE {
         // One citation goes round all criteria, so that every one is covered whatever the dice say.
-        let cited = if n == 0 { (package * 10 + file) % CRITERIA + 1 } else { rng.usize(1..=CRITERIA) };
-        for line in (syntax.citation)(package / 10, cited).lines().filter(|_| n % 7 == 0) {
-            _ = writeln!(text, "{}{line}", if is_python(package) { "#" } else { "//" });
+        let cited = if n == 0 { serial_number % CRITERIA + 1 } else { rng.usize(1..=CRITERIA) };
+        if n % 7 == 0 {
+            for line in (syntax.citation)(feature_of(package), cited).lines() {
+                text += &format!("{comment_mark}{line}\n");
+            }
         }
-        let [thing, field, key] = [(); 3].map(|()| NOUNS[rng.usize(..NOUNS.len())]);
-        let [old, new] = [(); 2].map(|()| rng.u32(..1_000_000));
-        _ = if is_python(package) {
-            writeln!(
-                text,
-                "def test_{thing}_keeps_its_{field}_{n}(store):\n    # The {field} is read back from the store.\n    \
-                 {thing} = store.open({key}={old})\n    saved = store.save({thing}, {field}={new})\n    \
-                 assert saved.{field} == {new}\n\n"
-            )
-        } else {
-            writeln!(
-                text,
-                "it('keeps the {field} of a {thing}, case {n}', async () => {{\n  \
-                 const {thing} = await open({{ {key}: {old} }});\n  \
-                 const saved = await save({thing}, {{ {field}: {new} }});\n  expect(saved.{field}).toBe({new});\n}});\n"
-            )
-        };
+        text += &random_test(package, n, &mut rng);
     }
     text
+}
+
+/// The `n`th test of a file, in the language of `package`.
+fn random_test(package: usize, n: usize, rng: &mut Rng) -> String {
+    let thing = random_noun(rng);
+    let field = random_noun(rng);
+    let key = random_noun(rng);
+    let old = rng.u32(..1_000_000);
+    let new = rng.u32(..1_000_000);
+    if is_python(package) {
+        format!(
+            "def test_{thing}_keeps_its_{field}_{n}(store):\n    # The {field} is read back from the store.\n    \
+             {thing} = store.open({key}={old})\n    saved = store.save({thing}, {field}={new})\n    \
+             assert saved.{field} == {new}\n\n\n"
+        )
+    } else {
+        format!(
+            "it('keeps the {field} of a {thing}, case {n}', async () => {{\n  \
+             const {thing} = await open({{ {key}: {old} }});\n  \
+             const saved = await save({thing}, {{ {field}: {new} }});\n  expect(saved.{field}).toBe({new});\n}});\n\n"
+        )
+    }
+}
+
+fn random_noun(rng: &mut Rng) -> &'static str {
+    NOUNS[rng.usize(..NOUNS.len())]
 }

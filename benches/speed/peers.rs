@@ -4,12 +4,17 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::measure::{self, ACGATE, Job};
+use crate::measure::{self, Job};
 use crate::monorepo::{self, FEATURES_IN_50_000_FILES, Syntax};
 use crate::repository::{File, Repository};
 
+/// How many times faster than each peer acgate must be.
+const LEAST_RATIO: f64 = 2.0;
+
+/// Another tool that checks whether each requirement has a test.
 struct Peer {
     program: &'static str,
+    /// The command that installs it.
     install: &'static str,
     /// Checks coverage, and writes no report.
     arguments: &'static str,
@@ -47,39 +52,46 @@ const REQCOV_SETTINGS: &str = "version: 1\nrequirements: ['specs/*/requirements.
                                tests: ['packages/*/*/tests/*']\njunit: []\nrules: {min_test_coverage: 100}\n";
 
 fn duvet_settings() -> String {
-    let source = |(ending, mark)| {
-        format!(
-            "[[source]]\npattern = 'packages/*/*/tests/*.{ending}'\ntype = 'implementation'\n\
+    let mut settings = "'$schema' = 'https://awslabs.github.io/duvet/config/v0.4.0.json'\n".to_owned();
+    for (extension, mark) in [("py", "#"), ("ts", "//")] {
+        settings += &format!(
+            "[[source]]\npattern = 'packages/*/*/tests/*.{extension}'\ntype = 'implementation'\n\
              comment-style = {{ meta = '{mark}=', content = '{mark}#' }}\n"
-        )
-    };
-    let spec = |feature| format!("[[specification]]\nsource = 'specs/feature-{feature}/requirements.md'\n");
-    let tables = [("py", "#"), ("ts", "//")].map(source).into_iter().chain((0..FEATURES_IN_50_000_FILES).map(spec));
-    format!("'$schema' = 'https://awslabs.github.io/duvet/config/v0.4.0.json'\n{}", tables.collect::<String>())
+        );
+    }
+    for feature in 0..FEATURES_IN_50_000_FILES {
+        settings += &format!("[[specification]]\nsource = '{}'\n", monorepo::spec_path(feature));
+    }
+    settings
 }
 
-pub fn run() -> Result<bool> {
+/// Whether `acgate` is enough faster than each peer that is installed.
+pub fn run(acgate: &str) -> Result<bool> {
     println!("Peers on 50000 files: acgate, then the peer, then how many times faster acgate is");
-    let generate = |syntax, settings: Option<File>| {
-        Repository::of(monorepo::files(FEATURES_IN_50_000_FILES, syntax).chain(settings))?.checked_out()
-    };
-    let own = generate(&monorepo::ACGATE, None)?;
-    let mut holds = true;
+    let acgate_repository = working_tree(&monorepo::ACGATE, None)?;
+    let gate = Job::new(&acgate_repository, acgate, "check --no-cache --require tested");
+    let mut all_hold = true;
     for peer in &PEERS {
         if Command::new(peer.program).arg("--help").output().is_err() {
             println!("  {} is not measured: `{}` puts it on PATH", peer.program, peer.install);
             continue;
         }
-        let repository = generate(&peer.syntax, Some((peer.settings)()))?;
-        let gate = || Job::new(&own, ACGATE, "check --no-cache --require tested");
-        let check = || Job::new(&repository, peer.program, peer.arguments);
-        let [ours, theirs] = measure::in_turns(5, || Ok([gate(), check()]))?;
-        let ratio = theirs.seconds / ours.seconds;
-        holds &= measure::row(peer.program, &format!("{ours} {theirs}  {ratio:.2} (at least 2)"), ratio >= 2.0);
+        let repository = working_tree(&peer.syntax, Some((peer.settings)()))?;
+        let check = Job::new(&repository, peer.program, peer.arguments);
+        let (cost, peer_cost) = measure::in_turns(5, &gate, &check)?;
+        let ratio = peer_cost.seconds / cost.seconds;
+        let holds = ratio >= LEAST_RATIO;
+        measure::print_row(peer.program, &format!("{cost} {peer_cost}  {ratio:.2} (at least {LEAST_RATIO})"), holds);
+        all_hold &= holds;
 
         // The comparison is fair only if the peer, so set up, does check coverage.
         repository.git("rm -qr packages/area0")?;
-        Job { status: 1, ..check() }.run()?;
+        Job { status: 1, ..check }.run()?;
     }
-    Ok(holds)
+    Ok(all_hold)
+}
+
+fn working_tree(syntax: &Syntax, settings: Option<File>) -> Result<Repository> {
+    let files = monorepo::files(FEATURES_IN_50_000_FILES, syntax).chain(settings);
+    Repository::of(files)?.checked_out()
 }

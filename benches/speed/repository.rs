@@ -12,6 +12,7 @@ pub type File = (String, String);
 
 pub const CONFIG: &str = ".aidlc/config.yaml";
 
+/// A git repository in a temporary folder, which is deleted with it.
 pub struct Repository(TempDir);
 
 impl Repository {
@@ -37,7 +38,9 @@ impl Repository {
         self.import([(branch.to_owned(), [file])], &format!("from refs/heads/{branch}^0\n"))
     }
 
-    /// Streams the files, since a child's peak memory starts from this process's.
+    /// Adds a commit for each branch. `parent` is the `from` line for `git fast-import`, or empty for a first commit.
+    ///
+    /// The files are streamed, since a child's peak memory starts from this process's.
     fn import(
         &self,
         commits: impl IntoIterator<Item = (String, impl IntoIterator<Item = File>)>,

@@ -9,23 +9,34 @@ use crate::spec::{ChecklistPage, Claim, Location, Spot, issue};
 pub fn checklists(mut bytes: &[u8]) {
     let grammar = input::grammar(&mut bytes);
     let Some(page) = FuzzedText::decode(bytes) else { return };
+    check_checklists(&page, grammar);
+    check_issue(&page, grammar);
+    for location in Location::in_prose(&page.text).iter().chain(&Location::in_evidence(&page.text)) {
+        check_location(location);
+    }
+}
 
-    let hand_in = ChecklistPage::scan(&page.text, grammar);
-    hand_in.fenced.into_iter().for_each(|line| page.has_line(line));
-    for checklist in &hand_in.checklists {
-        page.has_line(checklist.line);
+fn check_checklists(page: &FuzzedText, grammar: &Grammar) {
+    let scanned = ChecklistPage::scan(&page.text, grammar);
+    if let Some(line) = scanned.fenced {
+        page.assert_has_line(line);
+    }
+    for checklist in &scanned.checklists {
+        page.assert_has_line(checklist.line);
         assert!(checklist.claims.is_sorted_by_key(|claim| claim.line), "the claims are out of order");
         for claim in &checklist.claims {
-            page.has_line(claim.line);
+            page.assert_has_line(claim.line);
             check_readings(claim, grammar);
         }
     }
+}
 
+fn check_issue(page: &FuzzedText, grammar: &Grammar) {
     let criteria = issue::criteria(&page.text, grammar);
     assert!(criteria.is_sorted_by_key(|criterion| criterion.line), "the criteria are out of order");
-    criteria.iter().for_each(|criterion| page.has_line(criterion.line));
-
-    Location::in_prose(&page.text).iter().chain(&Location::in_evidence(&page.text)).for_each(check_location);
+    for criterion in &criteria {
+        page.assert_has_line(criterion.line);
+    }
 }
 
 fn check_readings(claim: &Claim, grammar: &Grammar) {
@@ -34,7 +45,9 @@ fn check_readings(claim: &Claim, grammar: &Grammar) {
     for reading in claim.readings(grammar) {
         assert!(!comparable(&reading.wording).contains(char::is_whitespace), "{claim:?}");
         assert!(reading.reason().is_none_or(|reason| reason.contains(char::is_alphanumeric)), "{claim:?}");
-        reading.locations().iter().for_each(check_location);
+        for location in &reading.locations() {
+            check_location(location);
+        }
     }
 }
 

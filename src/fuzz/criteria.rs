@@ -10,33 +10,57 @@ pub fn criteria(mut bytes: &[u8]) {
     let grammar = input::grammar(&mut bytes);
     let Some(page) = FuzzedText::decode(bytes) else { return };
     let document = Document::scan(&page.text, grammar);
+    // Any answer will do, but not a panic.
     crate::spec::may_hold_requirements(&page.text);
+    check_criteria(&document, &page);
+    check_other_lines(&document, &page);
+}
 
-    let ids: FxHashSet<&str> = document.criteria.iter().map(|criterion| criterion.id.as_str()).collect();
-    assert_eq!(ids.len(), document.criteria.len(), "an ID has two criteria");
-    let active: FxHashSet<&str> = document.criteria.iter().filter(|it| !it.retired).map(|it| it.id.as_str()).collect();
+fn check_criteria(document: &Document, page: &FuzzedText) {
+    let mut ids = FxHashSet::default();
+    let mut active_ids = FxHashSet::default();
+    for criterion in &document.criteria {
+        let is_new = ids.insert(criterion.id.as_str());
+        assert!(is_new, "an ID has two criteria");
+        if !criterion.retired {
+            active_ids.insert(criterion.id.as_str());
+        }
+    }
     for repeat in &document.repeats {
         assert!(ids.contains(repeat.id.as_str()), "{repeat:?} repeats nothing");
-        assert!(repeat.retired || active.contains(repeat.id.as_str()), "a namesake retired {repeat:?}");
+        assert!(repeat.retired || active_ids.contains(repeat.id.as_str()), "a namesake retired {repeat:?}");
     }
-    let mut defining = FxHashSet::default();
+    let mut defining_lines = FxHashSet::default();
     for criterion in document.criteria.iter().chain(&document.repeats) {
-        page.has_line(criterion.line);
-        assert!(defining.insert(criterion.line), "line {} defines two criteria", criterion.line);
+        page.assert_has_line(criterion.line);
+        let is_new = defining_lines.insert(criterion.line);
+        assert!(is_new, "line {} defines two criteria", criterion.line);
         assert!(!criterion.id.is_empty() && !criterion.wording().contains('\n'), "{criterion:?}");
     }
+}
 
-    document.near_misses.iter().for_each(|near_miss| page.has_line(near_miss.line));
-    document.other_numbering.iter().for_each(|numbering| page.has_line(numbering.line));
+/// Every other line that the document points at exists.
+fn check_other_lines(document: &Document, page: &FuzzedText) {
+    for near_miss in &document.near_misses {
+        page.assert_has_line(near_miss.line);
+    }
+    if let Some(numbering) = &document.other_numbering {
+        page.assert_has_line(numbering.line);
+    }
     for attestation in &document.attestations {
-        page.has_line(attestation.line);
+        page.assert_has_line(attestation.line);
+        // Any answer will do, but not a panic.
         attestation.is_empty_promise();
     }
     if let Some(hidden) = &document.hidden {
-        page.has_line(hidden.line);
+        page.assert_has_line(hidden.line);
         assert!((1..=hidden.line).contains(&hidden.opened_at), "{hidden:?} is above what hides it");
     }
-    let front = &document.front_matter;
-    front.phase.iter().for_each(|_| page.has_line(front.phase_line));
-    front.problem.iter().for_each(|(line, _)| page.has_line(*line));
+    let front_matter = &document.front_matter;
+    if front_matter.phase.is_some() {
+        page.assert_has_line(front_matter.phase_line);
+    }
+    if let Some((line, _)) = &front_matter.problem {
+        page.assert_has_line(*line);
+    }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::ids::{Definitions, Dialect, Grammar};
-use crate::text;
+use crate::text::{self, LineIndex};
 
 const DEFINITIONS: [Definitions; 3] = [Definitions::Strict, Definitions::Loose, Definitions::Kiro];
 const PATTERNS: [&str; 4] = [
@@ -13,6 +13,7 @@ const PATTERNS: [&str; 4] = [
     r"(?:AC|Ré|要件)[-_ –]?\d+",
     r"[0-9]+\.[0-9]+",
 ];
+/// Each kind of definitions, with and without loose references and fenced definitions, for each pattern.
 const GRAMMARS: usize = DEFINITIONS.len() * 2 * 2 * PATTERNS.len();
 
 /// Takes the next byte off `bytes`, as a choice among `count` things.
@@ -25,47 +26,67 @@ pub fn grammar(bytes: &mut &[u8]) -> &'static Grammar {
     static COMPILED: [OnceLock<Grammar>; GRAMMARS] = [const { OnceLock::new() }; GRAMMARS];
     let choice = choose(bytes, GRAMMARS);
     COMPILED[choice].get_or_init(|| {
-        let dialect = Dialect {
-            definitions: DEFINITIONS[choice % 3],
-            loose_references: choice / 3 % 2 == 1,
-            fenced_definitions: choice / 6 % 2 == 1,
-            context: true,
-        };
-        Grammar::new(PATTERNS[choice / 12], dialect).expect("valid")
+        // The choice is a number with a digit for each setting.
+        let mut digits = choice;
+        let definitions = DEFINITIONS[take_digit(&mut digits, DEFINITIONS.len())];
+        let loose_references = take_digit(&mut digits, 2) == 1;
+        let fenced_definitions = take_digit(&mut digits, 2) == 1;
+        let pattern = PATTERNS[take_digit(&mut digits, PATTERNS.len())];
+        let dialect = Dialect { definitions, loose_references, fenced_definitions, context: true };
+        Grammar::new(pattern, dialect).expect("valid")
     })
 }
 
+/// Takes the lowest digit in `base` off `number`.
+fn take_digit(number: &mut usize, base: usize) -> usize {
+    let digit = *number % base;
+    *number /= base;
+    digit
+}
+
+/// The text that a fuzzer's bytes decode to, against which the places that a parser reports are checked.
 pub struct FuzzedText {
     pub text: String,
-    line_starts: Vec<usize>,
+    lines: LineIndex,
 }
 
 impl FuzzedText {
-    /// None for a binary file. Parsers see nothing but the text, so an equal text means equal facts.
+    /// None for a binary file.
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         let text = text::decode(bytes).ok()?.into_owned();
-        let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-        let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for saved in [format!("\u{feff}{text}").as_bytes(), windows.as_bytes(), &utf16] {
-            assert_eq!(text::decode(saved).as_deref(), Ok(text.as_str()), "the way a file is saved changed its text");
-        }
-        let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
-        let line_starts = std::iter::once(0).chain(breaks).filter(|&start| start < text.len()).collect();
-        Some(Self { text, line_starts })
+        check_other_encodings(&text);
+        let lines = LineIndex::new(&text);
+        Some(Self { text, lines })
     }
 
     #[track_caller]
-    pub fn has_line(&self, line: u32) {
-        let last = self.line_starts.len();
+    pub fn assert_has_line(&self, line: u32) {
+        let last = self.lines.count();
         assert!((1..=last).contains(&(line as usize)), "line {line} is not among the text's {last}");
     }
 
     #[track_caller]
-    pub fn has_span(&self, span: &Range<u32>) {
-        assert!(self.text.get(span.start as usize..span.end as usize).is_some(), "{span:?} is no part of the text");
+    pub fn assert_has_bytes(&self, bytes: &Range<u32>) {
+        assert!(self.text.get(bytes.start as usize..bytes.end as usize).is_some(), "{bytes:?} is no part of the text");
     }
 
     pub fn line_at(&self, offset: u32) -> u32 {
-        self.line_starts.partition_point(|&start| start <= offset as usize) as u32
+        self.lines.line_at(offset as usize)
+    }
+
+    /// Where a line that exists starts, and its text without the line break.
+    pub fn line(&self, line: u32) -> (usize, &str) {
+        let bytes = self.lines.bytes_of(line);
+        (bytes.start, self.text[bytes].trim_end_matches('\n'))
+    }
+}
+
+/// The way a file is saved does not change its text. Parsers see nothing but the text, so they then find the same.
+fn check_other_encodings(text: &str) {
+    let with_mark = format!("\u{feff}{text}");
+    let windows = with_mark.replace('\n', "\r\n");
+    let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for saved in [with_mark.as_bytes(), windows.as_bytes(), &utf16] {
+        assert_eq!(text::decode(saved).as_deref(), Ok(text), "the way a file is saved changed its text");
     }
 }

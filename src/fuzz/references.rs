@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::input::{self, FuzzedText};
-use crate::suite::{Language, NotLive, Outline, ParseLimit, ReferenceForm, References, Surroundings};
+use crate::suite::{Language, NotLive, Outline, ParseLimit, Reference, ReferenceForm, References, Surroundings};
 
 /// The first is a language that is only sketched.
 const EXTENSIONS: [&str; 12] = ["php", "js", "ts", "tsx", "py", "rs", "go", "java", "kt", "cs", "rb", "feature"];
@@ -11,84 +11,128 @@ const EXTENSIONS: [&str; 12] = ["php", "js", "ts", "tsx", "py", "rs", "go", "jav
 /// A byte for the grammar, a byte for the language, then the file.
 pub fn references(mut bytes: &[u8]) {
     let grammar = input::grammar(&mut bytes);
-    let language = Language::of(&format!("test.{}", EXTENSIONS[input::choose(&mut bytes, EXTENSIONS.len())]));
+    let extension = EXTENSIONS[input::choose(&mut bytes, EXTENSIONS.len())];
+    let language = Language::of(&format!("test.{extension}"));
     let Some(file) = FuzzedText::decode(bytes) else { return };
-    let found = References::scan(&file.text, grammar);
-    check_references(&found, &file);
 
-    let outline = match language.map_or_else(|| Ok(Outline::sketch(&file.text)), |it| Outline::parse(&file.text, it)) {
-        Ok(outline) => outline,
-        Err(ParseLimit::LongLine { line } | ParseLimit::Nesting { line }) => return file.has_line(line),
-        Err(ParseLimit::Work) => return,
-    };
-    check_outline(&outline, &file);
-    for reference in &found.references {
+    let scanned = References::scan(&file.text, grammar);
+    check_references(&scanned, &file);
+
+    let Some(outline) = outline_of(&file, language) else { return };
+    check_cases(&outline, &file);
+    check_comments(&outline, &file);
+    for reference in &scanned.references {
         match outline.standing(reference.offset) {
-            Ok(item) => assert!(language.is_some() && outline.cases[item].span.contains(&reference.offset)),
+            Ok(case) => {
+                assert!(language.is_some(), "a sketch has a live test");
+                assert!(outline.cases[case].span.contains(&reference.offset), "{reference:?} is outside its test");
+            }
             Err(reason) => check_reason(&reason, &file),
         }
     }
-    let surroundings = Surroundings::scan(&file.text, &outline, language == Some(Language::Rust), &found.references);
-    assert_eq!(surroundings.spots.len(), found.references.len());
+
+    let surroundings = Surroundings::scan(&file.text, &outline, language, &scanned.references);
+    assert_eq!(surroundings.spots.len(), scanned.references.len());
     check_surroundings(&surroundings, &file);
 }
 
-fn check_references(found: &References, file: &FuzzedText) {
-    assert!(found.references.is_sorted_by_key(|reference| reference.offset));
-    for reference in &found.references {
-        let rest = &file.text[reference.offset as usize..];
-        assert!(reference.form != ReferenceForm::Plain || rest.starts_with(reference.id.as_str()), "{reference:?}");
-        assert!(!rest.is_empty() && reference.line == file.line_at(reference.offset), "{reference:?}");
-        assert!(!reference.is_qualified || !reference.attached.is_empty(), "{reference:?}");
+/// None if the file is over a limit.
+fn outline_of(file: &FuzzedText, language: Option<Language>) -> Option<Outline> {
+    let Some(language) = language else { return Some(Outline::sketch(&file.text)) };
+    match Outline::parse(&file.text, language) {
+        Ok(outline) => Some(outline),
+        Err(limit) => {
+            if let ParseLimit::LongLine { line } | ParseLimit::Nesting { line } = limit {
+                file.assert_has_line(line);
+            }
+            None
+        }
     }
-    assert!(found.directives.is_sorted_by_key(|directive| directive.line));
-    for directive in &found.directives {
-        file.has_line(directive.line);
+}
+
+fn check_references(scanned: &References, file: &FuzzedText) {
+    assert!(scanned.references.is_sorted_by_key(|reference| reference.offset));
+    for reference in &scanned.references {
+        assert_eq!(reference.line, file.line_at(reference.offset), "{reference:?}");
+        assert!(!reference.is_qualified || !reference.attached.is_empty(), "{reference:?}");
+        check_span(reference, file);
+    }
+    assert!(scanned.directives.is_sorted_by_key(|directive| directive.line));
+    for directive in &scanned.directives {
+        file.assert_has_line(directive.line);
         assert!(directive.words().chain([directive.first_word()]).all(|word| !word.contains(char::is_whitespace)));
     }
 }
 
-fn check_outline(outline: &Outline, file: &FuzzedText) {
-    let holds = |outer: &Range<u32>, inner: &Range<u32>| outer.start <= inner.start && inner.end <= outer.end;
-    assert!(outline.cases.is_sorted_by_key(|item| item.span.start), "the items are out of order");
-    for (at, item) in outline.cases.iter().enumerate() {
-        file.has_line(item.line);
-        file.has_span(&item.span);
-        file.has_span(&item.head);
-        item.not_live.iter().for_each(|reason| check_reason(reason, file));
-        assert!(holds(&item.span, &item.head), "{item:?} does not hold its head");
-        let is_inside = |parent: usize| parent < at && holds(&outline.cases[parent].span, &item.span);
-        assert!(item.group.is_none_or(is_inside), "{item:?} is outside its parent");
-        assert!(item.about.is_sorted() && item.about.iter().all(|&it| it < outline.comments.len()), "{item:?}");
+/// A span lies on its reference's line and starts at its offset. That of a plain reference is just the ID.
+fn check_span(reference: &Reference, file: &FuzzedText) {
+    let (line_start, line) = file.line(reference.line);
+    let Some(bytes) = reference.span.bytes_in(line) else { panic!("{reference:?} is not on its line") };
+    assert!(!bytes.is_empty(), "{reference:?} spans nothing");
+    assert_eq!(line_start + bytes.start, reference.offset as usize, "{reference:?}");
+    if reference.form == ReferenceForm::Plain {
+        assert_eq!(line[bytes], *reference.id, "{reference:?}");
+    }
+}
+
+fn check_cases(outline: &Outline, file: &FuzzedText) {
+    assert!(outline.cases.is_sorted_by_key(|case| case.span.start), "the cases are out of order");
+    for (index, case) in outline.cases.iter().enumerate() {
+        file.assert_has_line(case.line);
+        file.assert_has_bytes(&case.span);
+        file.assert_has_bytes(&case.head);
+        assert!(holds(&case.span, &case.head), "{case:?} does not hold its head");
+        if let Some(reason) = &case.not_live {
+            check_reason(reason, file);
+        }
+        if let Some(group) = case.group {
+            assert!(group < index && holds(&outline.cases[group].span, &case.span), "{case:?} is outside its group");
+        }
+        assert!(case.about.is_sorted(), "{case:?}");
+        assert!(case.about.iter().all(|&comment| comment < outline.comments.len()), "{case:?}");
     }
     if let Some(last) = outline.cases.last() {
+        // Any answer will do, but not a panic.
         outline.cases_named(&last.title.to_string());
     }
-    assert!(outline.comments.is_sorted_by(|a, b| a.span.end <= b.span.start), "comments overlap");
+}
+
+fn holds(outer: &Range<u32>, inner: &Range<u32>) -> bool {
+    outer.start <= inner.start && inner.end <= outer.end
+}
+
+fn check_comments(outline: &Outline, file: &FuzzedText) {
+    assert!(outline.comments.is_sorted_by(|above, below| above.span.end <= below.span.start), "comments overlap");
     for comment in &outline.comments {
-        file.has_span(&comment.span);
+        file.assert_has_bytes(&comment.span);
         assert!(comment.parent.is_none_or(|parent| parent < outline.cases.len()), "{comment:?}");
     }
 }
 
+/// Every number in a reason is a line, whichever the variant.
 fn check_reason(reason: &NotLive, file: &FuzzedText) {
-    // Every number in it is a line, whichever the variant.
-    let described = reason.describe("");
-    let numbers = described.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
-    numbers.for_each(|line| file.has_line(line));
+    for digits in reason.describe("").split(|c: char| !c.is_ascii_digit()) {
+        if let Ok(line) = digits.parse() {
+            file.assert_has_line(line);
+        }
+    }
 }
 
-fn check_surroundings(found: &Surroundings, file: &FuzzedText) {
-    let is_passage = |&index: &u32| (index as usize) < found.passages.len();
-    let lines = found.passages.iter().flat_map(|passage| passage.open.iter().chain(&passage.explicit));
-    lines.for_each(|line| file.has_line(line.number));
-    assert!(found.header.iter().all(is_passage));
-    for (at, scope) in (0..).zip(&found.scopes) {
-        assert!(scope.passages.iter().all(is_passage), "{scope:?}");
-        assert!(scope.next.is_none_or(|next| next < at), "a walk from {scope:?} may never end");
+fn check_surroundings(surroundings: &Surroundings, file: &FuzzedText) {
+    for passage in &surroundings.passages {
+        for line in passage.open.iter().chain(&passage.explicit) {
+            file.assert_has_line(line.number);
+        }
     }
-    for spot in found.spots.iter().flatten() {
-        assert!(is_passage(&spot.line) && spot.comment.iter().all(is_passage), "{spot:?}");
-        assert!(spot.item.iter().chain(&spot.section).all(|&scope| (scope as usize) < found.scopes.len()), "{spot:?}");
+    let is_passage = |index: u32| (index as usize) < surroundings.passages.len();
+    let is_scope = |index: u32| (index as usize) < surroundings.scopes.len();
+    assert!(surroundings.header.iter().copied().all(is_passage));
+    for (index, scope) in surroundings.scopes.iter().enumerate() {
+        assert!(scope.passages.iter().copied().all(is_passage), "{scope:?}");
+        assert!(scope.next.is_none_or(|next| (next as usize) < index), "a walk from {scope:?} may never end");
+    }
+    for site in surroundings.spots.iter().flatten() {
+        assert!(is_passage(site.line) && site.comment.is_none_or(is_passage), "{site:?}");
+        assert!(site.item.is_none_or(is_scope) && site.section.is_none_or(is_scope), "{site:?}");
     }
 }

@@ -19,8 +19,15 @@ pub fn results(bytes: &[u8]) {
             }
         }
         Err(cause) => {
-            let line = cause.strip_prefix("line ").and_then(|rest| rest.split_once(':')?.0.parse().ok());
-            line.into_iter().for_each(|line| report.has_line(line));
+            if let Some(line) = line_named_in(&cause) {
+                report.assert_has_line(line);
+            }
         }
     }
+}
+
+/// The 3 of `line 3: …`.
+fn line_named_in(cause: &str) -> Option<u32> {
+    let (number, _) = cause.strip_prefix("line ")?.split_once(':')?;
+    number.parse().ok()
 }

@@ -16,12 +16,33 @@ fn kept_inputs(target: &str) -> Vec<PathBuf> {
     paths
 }
 
-/// The dictionary's words. It has no escapes but `\xNN`.
-fn words() -> Vec<Vec<u8>> {
+fn dictionary_words() -> Vec<Vec<u8>> {
     let dictionary = fs::read_to_string(Path::new(FUZZ).join("dictionary.txt")).unwrap();
     let quoted = dictionary.lines().filter_map(|line| line.strip_prefix('"')?.strip_suffix('"'));
-    let unescape = |word: &str| percent_encoding::percent_decode_str(&word.replace("\\x", "%")).collect();
     quoted.map(unescape).collect()
+}
+
+/// The dictionary has no escapes but `\xNN`.
+fn unescape(word: &str) -> Vec<u8> {
+    percent_encoding::percent_decode_str(&word.replace("\\x", "%")).collect()
+}
+
+/// One of `inputs`, with a few stretches replaced by a word of the dictionary or by random bytes.
+fn edited(inputs: Vec<Vec<u8>>) -> impl Strategy<Value = bstr::BString> {
+    let word = prop_oneof![3 => select(dictionary_words()), 1 => prop::collection::vec(any::<u8>(), 0..3)];
+    let edits = prop::collection::vec((any::<Index>(), 0..8_usize, word), 0..8);
+    (select(inputs), prop::option::of(any::<u8>()), edits).prop_map(|(mut input, first_byte, edits)| {
+        // The first byte chooses the dialect.
+        if let Some(first_byte) = first_byte {
+            input[0] = first_byte;
+        }
+        for (place, length, word) in edits {
+            let start = place.index(input.len() + 1);
+            let end = input.len().min(start + length);
+            input.splice(start..end, word);
+        }
+        bstr::BString::from(input)
+    })
 }
 
 fn exercise(target: &str, entry: fn(&[u8])) {
@@ -33,20 +54,9 @@ fn exercise(target: &str, entry: fn(&[u8])) {
         inputs.push(input);
     }
 
-    let word = prop_oneof![3 => select(words()), 1 => prop::collection::vec(any::<u8>(), 0..3)];
-    let edits = prop::collection::vec((any::<Index>(), 0..8_usize, word), 0..8);
-    // The first byte chooses the dialect.
-    let edited = (select(inputs), prop::option::of(any::<u8>()), edits).prop_map(|(mut input, first, edits)| {
-        input[0] = first.unwrap_or(input[0]);
-        for (place, length, word) in edits {
-            let start = place.index(input.len() + 1);
-            input.splice(start..input.len().min(start + length), word);
-        }
-        bstr::BString::from(input)
-    });
     let config =
         ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() };
-    let outcome = TestRunner::new(config).run(&edited, |input| {
+    let outcome = TestRunner::new(config).run(&edited(inputs), |input| {
         entry(&input);
         Ok(())
     });

@@ -1,10 +1,8 @@
 //! What test files hold: references, tests, and the text around them. Nothing here does I/O.
 
-mod kiro;
 mod lang;
 mod outline;
 mod references;
-mod shorthand;
 mod structure;
 mod surroundings;
 

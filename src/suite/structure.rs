@@ -1,4 +1,4 @@
-//! What the gate needs of a file's outline: where each reference stands. It is small enough to keep between runs.
+//! What the gate needs of a file's outline: where each reference stands.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,14 +10,16 @@ use super::references::Reference;
 use super::surroundings::Surroundings;
 use crate::ids::Grammar;
 
+/// What parsing a test file tells about its references. It is small enough to keep between runs.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Structure {
-    /// One for each of the file's references, unless it could not be parsed.
+    /// One for each of the file's references, or why it was not parsed. Empty for a language that has no parser.
     pub placements: Result<Box<[Placement]>, ParseLimit>,
     /// Only with `context: true`.
     pub surroundings: Option<Box<Surroundings>>,
 }
 
+/// Where one reference stands among the tests of its file.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Placement {
     /// The line of the live test or group that the reference belongs to, or why there is none.
@@ -28,35 +30,47 @@ pub struct Placement {
 
 impl Structure {
     pub fn scan(text: &str, language: Option<Language>, references: &[Reference], grammar: &Grammar) -> Self {
-        let surroundings = |outline: &Outline| {
-            let is_rust = language == Some(Language::Rust);
-            grammar.dialect.context.then(|| Box::new(Surroundings::scan(text, outline, is_rust, references)))
-        };
-        match language.map(|language| Outline::parse(text, language)) {
-            None => Self { placements: Ok(Box::default()), surroundings: surroundings(&Outline::sketch(text)) },
-            Some(Err(limit)) => Self { placements: Err(limit), surroundings: None },
+        let (outline, placements) = match language.map(|language| Outline::parse(text, language)) {
             Some(Ok(outline)) => {
-                let place = |reference: &Reference| Placement {
-                    standing: outline.standing(reference.offset).map(|item| outline.cases[item].line),
-                    is_test_code: outline.is_test_code(reference.offset),
-                };
-                Self { placements: Ok(references.iter().map(place).collect()), surroundings: surroundings(&outline) }
+                let placements = references.iter().map(|reference| Placement::of(reference, &outline)).collect();
+                (outline, placements)
             }
+            Some(Err(limit)) => return Self { placements: Err(limit), surroundings: None },
+            // A sketch cannot show that a test is live, so it places nothing.
+            None => (Outline::sketch(text), Box::default()),
+        };
+        let mut surroundings = None;
+        if grammar.dialect.context {
+            surroundings = Some(Box::new(Surroundings::scan(text, &outline, language, references)));
         }
+        Self { placements: Ok(placements), surroundings }
     }
 
+    /// The placement of the file's `nth` reference.
     pub fn placement(&self, nth: usize) -> Option<&Placement> {
         self.placements.as_ref().ok()?.get(nth)
     }
 
     /// Whether the gate must treat the references of both alike, given that they are the same references.
     pub fn grades_like(&self, other: &Self) -> bool {
-        let grade = |it: &Placement| (it.standing.is_ok(), it.is_test_code);
-        match (&self.placements, &other.placements) {
-            (Ok(own), Ok(others)) => {
-                self.surroundings == other.surroundings && own.iter().map(grade).eq(others.iter().map(grade))
-            }
-            _ => false,
+        let (Ok(placements), Ok(other_placements)) = (&self.placements, &other.placements) else {
+            return false;
+        };
+        self.surroundings == other.surroundings
+            && placements.len() == other_placements.len()
+            && placements.iter().zip(other_placements).all(|(placement, other)| placement.grades_like(other))
+    }
+}
+
+impl Placement {
+    fn of(reference: &Reference, outline: &Outline) -> Self {
+        Self {
+            standing: outline.standing(reference.offset).map(|case| outline.cases[case].line),
+            is_test_code: outline.is_test_code(reference.offset),
         }
+    }
+
+    fn grades_like(&self, other: &Self) -> bool {
+        self.standing.is_ok() == other.standing.is_ok() && self.is_test_code == other.is_test_code
     }
 }

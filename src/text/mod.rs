@@ -6,6 +6,6 @@ mod path;
 mod span;
 
 pub use decode::{Digest, NoText, decode, digest};
-pub use lines::LineCounter;
+pub use lines::{LineCounter, LineIndex};
 pub use path::split_path;
 pub use span::Span;

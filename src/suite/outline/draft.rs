@@ -1,33 +1,39 @@
-//! What a language found, and how that becomes an outline.
+//! What a language finds in a file, before that is put together as an outline.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::body::BodyVerdict;
-use super::comments::{Comments, IsOpener, Remark, Style};
+use super::case::CaseKind;
+use super::comments::{IsOpener, RawComment, Style};
+use super::offsets::slice;
 use super::reason::NotLive;
 use super::title::Title;
-use super::{CaseKind, Outline, TestCase, liveness};
 
-/// An item as its own syntax shows it, before its surroundings have a say.
+/// A test, group or helper as its own syntax shows it. It becomes a `TestCase` once its group, its comments and the
+/// skips around it are known.
 pub struct Declaration {
     pub kind: CaseKind,
     pub name: Title,
+    /// What results may call it in place of its name.
     pub label: Option<Title>,
+    /// The line of the name, or of the call that takes the title.
     pub line: u32,
+    /// The bytes of its attributes, tags and title.
     pub head: Range<u32>,
+    /// Where its body ends.
     pub end: u32,
     pub is_parameterised: bool,
     pub verdict: BodyVerdict,
-    /// A class or module that is only a group if it turns out to have tests.
+    /// Whether it is a class or module that is only a group if it turns out to have tests.
     pub is_tentative: bool,
-    /// A class whose tests run only if another inherits them.
+    /// Whether it is a class whose tests run only if another inherits them.
     pub needs_heir: bool,
     /// The classes that it inherits from.
     pub bases: Vec<String>,
-    /// A group that calls code which may declare tests. That is believed only if it has none of its own.
+    /// Whether it is a group that calls code which may declare tests, such as RSpec's `it_behaves_like`. That is
+    /// believed only if it has none of its own.
     pub may_borrow: bool,
-    /// Where a later item of the same name would replace this one: the start of their common block.
+    /// The start of the block that holds it, in a language where a later one of the same name there would replace it.
     pub block: Option<u32>,
 }
 
@@ -57,18 +63,25 @@ impl Declaration {
     }
 }
 
-/// Each list may be in any order.
+/// Everything that a language has found in one file. Each list may be in any order; `finish` makes an `Outline` of it.
 pub struct RawOutline<'text> {
-    text: &'text str,
+    pub(super) text: &'text str,
+    /// Tells the first line of a commented-out test from prose.
     pub is_opener: Box<IsOpener>,
-    remarks: Vec<Remark>,
+    pub(super) comments: Vec<RawComment>,
+    /// The tests, groups and helpers.
     pub found: Vec<Declaration>,
+    /// The Java or Kotlin package, or the C# namespace, of each place.
     pub namespaces: Vec<(Range<u32>, String)>,
     /// The line that skips the whole file.
     pub skipped_at: Option<u32>,
+    /// Places that count for nothing even inside a live test.
     pub excluded: Vec<(Range<u32>, NotLive)>,
+    /// Places outside the tests for which there is a better reason than `NotLive::Outside`.
     pub explained: Vec<(Range<u32>, NotLive)>,
+    /// Strings, JSX and block comments, in which no line may be inserted.
     pub tokens: Vec<Range<u32>>,
+    /// Rust that is only compiled for tests.
     pub test_code: Vec<Range<u32>>,
 }
 
@@ -77,7 +90,7 @@ impl<'text> RawOutline<'text> {
         Self {
             text,
             is_opener: Box::new(is_opener),
-            remarks: Vec::new(),
+            comments: Vec::new(),
             found: Vec::new(),
             namespaces: Vec::new(),
             skipped_at: None,
@@ -89,84 +102,14 @@ impl<'text> RawOutline<'text> {
     }
 
     pub fn add_comment(&mut self, span: Range<u32>, line: u32, style: Style) {
-        let text = self.text.get(span.start as usize..span.end as usize).unwrap_or_default().trim_end();
-        let span = span.start..span.start + text.len() as u32;
-        if text.starts_with("/*") || style == Style::Block {
+        // Some grammars count the line break as part of a comment.
+        let comment = slice(self.text, &span).trim_end();
+        let span = span.start..span.start + comment.len() as u32;
+        if comment.starts_with("/*") || style == Style::Block {
             self.tokens.push(span.clone());
         }
-        if !text.is_empty() {
-            self.remarks.push(Remark { span, line, style });
+        if !comment.is_empty() {
+            self.comments.push(RawComment { span, line, style });
         }
     }
-
-    pub fn finish(mut self) -> Outline {
-        let comments = Comments::gather(self.text, self.remarks, &self.is_opener);
-        self.found.sort_by_key(|found| (found.head.start, Reverse(found.end)));
-        let mut items = nest(&self.found, &comments);
-        liveness::settle(&mut items, &self.found, self.skipped_at);
-        let with_comments = |code: Range<u32>| {
-            let start = comments.list[comments.leading(code.start, 0)].first().map(|comment| comment.span.start);
-            let end = comments.trailing(code.end).map(|index| comments.list[index].span.end);
-            (start.unwrap_or(code.start)..end.unwrap_or(code.end), ())
-        };
-        let mut outline = Outline {
-            cases: items,
-            namespaces: self.namespaces.into_iter().collect(),
-            test_code: self.test_code.into_iter().map(with_comments).collect(),
-            tokens: self.tokens.into_iter().map(|token| (token.start + 1..token.end, ())).collect(),
-            explained: comments
-                .header()
-                .map(|span| (span, NotLive::Header))
-                .into_iter()
-                .chain(self.explained)
-                .collect(),
-            excluded: self.excluded.into_iter().chain(comments.commented_out.iter().cloned()).collect(),
-            comments: Vec::new(),
-        };
-        let mut list = comments.list;
-        for (index, comment) in list.iter_mut().enumerate() {
-            let Some(holder) = outline.case_at(comment.span.start) else { continue };
-            let (item, start) = (&mut outline.cases[holder], comment.span.start);
-            let is_in_body = (item.head.end..self.found[holder].end).contains(&start);
-            comment.parent = if is_in_body { Some(holder) } else { item.group };
-            let is_on_first_line = || !self.text.as_bytes()[item.head.end as usize..start as usize].contains(&b'\n');
-            if !is_in_body || comment.is_docstring || is_on_first_line() {
-                item.about.push(index);
-            }
-        }
-        Outline { comments: list, ..outline }
-    }
-}
-
-/// Gives each item its parent, and a span that takes in its comments.
-fn nest(found: &[Declaration], comments: &Comments<'_>) -> Vec<TestCase> {
-    let mut items: Vec<TestCase> = Vec::with_capacity(found.len());
-    let mut open: Vec<usize> = Vec::new();
-    for (index, this) in found.iter().enumerate() {
-        // Comments before this are another item's.
-        let mut floor = 0;
-        while let Some(closed) = open.pop_if(|&mut outer| found[outer].end <= this.head.start) {
-            items[closed].span.end = items[closed].span.end.min(this.head.start);
-            floor = items[closed].span.end;
-        }
-        let parent = open.last().copied();
-        let floor = floor.max(parent.map_or(0, |parent| found[parent].head.start));
-        let start = comments.list[comments.leading(this.head.start, floor)].first().map(|first| first.span.start);
-        let end = comments.trailing(this.end).map_or(this.end, |index| comments.list[index].span.end);
-        items.push(TestCase {
-            kind: this.kind,
-            group: parent,
-            line: this.line,
-            title: this.name.clone(),
-            label: this.label.clone(),
-            is_parameterised: this.is_parameterised,
-            bases: this.bases.clone(),
-            span: start.unwrap_or(this.head.start)..parent.map_or(end, |parent| end.min(items[parent].span.end)),
-            head: this.head.clone(),
-            about: Vec::new(),
-            not_live: None,
-        });
-        open.push(index);
-    }
-    items
 }

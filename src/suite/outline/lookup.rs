@@ -1,32 +1,38 @@
 //! Finds tests by the names that people and runners give them, such as `Login::locks` and `TestLogin/locks`.
 
-use super::Outline;
-use super::title::Piece;
+use super::model::Outline;
 
 impl Outline {
-    /// The items called `name`, which may start with the groups around them and end with parameters.
+    /// The cases called `name`, which may start with the groups around them and end with parameters.
     pub fn cases_named(&self, name: &str) -> Vec<usize> {
-        let bare = name.split(['[', '(']).next().unwrap_or(name);
-        let named = |name: &str| {
-            let wanted = words(name);
-            (0..self.cases.len()).filter(|&item| self.is_called(item, &wanted)).collect::<Vec<_>>()
-        };
-        let by_template =
-            || (0..self.cases.len()).filter(|&item| self.cases[item].title.is_template_of(name)).collect();
-        [name, bare].into_iter().map(named).find(|items| !items.is_empty()).unwrap_or_else(by_template)
+        let all_cases = 0..self.cases.len();
+        let without_parameters = name.split(['[', '(']).next().unwrap_or(name);
+        for spelling in [name, without_parameters] {
+            let wanted = spaced_words(spelling);
+            let cases: Vec<usize> = all_cases.clone().filter(|&case| self.is_called(case, &wanted)).collect();
+            if !cases.is_empty() {
+                return cases;
+            }
+        }
+        all_cases.filter(|&case| self.cases[case].title.is_template_of(name)).collect()
     }
 
-    fn is_called(&self, item: usize, mut wanted: &str) -> bool {
-        let lineage = std::iter::successors(Some(&self.cases[item]), |item| Some(&self.cases[item.group?]));
-        for (_, item) in lineage.enumerate().filter(|(depth, item)| *depth == 0 || !item.title.0.is_empty()) {
-            let texts = item
-                .title
-                .0
-                .iter()
-                .filter_map(|it| if let Piece::Text(text) = it { Some(text.as_str()) } else { None });
-            match wanted.strip_suffix(&words(&texts.collect::<String>())).filter(|rest| rest.len() < wanted.len()) {
+    /// Whether `wanted` is the title of `case`, after those of any number of the groups directly around it.
+    fn is_called(&self, case: usize, wanted: &str) -> bool {
+        let mut unmatched = wanted;
+        for index in self.lineage(case) {
+            let title = &self.cases[index].title;
+            let is_untitled_group = index != case && title.0.is_empty();
+            if is_untitled_group {
+                continue;
+            }
+            let words = spaced_words(&title.without_holes());
+            if words.is_empty() {
+                return false;
+            }
+            match unmatched.strip_suffix(&words) {
                 Some("") => return true,
-                Some(rest) => wanted = rest,
+                Some(rest) => unmatched = rest,
                 None => return false,
             }
         }
@@ -35,7 +41,8 @@ impl Outline {
 }
 
 /// A space before each word, in place of the marks that join names and that Go puts for spaces.
-fn words(name: &str) -> String {
+/// `Login::locks_out` becomes ` Login locks out`.
+fn spaced_words(name: &str) -> String {
     let words = name.split(|c: char| c.is_whitespace() || ":./>›#_`".contains(c));
     words.filter(|word| !word.is_empty()).flat_map(|word| [" ", word]).collect()
 }

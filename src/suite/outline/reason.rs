@@ -2,28 +2,47 @@
 
 use serde::{Deserialize, Serialize};
 
-/// `line` is that of the test, group or other thing that the variant names.
+/// The reason that a reference, or a whole test, proves nothing: for example, the test is skipped.
+///
+/// `line` is that of the test, group or other thing that the variant names. `by` is the line of the cause.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum NotLive {
+    /// The test has a skip of its own.
     Skipped { line: u32 },
+    /// The group has a skip of its own.
     SkippedGroup { line: u32 },
+    /// One row of a parameterised test is skipped.
     SkippedCase { line: u32 },
+    /// A group around the test is skipped.
     SkippedByGroup { line: u32, by: u32 },
+    /// The whole file is skipped.
     SkippedByFile { line: u32, by: u32 },
+    /// A later definition takes the test's name.
     Redefined { line: u32, by: u32 },
+    /// The test's body does nothing.
     Empty { line: u32 },
+    /// The test is parameterised, and has no rows.
     NoCases { line: u32 },
+    /// The test asserts only on literals.
     Vacuous { line: u32 },
+    /// The test is inside a comment.
     CommentedOut { line: u32 },
+    /// None of the group's tests is live.
     NoLiveTest { line: u32 },
+    /// The place is in a function or class that is not a test.
     Helper { line: u32 },
+    /// The place is in a multi-line string.
     Data { line: u32 },
+    /// The place is in code that could not be parsed.
     SyntaxError { line: u32 },
+    /// The place is in the comment that opens the file.
     Header,
+    /// The place is anywhere else outside the tests.
     Outside,
 }
 
 impl NotLive {
+    /// The reason as a clause of a finding about the file at `path`.
     pub fn describe(&self, path: &str) -> String {
         match self {
             Self::Skipped { line } => format!("the test at {path}:{line} is skipped"),
@@ -51,6 +70,7 @@ impl NotLive {
         }
     }
 
+    /// What to do about it.
     pub fn fix(&self) -> &'static str {
         match self {
             Self::Skipped { .. } | Self::SkippedCase { .. } => "remove the skip",

@@ -6,91 +6,125 @@ use serde::{Deserialize, Serialize};
 
 use super::syntax::Node;
 
+/// The name of a test or group, as far as its source shows it. `` `locks after ${n} tries` `` is the text
+/// `locks after `, a hole, and the text ` tries`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Title(pub Vec<Piece>);
 
-/// Neighbours are never of the same variant.
+/// One part of a title. Neighbours are never of the same variant.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Piece {
     Text(String),
+    /// A hole, which a run may fill with any text.
     Any,
 }
 
 impl Title {
+    /// A title with no holes.
     pub fn plain(text: &str) -> Self {
         let mut title = Self::default();
         title.push(text);
         title
     }
 
+    /// A title that is one hole.
     pub fn any() -> Self {
         Self(vec![Piece::Any])
     }
 
-    /// The value of a string expression.
+    /// The value of a string expression. Each part of it that is not a literal is a hole.
     pub fn of(expression: Node<'_>) -> Self {
         let mut title = Self::default();
+        // A stack, with the next part of the expression on top.
         let mut pending = vec![expression];
         while let Some(node) = pending.pop() {
-            let is_sum = || node.field("operator").is_some_and(|operator| operator.text() == "+");
             match node.kind() {
                 "escape_sequence" => title.push(&unescape(node.text())),
                 kind if kind.ends_with("_content") || kind.ends_with("_fragment") => title.push(node.text()),
                 "interpolation_start" | "raw_string_start" | "raw_string_end" => {}
                 "simple_symbol" => title.push(node.text().trim_start_matches(':')),
-                _ if node.is_string() || is_sum() => pending.extend(node.children().collect::<Vec<_>>().iter().rev()),
-                _ => title.push_any(),
+                _ if node.is_string() || is_sum(node) => {
+                    let first_child = pending.len();
+                    pending.extend(node.children());
+                    pending[first_child..].reverse();
+                }
+                _ => title.push_hole(),
             }
         }
         title
     }
 
-    /// Makes a hole of each placeholder. `length` measures the one that its argument starts with.
-    pub fn with_holes(self, length: impl Fn(&str) -> Option<usize>) -> Self {
+    /// Makes a hole of each placeholder, such as `%s`. `placeholder_length` measures the one that a text starts with.
+    pub fn with_holes(self, placeholder_length: impl Fn(&str) -> Option<usize>) -> Self {
         let mut title = Self::default();
         for piece in &self.0 {
             let Piece::Text(text) = piece else {
-                title.push_any();
+                title.push_hole();
                 continue;
             };
             let mut rest = text.as_str();
             while let Some(first) = rest.chars().next() {
-                let hole = length(rest);
-                let (taken, after) = rest.split_at(hole.unwrap_or(first.len_utf8()));
-                match hole {
-                    Some(_) => title.push_any(),
-                    None => title.push(taken),
+                if let Some(length) = placeholder_length(rest) {
+                    title.push_hole();
+                    rest = &rest[length..];
+                } else {
+                    let (character, after) = rest.split_at(first.len_utf8());
+                    title.push(character);
+                    rest = after;
                 }
-                rest = after;
             }
         }
         title
     }
 
-    /// Whether it has both text and holes, and `name` fills the holes. Groups before a ` > ` are passed over.
-    pub fn is_template_of(&self, name: &str) -> bool {
-        let fills = |name: &str| {
-            let rest = self.0.iter().enumerate().try_fold(name, |rest, (at, piece)| match piece {
-                Piece::Any => Some(rest),
-                Piece::Text(text) if at == 0 => rest.strip_prefix(text.as_str()),
-                Piece::Text(text) if at + 1 == self.0.len() => rest.strip_suffix(text.as_str()),
-                Piece::Text(text) => Some(rest.split_once(text.as_str())?.1),
-            });
-            rest.is_some()
-        };
-        let has_words = self.to_string().contains(char::is_alphabetic);
-        self.0.contains(&Piece::Any) && has_words && (fills(name) || name.rsplit(" > ").next().is_some_and(fills))
+    /// Its texts, joined with nothing for the holes.
+    pub fn without_holes(&self) -> String {
+        let mut joined = String::new();
+        for piece in &self.0 {
+            if let Piece::Text(text) = piece {
+                joined.push_str(text);
+            }
+        }
+        joined
     }
 
+    /// Whether it has both words and holes, and `name` fills the holes. Groups before a ` > ` are passed over.
+    pub fn is_template_of(&self, name: &str) -> bool {
+        if !self.0.contains(&Piece::Any) || !self.without_holes().contains(char::is_alphabetic) {
+            return false;
+        }
+        let without_groups = name.rsplit(" > ").next().unwrap_or(name);
+        self.is_filled_by(name) || self.is_filled_by(without_groups)
+    }
+
+    /// Whether `name` has the texts of this title in order. The title must have a hole.
+    fn is_filled_by(&self, name: &str) -> bool {
+        let mut unmatched = name;
+        for (index, piece) in self.0.iter().enumerate() {
+            let Piece::Text(text) = piece else { continue };
+            let rest = if index == 0 {
+                unmatched.strip_prefix(text.as_str())
+            } else if index + 1 == self.0.len() {
+                unmatched.strip_suffix(text.as_str())
+            } else {
+                unmatched.split_once(text.as_str()).map(|(_, after)| after)
+            };
+            let Some(rest) = rest else { return false };
+            unmatched = rest;
+        }
+        true
+    }
+
+    /// Adds `text` at the end.
     pub fn push(&mut self, text: &str) {
-        match self.0.last_mut() {
-            Some(Piece::Text(last)) => last.push_str(text),
-            _ if text.is_empty() => {}
-            _ => self.0.push(Piece::Text(text.to_owned())),
+        if let Some(Piece::Text(last)) = self.0.last_mut() {
+            last.push_str(text);
+        } else if !text.is_empty() {
+            self.0.push(Piece::Text(text.to_owned()));
         }
     }
 
-    fn push_any(&mut self) {
+    fn push_hole(&mut self) {
         if self.0.last() != Some(&Piece::Any) {
             self.0.push(Piece::Any);
         }
@@ -100,29 +134,49 @@ impl Title {
 /// Shows each hole as `*`.
 impl fmt::Display for Title {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|piece| match piece {
-            Piece::Text(text) => f.write_str(text),
-            Piece::Any => f.write_str("*"),
-        })
+        for piece in &self.0 {
+            match piece {
+                Piece::Text(text) => f.write_str(text)?,
+                Piece::Any => f.write_str("*")?,
+            }
+        }
+        Ok(())
     }
 }
 
 /// The length of the placeholder in `open` and `close`, such as `<name>`, that `text` starts with.
 pub fn bracketed(text: &str, open: char, close: char) -> Option<usize> {
     let inner = text.strip_prefix(open)?;
-    let end = inner.find([open, close]).filter(|&end| inner[end..].starts_with(close))?;
-    Some(open.len_utf8() + end + close.len_utf8())
+    let next_bracket = inner.find([open, close])?;
+    if !inner[next_bracket..].starts_with(close) {
+        return None;
+    }
+    Some(open.len_utf8() + next_bracket + close.len_utf8())
 }
 
+fn is_sum(node: Node<'_>) -> bool {
+    node.field("operator").is_some_and(|operator| operator.text() == "+")
+}
+
+/// What an escape sequence such as `\n` or `\u{e9}` stands for.
 fn unescape(sequence: &str) -> String {
     let escaped = sequence.strip_prefix('\\').unwrap_or(sequence);
-    let code = escaped.strip_prefix(['u', 'U', 'x']).map(|digits| digits.trim_matches(['{', '}']));
-    match (escaped, code.and_then(|digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?))) {
-        (_, Some(character)) => character.to_string(),
-        ("n", _) => "\n".to_owned(),
-        ("r", _) => "\r".to_owned(),
-        ("t", _) => "\t".to_owned(),
-        ("\n", _) => String::new(),
-        _ => escaped.to_owned(),
+    if let Some(character) = character_by_code(escaped) {
+        return character.to_string();
     }
+    let meaning = match escaped {
+        "n" => "\n",
+        "r" => "\r",
+        "t" => "\t",
+        // The string goes on on the next line.
+        "\n" => "",
+        _ => escaped,
+    };
+    meaning.to_owned()
+}
+
+/// `é` for `u00e9`, `u{e9}` or `xe9`.
+fn character_by_code(escaped: &str) -> Option<char> {
+    let digits = escaped.strip_prefix(['u', 'U', 'x'])?.trim_matches(['{', '}']);
+    char::from_u32(u32::from_str_radix(digits, 16).ok()?)
 }

@@ -1,4 +1,4 @@
-use super::{check, parse};
+use super::{check, line_at, parse};
 
 #[test]
 fn the_opening_comment_is_a_header_unless_directly_on_a_test() {
@@ -92,13 +92,14 @@ fn adjacent_lines_are_one_comment_with_a_parent() {
     let comments: Vec<_> = outline
         .comments
         .iter()
-        .map(|it| (1 + text[..it.span.start as usize].matches('\n').count(), it.parent, it.is_docstring))
+        .map(|comment| (line_at(text, comment.span.start as usize), comment.parent, comment.is_docstring))
         .collect();
     assert_eq!(
         comments,
         [(2, None, false), (5, None, false), (7, Some(0), true), (8, Some(0), false), (10, Some(1), false)]
     );
-    assert_eq!((&outline.cases[0].about[..], &outline.cases[1].about[..]), (&[0, 1, 2][..], &[3][..]));
+    assert_eq!(outline.cases[0].about, [0, 1, 2]);
+    assert_eq!(outline.cases[1].about, [3]);
     let head = &outline.cases[1].head;
     assert_eq!(&text[head.start as usize..head.end as usize], "def test_a(self):");
 }
@@ -112,8 +113,8 @@ fn no_line_may_be_inserted_in_a_token() {
         ("feature", "Feature: a\nScenario: b\nGiven c\n\"\"\"\nin\n\"\"\"\nAnd out"),
     ] {
         let outline = parse(extension, text);
-        assert!(text.match_indices("\nin").all(|(at, _)| outline.is_inside_token(at as u32 + 1)), "{text}");
-        assert!(text.match_indices("out").all(|(at, _)| !outline.is_inside_token(at as u32)), "{text}");
+        assert!(text.match_indices("\nin").all(|(offset, _)| outline.is_inside_token(offset as u32 + 1)), "{text}");
+        assert!(text.match_indices("out").all(|(offset, _)| !outline.is_inside_token(offset as u32)), "{text}");
     }
 }
 
@@ -122,5 +123,6 @@ fn a_reason_names_the_test_and_what_skips_it() {
     let text = "describe.skip('a', () => {\n  describe('b', () => {\n    it('here', f);\n  });\n});";
     let reason = parse("ts", text).standing(text.find("here").unwrap() as u32).unwrap_err();
     assert_eq!(reason.describe("a.test.ts"), "the test at a.test.ts:3 is skipped by its group at line 1");
-    assert_eq!((reason.fix(), reason.is_of_test()), ("remove the group's skip", true));
+    assert_eq!(reason.fix(), "remove the group's skip");
+    assert!(reason.is_of_test());
 }

@@ -1,4 +1,4 @@
-use super::{check, check_items, parse};
+use super::{check, check_cases, parse};
 
 #[test]
 fn xunit_nunit_and_mstest() {
@@ -35,9 +35,9 @@ class ATests {
 }
 
 #[test]
-fn items() {
+fn cases() {
     let text = r#"namespace A { namespace B.C { class D { [Theory(DisplayName = "e")] void E(int n) { F(n); } } } }"#;
-    check_items("cs", text, &["Group D", "Test D > E [] as e"]);
+    check_cases("cs", text, &["Group D", "Test D > E [] as e"]);
     assert_eq!(parse("cs", text).namespace_at(text.find("[Fact").or(text.find("[T")).unwrap() as u32), "A.B.C");
 }
 

@@ -1,4 +1,4 @@
-use super::{check, check_items};
+use super::{check, check_cases};
 
 #[test]
 fn scenarios_outlines_and_tags() {
@@ -62,7 +62,7 @@ fn other_spoken_languages() {
     let text =
         "# language: fr\nFonctionnalité: a\nRègle: b\nPlan du scénario: c <d>\nSoit AC-Live\nExemples:\n|d|\n|1|";
     check("feature", text);
-    check_items("feature", text, &["Group a", "Group a > b", "Test a > b > c * []"]);
+    check_cases("feature", text, &["Group a", "Group a > b", "Test a > b > c * []"]);
     check(
         "feature",
         "# language: ja\n機能: a\nシナリオ: AC-Live\n前提ログイン\n# シナリオ: AC-CommentedOut\nシナリオ: AC-Empty",

@@ -1,4 +1,4 @@
-use super::{check, check_items};
+use super::{check, check_cases};
 
 #[test]
 fn functions_tables_and_subtests() {
@@ -46,7 +46,7 @@ var _ = Describe("AC-Live", func() {
 }
 
 #[test]
-fn items() {
+fn cases() {
     let text = "package a\nfunc (s *S) TestA() { s.Run(`b c`, func() { s.T().Run(n, func(t *testing.T) { f() }) }) }";
-    check_items("go", text, &["Test TestA as */TestA", "Test TestA > b c", "Test TestA > b c > *"]);
+    check_cases("go", text, &["Test TestA as */TestA", "Test TestA > b c", "Test TestA > b c > *"]);
 }

@@ -1,4 +1,4 @@
-use super::{check, check_items};
+use super::{check, check_cases};
 
 #[test]
 fn real_code_is_live_in_any_shape() {
@@ -165,7 +165,7 @@ fn titles_are_unescaped_and_have_holes() {
   it.each([1])('adds %i to $a.b.', f);
   it('100%s', f);
 });";
-    check_items("ts", text, &["Group *", "Test * > it's é * times", "Test * > adds * to *. []", "Test * > 100%s"]);
+    check_cases("ts", text, &["Group *", "Test * > it's é * times", "Test * > adds * to *. []", "Test * > 100%s"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use super::{check, check_items, parse};
+use super::{check, check_cases, parse};
 
 #[test]
 fn junit_and_testng_in_java() {
@@ -82,13 +82,13 @@ class B : FreeSpec() {
 }
 
 #[test]
-fn items() {
+fn cases() {
     let text =
         "package a.b;\n@DisplayName(\"Locks\") class A { @RepeatedTest(2) @DisplayName(\"a {0}\") void a() { f(); } }";
-    check_items("java", text, &["Group A as Locks", "Test A > a [] as a *"]);
+    check_cases("java", text, &["Group A as Locks", "Test A > a [] as a *"]);
     assert_eq!(parse("java", text).namespace_at(0), "a.b");
     let text = "package a.b\nclass A : FunSpec({ test(\"a $b c\") { f() } }) {\n@Test fun `d e`() { f() }\n}";
-    check_items("kt", text, &["Group A", "Test A > a * c", "Test A > d e"]);
+    check_cases("kt", text, &["Group A", "Test A > a * c", "Test A > d e"]);
     assert_eq!(parse("kt", text).namespace_at(0), "a.b");
 }
 
@@ -97,7 +97,8 @@ fn kotlin_that_its_grammar_misreads() {
     let test = "  @Test\n  fun a() {\n    val in1 = open()\n    in1.skip(\"AC-Live\".length)\n    in1.close()\n  }\n";
     let text = format!("class A {{\n{}}}\n", test.repeat(3));
     check("kt", &text);
-    assert!(parse("kt", &text).explained.0.is_empty());
+    let outline = parse("kt", &text);
+    assert!((0..text.len() as u32).all(|offset| outline.explained.at(offset).is_none()));
     check(
         "kt",
         "package a\n@Disabled\n@Tag(\"AC-SkippedGroup\")\nclass B { @Test fun a() { f(\"AC-SkippedByGroup\") } }\n",

@@ -25,7 +25,8 @@ fn deep_nesting_is_a_limit() {
 
 #[test]
 fn a_deep_expression_in_a_test_overflows_nothing() {
-    let (open, close) = ("(".repeat(20_000), ")".repeat(20_000));
+    let open = "(".repeat(20_000);
+    let close = ")".repeat(20_000);
     let text = format!("def test_a():\n    assert {open}1{close}");
     assert_eq!(Outline::parse(&text, Language::Python).unwrap_err(), ParseLimit::Nesting { line: 2 });
 }
@@ -73,7 +74,7 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn items_nest_whatever_the_text(
+    fn cases_nest_whatever_the_text(
         extension in prop::sample::select(&["js", "tsx", "py", "rs", "go", "java", "kt", "cs", "rb", "feature"][..]),
         pieces in prop::collection::vec(prop::sample::select(PIECES.split('§').collect::<Vec<_>>()), 0..40),
         separator in prop::sample::select(&[" ", "\n"][..]),
@@ -83,13 +84,13 @@ proptest! {
         let Ok(outline) = Outline::parse(&text, Language::of(&format!("a.{extension}")).unwrap()) else {
             return Err(TestCaseError::reject("over a limit"));
         };
-        prop_assert!(outline.cases.is_sorted_by_key(|item| item.span.start));
-        for item in &outline.cases {
-            let outer = item.group.map_or(0..text.len() as u32, |parent| outline.cases[parent].span.clone());
-            prop_assert!(holds(&outer, &item.span) && holds(&item.span, &item.head), "{item:?}");
+        prop_assert!(outline.cases.is_sorted_by_key(|case| case.span.start));
+        for case in &outline.cases {
+            let outer = case.group.map_or(0..text.len() as u32, |group| outline.cases[group].span.clone());
+            prop_assert!(holds(&outer, &case.span) && holds(&case.span, &case.head), "{case:?}");
         }
         for offset in 0..text.len() as u32 {
-            let innermost = outline.cases.iter().rposition(|item| item.span.contains(&offset));
+            let innermost = outline.cases.iter().rposition(|case| case.span.contains(&offset));
             prop_assert_eq!(outline.case_at(offset), innermost);
         }
     }

@@ -20,35 +20,52 @@ fn parse(extension: &str, text: &str) -> Outline {
     Outline::parse(text, Language::of(&format!("a.{extension}")).unwrap()).unwrap()
 }
 
-fn letters(text: &str) -> &str {
+fn leading_letters(text: &str) -> &str {
     text.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap()
 }
 
+/// The number of the line that holds `offset`, from 1.
+fn line_at(text: &str, offset: usize) -> usize {
+    1 + text[..offset].matches('\n').count()
+}
+
+/// Checks that each `AC-…` in `text` stands as it says.
 #[track_caller]
 fn check(extension: &str, text: &str) {
     let outline = parse(extension, text);
     assert!(text.contains("AC-"), "the fixture expects nothing");
     let mut wrong = Vec::new();
-    for (offset, _) in text.match_indices("AC-") {
-        let got = outline.standing(offset as u32).map_or_else(|reason| format!("{reason:?}"), |_| "Live".to_owned());
-        if letters(&got) != letters(&text[offset + 3..]) {
-            wrong.push(format!("got {got}: {}", text.lines().nth(text[..offset].matches('\n').count()).unwrap()));
+    for (offset, prefix) in text.match_indices("AC-") {
+        let expected = leading_letters(&text[offset + prefix.len()..]);
+        let actual = match outline.standing(offset as u32) {
+            Ok(_) => "Live".to_owned(),
+            Err(reason) => format!("{reason:?}"),
+        };
+        if leading_letters(&actual) != expected {
+            let line = text.lines().nth(line_at(text, offset) - 1).unwrap();
+            wrong.push(format!("got {actual}: {line}"));
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
-/// Each item as `CaseKind outer > name`, with `[]` if it is parameterised and `as label` if it has one.
+/// Expects each case as `Kind outer > title`, with `[]` if it is parameterised and `as label` if it has one.
 #[track_caller]
-fn check_items(extension: &str, text: &str, expected: &[&str]) {
+fn check_cases(extension: &str, text: &str, expected: &[&str]) {
     let outline = parse(extension, text);
-    let mut paths: Vec<String> = Vec::new();
-    let mut got = Vec::new();
-    for item in &outline.cases {
-        let path = item.group.map_or(String::new(), |parent| format!("{} > ", paths[parent])) + &item.title.to_string();
-        let label = item.label.as_ref().map_or(String::new(), |label| format!(" as {label}"));
-        got.push(format!("{:?} {path}{}{label}", item.kind, if item.is_parameterised { " []" } else { "" }));
-        paths.push(path);
+    let mut actual = Vec::new();
+    for (index, case) in outline.cases.iter().enumerate() {
+        let mut titles: Vec<String> =
+            outline.lineage(index).map(|case| outline.cases[case].title.to_string()).collect();
+        titles.reverse();
+        let mut description = format!("{:?} {}", case.kind, titles.join(" > "));
+        if case.is_parameterised {
+            description += " []";
+        }
+        if let Some(label) = &case.label {
+            description += &format!(" as {label}");
+        }
+        actual.push(description);
     }
-    assert_eq!(got, expected);
+    assert_eq!(actual, expected);
 }

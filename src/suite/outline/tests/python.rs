@@ -1,4 +1,4 @@
-use super::{check, check_items};
+use super::{check, check_cases};
 
 #[test]
 fn real_code_and_conditional_skips_are_live() {
@@ -125,7 +125,7 @@ class TestD(TestC): 'AC-NoLiveTest'
 }
 
 #[test]
-fn items() {
+fn cases() {
     let text = "class TestA:\n  @pytest.mark.parametrize('a', A)\n  def test_a(a): f()\nclass Fake:\n  pass";
-    check_items("py", text, &["Group TestA", "Test TestA > test_a []", "Helper Fake"]);
+    check_cases("py", text, &["Group TestA", "Test TestA > test_a []", "Helper Fake"]);
 }

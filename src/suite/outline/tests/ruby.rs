@@ -1,4 +1,4 @@
-use super::{check, check_items};
+use super::{check, check_cases};
 
 #[test]
 fn rspec() {
@@ -68,7 +68,7 @@ class StrictLockTest < LockTest; end
 }
 
 #[test]
-fn items() {
+fn cases() {
     let text = "describe A::B, '#c' do\n  it(\"d #{e}\") { f }\n  it { f }\nend";
-    check_items("rb", text, &["Group A::B#c", "Test A::B#c > d *", "Test A::B#c > *"]);
+    check_cases("rb", text, &["Group A::B#c", "Test A::B#c > d *", "Test A::B#c > *"]);
 }

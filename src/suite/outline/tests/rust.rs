@@ -1,4 +1,4 @@
-use super::{check, check_items, parse};
+use super::{check, check_cases, parse};
 
 #[test]
 fn attributes_and_bodies() {
@@ -62,7 +62,7 @@ thread_local!(static ID: &str = "AC-Outside");
 "#;
     check("rs", text);
     check("rs", "use a;\n// AC-NoLiveTest\nproptest! { #[test] #[ignore] fn a() { lock(); } }");
-    check_items("rs", text, &["Group ", "Test  > a", "Test  > b", "Test  > c", "Test *", "Test e", "Test f", "Test g"]);
+    check_cases("rs", text, &["Group ", "Test  > a", "Test  > b", "Test  > c", "Test *", "Test e", "Test f", "Test g"]);
 }
 
 #[test]

@@ -1,0 +1,20 @@
+//! The IDs that a test file cites, and the instance names written beside them.
+//!
+//! Each way to spell a citation has a reader in a file of its own, which gives `WrittenId`s. `scan` runs the readers
+//! and turns what they found into `Reference`s.
+
+mod kiro;
+mod markers;
+mod plain;
+mod qualifier;
+mod reference;
+mod scan;
+mod shorthand;
+mod test_names;
+#[cfg(test)]
+mod tests;
+mod written;
+
+pub use markers::Directive;
+pub use reference::{Reference, ReferenceForm};
+pub use scan::References;

@@ -1,0 +1,41 @@
+//! The name of an instance in front of an ID, as in `login/AC-1`.
+
+/// No file system allows a longer name.
+pub const LONGEST_NAME: usize = 255;
+
+/// The word that `/`, `:` or `#` joins to a citation.
+#[derive(Clone, Copy, Default)]
+pub struct Qualifier<'text> {
+    /// Empty when there is none.
+    pub word: &'text str,
+    /// Whether the word can only be meant as an instance. It is in `login/AC-1`, but not in `covers:AC-1`.
+    pub is_certain: bool,
+}
+
+impl<'text> Qualifier<'text> {
+    /// The qualifier of the citation that starts at `start`, given where the ID before that one ends.
+    pub fn before(text: &'text str, start: usize, previous_id_end: Option<usize>) -> Self {
+        let Some(before_mark) = text[..start].strip_suffix(['/', ':', '#']) else {
+            return Self::default();
+        };
+        let word = last_name(before_mark);
+        // `AC-1/AC-2` is two IDs, not an instance and an ID.
+        let follows_id = previous_id_end == Some(before_mark.len());
+        Self { word, is_certain: !word.is_empty() && text[..start].ends_with('/') && !follows_id }
+    }
+}
+
+/// The name that `text` ends with.
+fn last_name(text: &str) -> &str {
+    let backwards = text.char_indices().rev().take(LONGEST_NAME);
+    match backwards.take_while(|(_, c)| is_name_char(*c)).last() {
+        Some((start, _)) => text[start..].trim_start_matches(['.', '-']),
+        None => "",
+    }
+}
+
+/// Whether `c` may be part of an instance's name that is written as one word.
+pub fn is_name_char(c: char) -> bool {
+    let is_combining_accent = ('\u{300}'..='\u{36f}').contains(&c);
+    c.is_alphanumeric() || matches!(c, '_' | '-' | '.') || is_combining_accent
+}

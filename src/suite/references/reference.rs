@@ -1,0 +1,42 @@
+//! One citation of a criterion.
+
+use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
+
+use crate::text::Span;
+
+/// An ID that a test file cites, such as `login/AC-1`. Which criterion it means is not known here.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reference {
+    /// As the criterion spells it: `AC-1`, even in `test_ac_1_locks`.
+    pub id: CompactString,
+    /// The word before `/`, `:` or `#`, which may name an instance. Empty when there is none.
+    pub attached: CompactString,
+    /// Whether `attached` can only be meant as an instance, as in `login/AC-1`.
+    pub is_qualified: bool,
+    pub form: ReferenceForm,
+    pub line: u32,
+    /// Where the ID is written on its line: the `2` of `AC-1/2`, or the `ac_1` of `test_ac_1_locks`.
+    /// An ID inside a range is not written, and has the span of the range's last end.
+    pub span: Span,
+    /// Where the span starts in the file, in bytes.
+    pub offset: u32,
+}
+
+/// How an ID came to be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ReferenceForm {
+    /// Written out in full.
+    Plain,
+    /// Only by `references: loose`: the `2` of `AC-1/2`, a test's name, or with the instance of its list.
+    Loose,
+    /// Between the ends of a range, where a number may well be unused.
+    Implied,
+}
+
+impl Reference {
+    /// The ID, after its instance if it is qualified.
+    pub fn as_written(&self) -> String {
+        if self.is_qualified { format!("{}/{}", self.attached, self.id) } else { self.id.to_string() }
+    }
+}

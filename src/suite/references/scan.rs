@@ -1,0 +1,70 @@
+//! Runs the readers of citations over a file.
+
+use serde::{Deserialize, Serialize};
+
+use super::markers::{Directive, Markers};
+use super::qualifier::Qualifier;
+use super::reference::Reference;
+use super::written::WrittenId;
+use super::{kiro, plain, shorthand, test_names};
+use crate::ids::Grammar;
+use crate::text::{self, Digest, LineCounter};
+
+/// Everything that one test file cites. Finding it takes no parser, so it is known for every test file.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct References {
+    /// Of the text that was scanned.
+    pub digest: Digest,
+    /// In file order.
+    pub references: Box<[Reference]>,
+    /// In file order.
+    pub directives: Box<[Directive]>,
+}
+
+impl References {
+    pub fn scan(text: &str, grammar: &Grammar) -> Self {
+        let markers = Markers::scan(text);
+        let mut lines = LineCounter::new(text);
+        let ids = read_ids(text, grammar);
+        let mut references = Vec::with_capacity(ids.len());
+        for id in ids {
+            let reference = id.into_reference(text, &mut lines);
+            if !markers.is_ignored(reference.line) {
+                references.push(reference);
+            }
+        }
+        Self { digest: text::digest(text), references: references.into(), directives: markers.directives.into() }
+    }
+
+    /// The last directive above `reference`.
+    pub fn directive_over(&self, reference: &Reference) -> Option<&Directive> {
+        let above = self.directives.partition_point(|directive| directive.line < reference.line);
+        self.directives[..above].last()
+    }
+}
+
+/// What every reader that `grammar` turns on finds, in file order.
+fn read_ids<'text>(text: &'text str, grammar: &Grammar) -> Vec<WrittenId<'text>> {
+    // These spellings may follow an instance's name, and may start a list or a range.
+    let mut ids = plain::read(text, grammar);
+    if grammar.is_kiro() {
+        ids.extend(kiro::read(text, grammar));
+    }
+    ids.sort_by_key(|id| id.bytes.start);
+    add_qualifiers(&mut ids, text);
+
+    if grammar.dialect.loose_references {
+        ids = shorthand::expand(ids, text, grammar);
+        ids.extend(test_names::read(text, grammar));
+        ids.sort_by_key(|id| id.bytes.start);
+    }
+    ids
+}
+
+fn add_qualifiers<'text>(ids: &mut [WrittenId<'text>], text: &'text str) {
+    let mut previous_end = None;
+    for id in ids {
+        id.qualifier = Qualifier::before(text, id.citation_start, previous_end);
+        previous_end = Some(id.bytes.end);
+    }
+}
