@@ -9,7 +9,7 @@ use super::{console, files};
 use crate::adopt::{Inquiry, Repair};
 use crate::gate::{self, Request};
 use crate::render::adoption;
-use crate::snapshot::{Oid, os_path_of};
+use crate::snapshot::{Oid, Origin};
 
 /// How many changes to the rival specs are searched for the collision.
 const MOST_COMMITS: usize = 200;
@@ -42,7 +42,11 @@ pub fn run(site: &Site, base: Option<&str>, is_dry_run: bool) -> Result<()> {
     workspace.save();
     let repairs = inquiry.repairs();
     let write = |repair: &Repair<'_>| {
-        let path = workspace.root.join(os_path_of(&repair.file.path));
+        let path = match head.origin(&repair.file.path) {
+            Ok(Some(Origin::Disk(path))) => path,
+            // A file outside a sparse checkout is not on disk, and `insert` refuses it.
+            _ => workspace.root.join(&*repair.file.path),
+        };
         let is_due = !is_dry_run && !repair.insertions.is_empty();
         is_due
             .then(|| files::insert(&path, &repair.text, &repair.insertions.iter().collect::<Vec<_>>()).err())

@@ -1,4 +1,4 @@
-//! A repository's commits, trees and blobs.
+//! A repository's commits and blobs.
 
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
@@ -7,14 +7,18 @@ use anyhow::{Context, Result};
 use git2::{ErrorCode, ObjectFormat, ObjectType, Odb, Oid};
 use rustc_hash::FxHashMap;
 
-use super::git::{self, Git, Paths};
-use super::{Origin, push_name};
+use super::git::{Git, GitPaths};
+use super::oid::oids_in;
+use super::paths::prefix_between;
 use crate::text::NoText;
 
+/// An open git repository. The `git` command says what a name such as `HEAD~2` means, and libgit2 reads the objects.
 pub struct Repository {
     pub git: Git,
-    pub paths: Paths,
+    pub paths: GitPaths,
+    /// What HEAD named when the repository was opened.
     head: Option<Oid>,
+    /// Parses commits, tags and trees. It has the object store alone: no refs and no index.
     parser: Mutex<git2::Repository>,
     /// libgit2 locks an object store while it inflates a blob, so each thread borrows one of its own.
     idle_stores: Mutex<Vec<Odb<'static>>>,
@@ -24,25 +28,13 @@ impl Repository {
     pub fn open(git: Git) -> Result<Self> {
         tune_libgit2();
         let (paths, head) = git.paths_and_head()?;
-        let parser = Mutex::new(git2::Repository::from_odb(open_objects(&paths)?)?);
-        Ok(Self { git, paths, head, parser, idle_stores: Mutex::default() })
+        let parser = git2::Repository::from_odb(open_store(&paths)?)?;
+        Ok(Self { git, paths, head, parser: Mutex::new(parser), idle_stores: Mutex::default() })
     }
 
+    /// The way from the top level down to `root`, such as `services/shop/`. Empty for the top level itself.
     pub fn prefix_of(&self, root: &Path) -> Vec<u8> {
-        super::prefix_between(&self.paths.top, root)
-    }
-
-    fn parser(&self) -> MutexGuard<'_, git2::Repository> {
-        self.parser.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Reads an object, asking git for it if a partial clone has left it out.
-    fn fetching<T>(&self, object: Oid, read: impl Fn() -> Result<T, git2::Error>) -> Result<T> {
-        let result = match read() {
-            Err(error) if error.code() == ErrorCode::NotFound => self.git.demand(object).and_then(|()| Ok(read()?)),
-            result => Ok(result?),
-        };
-        result.with_context(|| format!("cannot read git object {object}; run `git fsck`, or fetch it again"))
+        prefix_between(&self.paths.top, root)
     }
 
     /// Whether the object is here, without fetching it.
@@ -52,40 +44,48 @@ impl Repository {
 
     /// The commit that a user's `revision` names.
     pub fn commit(&self, revision: &str) -> Result<Oid> {
-        let named = self.git.resolve(revision).unwrap_or_default().filter(|object| self.has(*object));
-        let commit = named.map(|object| self.peel(object)).transpose()?.flatten();
+        let commit = match self.git.resolve(revision) {
+            Ok(Some(object)) if self.has(object) => self.peel(object)?,
+            _ => None,
+        };
         commit.with_context(|| {
             format!("unknown revision `{revision}`: give a branch, tag or commit that is in this clone")
         })
     }
 
-    /// The commit that `object` is or tags, if any.
-    pub fn peel(&self, object: Oid) -> Result<Option<Oid>> {
+    /// The commit that `id` is or tags, if any.
+    pub fn peel(&self, mut id: Oid) -> Result<Option<Oid>> {
         let parser = self.parser();
-        let mut found = self.fetching(object, || parser.find_object(object, None))?;
-        while let Some(target) = found.as_tag().map(git2::Tag::target_id) {
-            found = self.fetching(target, || parser.find_object(target, None))?;
+        loop {
+            let object = self.read_or_fetch(id, || parser.find_object(id, None))?;
+            match object.as_tag() {
+                Some(tag) => id = tag.target_id(),
+                None if object.kind() == Some(ObjectType::Commit) => return Ok(Some(id)),
+                None => return Ok(None),
+            }
         }
-        Ok((found.kind() == Some(ObjectType::Commit)).then(|| found.id()))
     }
 
     pub fn tree_of(&self, commit: Oid) -> Result<Oid> {
         let parser = self.parser();
-        Ok(self.fetching(commit, || parser.find_commit(commit))?.tree_id())
+        let commit = self.read_or_fetch(commit, || parser.find_commit(commit))?;
+        Ok(commit.tree_id())
     }
 
-    /// As the commit records them, even where a shallow clone has cut them off.
+    /// The parents that the commit records, even where a shallow clone has cut them off.
     pub fn parents_of(&self, commit: Oid) -> Result<Vec<Oid>> {
         let parser = self.parser();
-        Ok(self.fetching(commit, || parser.find_commit(commit))?.parent_ids().collect())
+        let commit = self.read_or_fetch(commit, || parser.find_commit(commit))?;
+        Ok(commit.parent_ids().collect())
     }
 
     /// The merge base, or `other` itself when a shallow clone has none. None for unrelated histories.
     pub fn base_between(&self, other: Oid, checked: Oid) -> Result<Option<Oid>> {
-        match self.git.merge_base(other, checked)? {
-            None if self.git.is_shallow()? => Ok(Some(other)),
-            base => Ok(base),
+        let base = self.git.merge_base(other, checked)?;
+        if base.is_none() && self.git.is_shallow()? {
+            return Ok(Some(other));
         }
+        Ok(base)
     }
 
     /// None before a branch's first commit. A damaged branch is an error, or the next commit would look like the first.
@@ -98,123 +98,100 @@ impl Repository {
 
     /// HEAD, and what is being merged into it.
     pub fn parents_of_next_commit(&self) -> Result<Vec<Oid>> {
-        let merging = std::fs::read(self.paths.git_dir.join("MERGE_HEAD")).unwrap_or_default();
-        Ok(self.head()?.into_iter().chain(git::oids(&merging)).collect())
+        let mut parents = Vec::from_iter(self.head()?);
+        if let Ok(merge_heads) = std::fs::read(self.paths.git_dir.join("MERGE_HEAD")) {
+            parents.extend(oids_in(&merge_heads));
+        }
+        Ok(parents)
     }
 
-    /// For each tip that no remote has, the newest pushed commits that it builds on.
+    /// Each tip that no remote has, with its bases: the pushed commits where its unpushed history starts.
+    /// A branch has one base. One that has merged other pushed branches may have several.
     pub fn pushed_bases(&self, tips: &[Oid], pushed: &[Oid]) -> Result<Vec<(Oid, Vec<Oid>)>> {
-        let mut bases: FxHashMap<Oid, Vec<Oid>> = FxHashMap::default();
+        // Parents come first, so a parent that is not in this map has been pushed.
+        let mut bases_of_unpushed: FxHashMap<Oid, Vec<Oid>> = FxHashMap::default();
         for (commit, parents) in self.git.unpushed(tips, pushed)? {
-            let of_parent = |parent| bases.get(parent).map_or(std::slice::from_ref(parent), Vec::as_slice);
-            let mut own: Vec<Oid> = parents.iter().flat_map(of_parent).copied().collect();
-            own.sort();
-            own.dedup();
-            bases.insert(commit, own);
-        }
-        let newest =
-            |(tip, own): (Oid, Vec<Oid>)| Ok((tip, if own.len() > 1 { self.git.independent(&own)? } else { own }));
-        tips.iter().filter_map(|tip| bases.remove_entry(tip)).map(newest).collect()
-    }
-
-    /// The mode and object at `path` below `tree`.
-    pub(super) fn entry(&self, tree: Oid, path: &[u8]) -> Result<Option<(u32, Oid)>> {
-        let parser = self.parser();
-        let mut found = (TREE, tree);
-        for name in path.split(|byte| *byte == b'/').filter(|name| !name.is_empty()) {
-            if found.0 != TREE {
-                return Ok((found.0 == LINK).then_some(found));
-            }
-            let tree = self.fetching(found.1, || parser.find_tree(found.1))?;
-            let Some(entry) = tree.get_name_bytes(name) else { return Ok(None) };
-            found = (entry.filemode() as u32, entry.id());
-        }
-        Ok(Some(found))
-    }
-
-    /// Calls `visit` for each file that differs between two trees, with what `new` has there.
-    /// Equal subtrees are never read, so the cost is that of the change.
-    pub(super) fn compare(
-        &self,
-        old: Option<Oid>,
-        new: Option<Oid>,
-        enter: fn(&str) -> bool,
-        visit: &mut dyn FnMut(&str, Option<Origin>),
-    ) -> Result<()> {
-        let parser = self.parser();
-        let read = |tree: Option<Oid>| tree.map(|tree| self.fetching(tree, || parser.find_tree(tree))).transpose();
-        let describe = |entry: &git2::TreeEntry<'_>| (entry.filemode() as u32, entry.id());
-        let mut pending = vec![(String::new(), old, new)];
-        while let Some((mut path, old, new)) = pending.pop() {
-            if old == new {
-                continue;
-            }
-            let (old, new, folder_length) = (read(old)?, read(new)?, path.len());
-            let mut differ = |name: &[u8], before: Option<(u32, Oid)>, after: Option<(u32, Oid)>| {
-                path.truncate(folder_length);
-                push_name(&mut path, name);
-                let [folder_before, folder_after] =
-                    [before, after].map(|entry| entry.filter(|it| it.0 == TREE).map(|it| it.1));
-                if folder_before != folder_after && enter(&path) {
-                    pending.push((format!("{path}/"), folder_before, folder_after));
-                }
-                let [before, after] = [before, after].map(|entry| entry.and_then(|(mode, id)| origin(mode, id)));
-                if before != after {
-                    visit(&path, after);
-                }
-            };
-            let mut gone: FxHashMap<Vec<u8>, (u32, Oid)> =
-                old.iter().flatten().map(|entry| (entry.name_bytes().to_vec(), describe(&entry))).collect();
-            for entry in new.iter().flatten() {
-                let (before, after) = (gone.remove(entry.name_bytes()), Some(describe(&entry)));
-                if before != after {
-                    differ(entry.name_bytes(), before, after);
+            let mut bases = Vec::new();
+            for parent in parents {
+                match bases_of_unpushed.get(&parent) {
+                    Some(inherited) => bases.extend_from_slice(inherited),
+                    None => bases.push(parent),
                 }
             }
-            gone.into_iter().for_each(|(name, before)| differ(&name, Some(before), None));
+            bases.sort();
+            bases.dedup();
+            bases_of_unpushed.insert(commit, bases);
         }
-        Ok(())
+
+        let mut bases_of_tips = Vec::new();
+        for tip in tips {
+            let Some(mut bases) = bases_of_unpushed.remove(tip) else { continue };
+            if bases.len() > 1 {
+                bases = self.git.independent(&bases)?;
+            }
+            bases_of_tips.push((*tip, bases));
+        }
+        Ok(bases_of_tips)
     }
 
+    /// Hands `consume` the bytes of a blob, unless it has more than `limit`.
     pub(super) fn with_blob<T>(
         &self,
         blob: Oid,
         limit: u64,
         consume: impl FnOnce(Result<&[u8], NoText>) -> T,
     ) -> Result<T> {
-        let idle_stores = || self.idle_stores.lock().unwrap_or_else(PoisonError::into_inner);
-        let idle = idle_stores().pop();
-        let store = idle.map_or_else(|| open_objects(&self.paths), Ok)?;
-        let result = match self.fetching(blob, || store.read_header(blob))?.0 as u64 {
-            size if size > limit => consume(Err(NoText::TooLarge { size, limit })),
-            _ => consume(Ok(self.fetching(blob, || store.read(blob))?.data())),
+        let store = self.borrow_store()?;
+        let (size, _kind) = self.read_or_fetch(blob, || store.read_header(blob))?;
+        let size = size as u64;
+        let result = if size > limit {
+            consume(Err(NoText::TooLarge { size, limit }))
+        } else {
+            let object = self.read_or_fetch(blob, || store.read(blob))?;
+            consume(Ok(object.data()))
         };
-        idle_stores().push(store);
+        lock(&self.idle_stores).push(store);
         Ok(result)
     }
-}
 
-pub(super) const TREE: u32 = 0o040_000;
-const LINK: u32 = 0o120_000;
-const SUBMODULE: u32 = 0o160_000;
+    fn borrow_store(&self) -> Result<Odb<'static>> {
+        if let Some(store) = lock(&self.idle_stores).pop() {
+            return Ok(store);
+        }
+        open_store(&self.paths)
+    }
 
-/// None for what is not a file.
-pub(super) fn origin(mode: u32, object: Oid) -> Option<Origin> {
-    match mode {
-        TREE | SUBMODULE => None,
-        LINK => Some(Origin::Unavailable(NoText::SymbolicLink)),
-        _ => Some(Origin::Blob(object)),
+    pub(super) fn parser(&self) -> MutexGuard<'_, git2::Repository> {
+        lock(&self.parser)
+    }
+
+    /// Reads an object with `read`. If a partial clone has left it out, has git fetch it and reads again.
+    pub(super) fn read_or_fetch<T>(&self, object: Oid, read: impl Fn() -> Result<T, git2::Error>) -> Result<T> {
+        let advice = || format!("cannot read git object {object}; run `git fsck`, or fetch it again");
+        match read() {
+            Err(error) if error.code() == ErrorCode::NotFound => {
+                self.git.demand_object(object).with_context(advice)?;
+                read().with_context(advice)
+            }
+            result => result.with_context(advice),
+        }
     }
 }
 
-fn open_objects(paths: &Paths) -> Result<Odb<'static>> {
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn open_store(paths: &GitPaths) -> Result<Odb<'static>> {
     let Some(folder) = paths.objects.to_str() else {
-        // git2 takes a bare object folder only by a UTF-8 name.
-        return Ok(Box::leak(Box::new(git2::Repository::open_bare(&paths.common_dir)?)).odb()?);
+        // git2 takes a bare object folder only by a UTF-8 name, so open a whole repository for the store to borrow from.
+        let repository = Box::leak(Box::new(git2::Repository::open_bare(&paths.common_dir)?));
+        return Ok(repository.odb()?);
     };
-    let objects = Odb::new_ext(if paths.is_sha256 { ObjectFormat::Sha256 } else { ObjectFormat::Sha1 })?;
-    objects.add_disk_alternate(folder)?;
-    Ok(objects)
+    let format = if paths.is_sha256 { ObjectFormat::Sha256 } else { ObjectFormat::Sha1 };
+    let store = Odb::new_ext(format)?;
+    store.add_disk_alternate(folder)?;
+    Ok(store)
 }
 
 /// zlib's checksum already catches damage, and hashing each blob again would double the cost of reading it.

@@ -8,24 +8,28 @@ use std::sync::Mutex;
 use anyhow::Result;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
-use super::git::{Tracked, os_path};
-use super::repository::{self, Repository};
-use super::{Origin, display_path, path_bytes};
+use super::git::TrackedFile;
+use super::origin::Origin;
+use super::paths::{display_path, git_path_between, os_path};
+use super::repository::Repository;
 use crate::text::NoText;
 
 /// Every file below `root`, sorted by path. A folder that cannot be read is listed with a closing `/`.
 pub fn list(root: &Path, repository: Option<&Repository>, enter: fn(&str) -> bool) -> Result<Vec<(String, Origin)>> {
-    let (tracked, mut files) = std::thread::scope(|scope| {
-        let tracked = scope.spawn(|| repository.map(|it| it.git.tracked(&it.prefix_of(root))).transpose());
-        let files = walk(root, repository.is_some(), enter);
-        (tracked.join().expect("listing tracked files does not panic"), files)
+    let walk = DiskWalk { root, in_repository: repository.is_some(), enter, files: Mutex::default() };
+    let Some(repository) = repository else { return Ok(walk.run()) };
+    let (mut files, tracked) = std::thread::scope(|scope| {
+        let tracked = scope.spawn(|| repository.git.tracked(&repository.prefix_of(root)));
+        let walked = walk.run();
+        (walked, tracked.join().expect("listing tracked files does not panic"))
     });
-    files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+
     let mut passed_over = Vec::new();
-    for entry in tracked?.unwrap_or_default() {
-        let path = display_path(&entry.path);
-        if files.binary_search_by(|(walked, _)| walked.cmp(&path)).is_err() {
-            passed_over.extend(tracked_origin(root, &entry).map(|origin| (path, origin)));
+    for file in tracked? {
+        let path = display_path(&file.path);
+        let was_walked = files.binary_search_by(|(walked, _)| walked.cmp(&path)).is_ok();
+        if !was_walked && let Some(origin) = tracked_origin(root, &file) {
+            passed_over.push((path, origin));
         }
     }
     // A file in conflict is tracked up to three times.
@@ -35,53 +39,105 @@ pub fn list(root: &Path, repository: Option<&Repository>, enter: fn(&str) -> boo
     Ok(files)
 }
 
-fn walk(root: &Path, in_repository: bool, enter: fn(&str) -> bool) -> Vec<(String, Origin)> {
-    let files = Mutex::new(Vec::new());
-    let relative = |path: &Path| display_path(&path_bytes(path.strip_prefix(root).unwrap_or(path)));
-    let visit = |entry: Result<DirEntry, ignore::Error>| {
-        let found = match entry {
-            Ok(entry) if entry.depth() == 0 => None,
-            Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {
-                let is_submodule = in_repository && entry.path().join(".git").exists();
-                if is_submodule || !enter(&relative(entry.path())) {
-                    return WalkState::Skip;
-                }
-                None
-            }
-            Ok(entry) if entry.file_name() == ".git" => None,
-            Ok(entry) => entry.file_type().map(|kind| (relative(entry.path()), disk_origin(entry.into_path(), kind))),
-            Err(error) => unreadable_folder(&error).map(|(folder, cause)| (relative(folder) + "/", unreadable(cause))),
-        };
-        files.lock().expect("no visit panics").extend(found);
-        WalkState::Continue
-    };
-    let mut walker = WalkBuilder::new(root);
-    walker.hidden(false).ignore(false).parents(in_repository).require_git(in_repository).git_global(in_repository);
-    walker.current_dir(root).build_parallel().run(|| Box::new(visit));
-    files.into_inner().expect("no visit panics")
+/// A walk, on all cores, over the files below `root` that git does not ignore.
+struct DiskWalk<'a> {
+    root: &'a Path,
+    in_repository: bool,
+    /// Says which folders are worth listing.
+    enter: fn(&str) -> bool,
+    files: Mutex<Vec<(String, Origin)>>,
 }
 
-fn unreadable_folder(error: &ignore::Error) -> Option<(&Path, &io::Error)> {
+impl DiskWalk<'_> {
+    /// The files, sorted by path.
+    fn run(self) -> Vec<(String, Origin)> {
+        WalkBuilder::new(self.root)
+            .hidden(false)
+            .ignore(false)
+            .parents(self.in_repository)
+            .require_git(self.in_repository)
+            .git_global(self.in_repository)
+            .current_dir(self.root)
+            .build_parallel()
+            .run(|| Box::new(|entry| self.visit(entry)));
+        let mut files = self.files.into_inner().expect("no visit panics");
+        files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        files
+    }
+
+    fn visit(&self, entry: Result<DirEntry, ignore::Error>) -> WalkState {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                if let Some((folder, cause)) = unreadable_folder(&error) {
+                    self.add(self.shown(folder) + "/", Origin::Unavailable(unreadable(cause)));
+                }
+                return WalkState::Continue;
+            }
+        };
+        let is_root = entry.depth() == 0;
+        match entry.file_type() {
+            _ if is_root => {}
+            Some(kind) if kind.is_dir() => return self.visit_folder(entry.path()),
+            Some(kind) if entry.file_name() != ".git" => {
+                self.add(self.shown(entry.path()), disk_origin(entry.into_path(), kind));
+            }
+            _ => {}
+        }
+        WalkState::Continue
+    }
+
+    fn visit_folder(&self, folder: &Path) -> WalkState {
+        let is_submodule = self.in_repository && folder.join(".git").exists();
+        if is_submodule || !(self.enter)(&self.shown(folder)) { WalkState::Skip } else { WalkState::Continue }
+    }
+
+    fn add(&self, path: String, origin: Origin) {
+        self.files.lock().expect("no visit panics").push((path, origin));
+    }
+
+    fn shown(&self, path: &Path) -> String {
+        display_path(&git_path_between(self.root, path))
+    }
+}
+
+/// The folder that the walk could not read, and the cause. None for any other error, such as a bad ignore pattern.
+fn unreadable_folder(mut error: &ignore::Error) -> Option<(&Path, &io::Error)> {
+    while let ignore::Error::WithDepth { err, .. } = error {
+        error = err;
+    }
     match error {
-        ignore::Error::WithDepth { err, .. } => unreadable_folder(err),
         ignore::Error::WithPath { path, err } => Some((path, err.io_error()?)),
         _ => None,
     }
 }
 
-/// A tracked file that the walk passed over: ignored, outside a sparse checkout, or deleted.
-fn tracked_origin(root: &Path, entry: &Tracked) -> Option<Origin> {
-    let recorded = repository::origin(entry.mode, entry.blob)?;
-    let relative = os_path(&entry.path);
+/// The origin of a tracked file that the walk passed over. It is ignored, outside a sparse checkout, or deleted.
+fn tracked_origin(root: &Path, file: &TrackedFile) -> Option<Origin> {
+    let recorded = file.entry.as_file()?;
+    let relative = os_path(&file.path);
     let path = root.join(&relative);
     match fs::symlink_metadata(&path) {
-        Ok(found) => {
-            let is_behind_link =
-                relative.ancestors().skip(1).any(|it| it != Path::new("") && root.join(it).is_symlink());
-            (!found.is_dir() && !is_behind_link).then(|| disk_origin(path, found.file_type()))
-        }
-        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Some(unreadable(&error)),
-        Err(_) => entry.is_skipped.then_some(recorded),
+        Ok(metadata) if metadata.is_dir() || is_behind_link(root, &relative) => None,
+        Ok(metadata) => Some(disk_origin(path, metadata.file_type())),
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Some(Origin::Unavailable(unreadable(&error))),
+        Err(_) if file.is_skipped => Some(recorded),
+        Err(_) => None,
+    }
+}
+
+/// Whether a folder on the way from `root` down to the file is a symbolic link.
+fn is_behind_link(root: &Path, relative: &Path) -> bool {
+    let mut folders = relative.ancestors().skip(1);
+    folders.any(|folder| folder != Path::new("") && root.join(folder).is_symlink())
+}
+
+/// The origin of one file, ignored or not.
+pub fn origin_at(path: PathBuf) -> Option<Origin> {
+    match fs::symlink_metadata(&path) {
+        Ok(metadata) => Some(disk_origin(path, metadata.file_type())),
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Some(Origin::Unavailable(unreadable(&error))),
+        Err(_) => None,
     }
 }
 
@@ -95,29 +151,22 @@ fn disk_origin(path: PathBuf, kind: fs::FileType) -> Origin {
     }
 }
 
-fn unreadable(error: &io::Error) -> Origin {
-    Origin::Unavailable(NoText::Unreadable(error.kind().to_string()))
-}
-
-/// The origin of one file, ignored or not.
-pub fn origin_at(path: PathBuf) -> Option<Origin> {
-    match fs::symlink_metadata(&path) {
-        Ok(found) => Some(disk_origin(path, found.file_type())),
-        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Some(unreadable(&error)),
-        Err(_) => None,
-    }
-}
-
-/// Reads a file unless it is over `limit`.
+/// Reads a file unless it has more than `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, NoText> {
-    let unreadable = |error: io::Error| NoText::Unreadable(error.kind().to_string());
-    let file = fs::File::open(path).map_err(unreadable)?;
-    let mut size = file.metadata().map_err(unreadable)?.len();
-    let mut bytes = Vec::new();
-    if size <= limit {
-        // A pipe reports no size.
-        bytes.reserve_exact(size as usize + 1);
-        size = file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64;
+    let file = fs::File::open(path).map_err(|error| unreadable(&error))?;
+    let stated_size = file.metadata().map_err(|error| unreadable(&error))?.len();
+    if stated_size > limit {
+        return Err(NoText::TooLarge { size: stated_size, limit });
     }
-    if size > limit { Err(NoText::TooLarge { size, limit }) } else { Ok(bytes) }
+    // A pipe states no size, so the limit also applies to what is read.
+    let mut bytes = Vec::with_capacity(stated_size as usize + 1);
+    let size = file.take(limit + 1).read_to_end(&mut bytes).map_err(|error| unreadable(&error))? as u64;
+    if size > limit {
+        return Err(NoText::TooLarge { size, limit });
+    }
+    Ok(bytes)
+}
+
+fn unreadable(error: &io::Error) -> NoText {
+    NoText::Unreadable(error.kind().to_string())
 }
