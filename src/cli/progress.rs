@@ -11,50 +11,65 @@ use indicatif::{ProgressBar, ProgressStyle};
 const TICK: Duration = Duration::from_millis(100);
 const TICKS_BEFORE_SHOWN: u32 = 10;
 
-/// Like the terminal that it stands for, there is only one.
+/// There is one terminal, so there is one line.
 static LINE: Mutex<ProgressLine> = Mutex::new(ProgressLine { bar: None, silent_ticks: 0 });
 
+/// The line `acgate is working: 1,200 files read`, and the wait before it appears.
 pub struct ProgressLine {
+    /// None while the line is not shown.
     bar: Option<ProgressBar>,
+    /// How many ticks have passed since acgate last printed something.
     silent_ticks: u32,
 }
 
 impl ProgressLine {
     fn tick(&mut self, files_read: u64) {
         self.silent_ticks += 1;
-        // A line that is redrawn while nothing moves would wipe out git's prompt for a password.
-        let is_stale = self.bar.as_ref().is_none_or(|bar| bar.position() != files_read);
-        if self.silent_ticks >= TICKS_BEFORE_SHOWN && is_stale {
-            let style = || ProgressStyle::with_template("acgate is working: {human_pos} files read").expect("valid");
-            self.bar.get_or_insert_with(|| ProgressBar::no_length().with_style(style())).set_position(files_read);
+        if self.silent_ticks < TICKS_BEFORE_SHOWN {
+            return;
         }
+        // A line that is redrawn while nothing moves would wipe out git's prompt for a password.
+        if self.bar.as_ref().is_some_and(|bar| bar.position() == files_read) {
+            return;
+        }
+        self.bar.get_or_insert_with(new_bar).set_position(files_read);
     }
 }
 
-fn line() -> MutexGuard<'static, ProgressLine> {
+fn new_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("acgate is working: {human_pos} files read").expect("valid");
+    ProgressBar::no_length().with_style(style)
+}
+
+fn lock_line() -> MutexGuard<'static, ProgressLine> {
     LINE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Shows `files_read` whenever a second has passed without output, if standard error is a terminal.
 pub fn watch(files_read: Arc<AtomicU64>) {
-    if io::stderr().is_terminal() {
-        _ = thread::Builder::new().spawn(move || {
-            loop {
-                thread::sleep(TICK);
-                line().tick(files_read.load(Ordering::Relaxed));
-            }
-        });
+    if !io::stderr().is_terminal() {
+        return;
     }
+    // If no thread can be started, the run goes on without the line.
+    _ = thread::Builder::new().spawn(move || {
+        loop {
+            thread::sleep(TICK);
+            lock_line().tick(files_read.load(Ordering::Relaxed));
+        }
+    });
 }
 
 /// Clears the line, and keeps it away for as long as the result is held.
 pub fn pause() -> MutexGuard<'static, ProgressLine> {
-    let mut line = line();
-    line.bar.take().iter().for_each(ProgressBar::finish_and_clear);
+    let mut line = lock_line();
+    if let Some(bar) = line.bar.take() {
+        bar.finish_and_clear();
+    }
     line.silent_ticks = 0;
     line
 }
 
+/// Clears the line for good. The lock is never released, so nothing may call `pause` after this.
 pub fn stop() {
     std::mem::forget(pause());
 }

@@ -10,16 +10,23 @@ const BUILD_OUTPUT: &[&str] = &["target", "dist", "build"];
 const SOURCE_FOLDERS: &[&str] = &["src", "test", "tests", "internal", "pkg", "cmd"];
 const TEST_FOLDERS: &[&str] = &["test", "tests", "__tests__", "spec", "e2e", "Test"];
 const DATA_FOLDERS: &[&str] = &["fixtures", "Fixtures", "__fixtures__", "testdata", "TestData", "__snapshots__"];
+/// These mark a test between two dots, as in `login.spec.ts`.
 const TEST_WORDS: &[&str] = &["test", "tests", "spec", "cy", "e2e", "e2e-spec", "test-d", "tftest"];
+/// These mark a test before a dot, as in `login_test.go`.
 const TEST_SUFFIXES: &[&str] = &["_test", "_tests", "_unittest", "_spec", "-test", "Test", "Tests", "_SUITE"];
 
 /// The first dependency or build folder on the way down to `folder`.
 pub fn third_party_folder(folder: &str) -> Option<&str> {
     let mut in_source = false;
-    folder.split('/').find(|name| {
-        in_source |= SOURCE_FOLDERS.contains(name);
-        DEPENDENCIES.contains(name) || (!in_source && BUILD_OUTPUT.contains(name))
-    })
+    for name in folder.split('/') {
+        if SOURCE_FOLDERS.contains(&name) {
+            in_source = true;
+        }
+        if DEPENDENCIES.contains(&name) || (!in_source && BUILD_OUTPUT.contains(&name)) {
+            return Some(name);
+        }
+    }
+    None
 }
 
 /// Whether a walk must enter `folder`. It enters `vendor`, which may be an instance's own folder, but no deeper.
@@ -29,9 +36,11 @@ pub fn may_hold_files(folder: &str) -> bool {
 }
 
 pub fn in_data_folder(path: &str) -> bool {
-    split_path(path).0.split('/').any(|name| DATA_FOLDERS.contains(&name))
+    let (folder, _) = split_path(path);
+    folder.split('/').any(|name| DATA_FOLDERS.contains(&name))
 }
 
+/// Whether the file, or a folder above it, is named as tests are.
 pub fn is_named_as_test(path: &str) -> bool {
     let (folder, name) = split_path(path);
     has_test_name(name) || folder.split('/').any(|name| TEST_FOLDERS.contains(&name) || name.ends_with("Tests"))
@@ -53,13 +62,20 @@ fn has_test_name(name: &str) -> bool {
 
 /// False for prose, data, snapshots, media and other files that no test runner executes.
 pub fn is_code(path: &str) -> bool {
-    let name = split_path(path).1;
+    let (_, name) = split_path(path);
     let Some((stem, extension)) = name.rsplit_once('.') else {
-        return name.contains(|c: char| c.is_lowercase()) && !name.eq_ignore_ascii_case("readme");
+        // With no extension, `run-tests` is a script and `LICENSE` is not.
+        return name.contains(char::is_lowercase) && !name.eq_ignore_ascii_case("readme");
     };
+    let is_dotfile = stem.is_empty();
+    let is_backup = name.ends_with('~');
+    !is_dotfile && !is_backup && !is_non_code_extension(extension)
+}
+
+fn is_non_code_extension(extension: &str) -> bool {
     let lowercase = compact_str::CompactString::from_str_to_lowercase(extension);
     #[rustfmt::skip]
-    let is_other = matches!(lowercase.as_str(),
+    let is_listed = matches!(lowercase.as_str(),
         "md" | "mdx" | "markdown" | "mdc" | "txt" | "text" | "rst" | "adoc" | "asciidoc" | "org" | "tex" | "rtf"
         | "html" | "htm" | "pdf" | "doc" | "docx" | "odt" | "ppt" | "pptx"
         | "json" | "jsonl" | "jsonc" | "json5" | "ndjson" | "geojson" | "yaml" | "yml" | "toml" | "xml" | "xsd"
@@ -76,5 +92,5 @@ pub fn is_code(path: &str) -> bool {
         | "zip" | "gz" | "tgz" | "bz2" | "xz" | "zst" | "7z" | "tar" | "jar" | "whl" | "nupkg"
         | "bin" | "exe" | "dll" | "so" | "dylib" | "o" | "a" | "pdb" | "class" | "pyc" | "wasm"
     );
-    !is_other && !stem.is_empty() && !name.ends_with('~')
+    is_listed
 }

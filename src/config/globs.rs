@@ -3,35 +3,29 @@
 use anyhow::{Context, Result, bail};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
+/// The patterns of a setting such as `exclude`, compiled. One pattern may be two globs: `docs` and `docs/**`.
 pub struct Globs {
     set: GlobSet,
     /// For each glob in `set`, the index of the pattern that it came from.
-    patterns: Vec<usize>,
-}
-
-pub struct Builder {
-    set: GlobSetBuilder,
-    patterns: Vec<usize>,
-    any_case: bool,
+    pattern_of_glob: Vec<usize>,
 }
 
 impl Globs {
-    pub fn builder() -> Builder {
-        Builder { set: GlobSetBuilder::new(), patterns: Vec::new(), any_case: false }
-    }
-
     /// Globs in which a plain name also stands for everything below a folder of that name.
+    /// `key` names the setting in errors.
     pub fn new(key: &str, patterns: &[&str]) -> Result<Self> {
-        let mut builder = Self::builder();
-        builder.add(key, patterns)?;
+        let mut builder = GlobsBuilder::new();
+        for pattern in patterns {
+            builder.add(key, pattern)?;
+        }
         builder.build()
     }
 
-    /// Globs that name files, in any letter case.
+    /// Globs that name only files, in any letter case.
     pub fn of_files_in_any_case(key: &str, patterns: &[&str]) -> Result<Self> {
-        let mut builder = Builder { any_case: true, ..Self::builder() };
+        let mut builder = GlobsBuilder { ignores_case: true, ..GlobsBuilder::new() };
         for (index, pattern) in patterns.iter().enumerate() {
-            builder.push(key, &normalize(key, pattern)?, index)?;
+            builder.add_glob(key, normalize(key, pattern)?, index)?;
         }
         builder.build()
     }
@@ -42,42 +36,63 @@ impl Globs {
 
     /// The indexes of the patterns that match, ascending.
     pub fn matching(&self, path: &str) -> Vec<usize> {
+        // Most paths match nothing, and this is the quicker way to learn so.
         if !self.is_match(path) {
             return Vec::new();
         }
-        self.set.matches(path).into_iter().map(|glob| self.patterns[glob]).collect()
+        self.set.matches(path).into_iter().map(|glob| self.pattern_of_glob[glob]).collect()
     }
 }
 
-impl Builder {
-    pub fn add(&mut self, key: &str, patterns: &[&str]) -> Result<()> {
-        for pattern in patterns {
-            let index = self.patterns.last().map_or(0, |last| last + 1);
-            let glob = normalize(key, pattern)?;
-            self.push(key, &glob, index)?;
-            let last_part = glob.rsplit('/').next().unwrap_or_default();
-            if pattern.ends_with('/') || !last_part.contains(['*', '?', '[']) {
-                self.push(key, &format!("{glob}/**"), index)?;
-            }
+/// A `Globs` in the making, whose patterns may come from several settings. They are numbered as they are added.
+pub struct GlobsBuilder {
+    set: GlobSetBuilder,
+    pattern_of_glob: Vec<usize>,
+    ignores_case: bool,
+}
+
+impl GlobsBuilder {
+    pub fn new() -> Self {
+        Self { set: GlobSetBuilder::new(), pattern_of_glob: Vec::new(), ignores_case: false }
+    }
+
+    /// Adds a pattern of the setting `key`. One that may name a folder also matches everything below it.
+    pub fn add(&mut self, key: &str, pattern: &str) -> Result<()> {
+        let index = self.pattern_of_glob.last().map_or(0, |previous| previous + 1);
+        let glob = normalize(key, pattern)?;
+        self.add_glob(key, glob, index)?;
+
+        let last_part = glob.rsplit('/').next().unwrap_or_default();
+        let may_name_folder = pattern.ends_with('/') || !has_wildcard(last_part);
+        if may_name_folder {
+            self.add_glob(key, &format!("{glob}/**"), index)?;
         }
         Ok(())
     }
 
-    fn push(&mut self, key: &str, glob: &str, index: usize) -> Result<()> {
-        let mut builder = GlobBuilder::new(glob);
-        builder.literal_separator(true).backslash_escape(true).case_insensitive(self.any_case);
-        self.set.add(builder.build().with_context(|| format!("traceability.{key}"))?);
-        self.patterns.push(index);
+    fn add_glob(&mut self, key: &str, glob: &str, pattern_index: usize) -> Result<()> {
+        let glob = GlobBuilder::new(glob)
+            .literal_separator(true)
+            .backslash_escape(true)
+            .case_insensitive(self.ignores_case)
+            .build()
+            .with_context(|| format!("traceability.{key}"))?;
+        self.set.add(glob);
+        self.pattern_of_glob.push(pattern_index);
         Ok(())
     }
 
     pub fn build(self) -> Result<Globs> {
-        Ok(Globs { set: self.set.build()?, patterns: self.patterns })
+        Ok(Globs { set: self.set.build()?, pattern_of_glob: self.pattern_of_glob })
     }
 }
 
-/// Refuses the forms that would quietly match nothing.
-fn normalize(key: &str, pattern: &str) -> Result<String> {
+pub fn has_wildcard(glob: &str) -> bool {
+    glob.contains(['*', '?', '['])
+}
+
+/// The pattern without a leading `./` or outer slashes. Refuses the forms that would quietly match nothing.
+fn normalize<'a>(key: &str, pattern: &'a str) -> Result<&'a str> {
     let glob = pattern.trim().trim_start_matches("./").trim_matches('/');
     if glob.is_empty() || glob.split('/').any(|part| part == "..") {
         bail!("traceability.{key}: `{pattern}` names nothing inside the project; globs start at the project root");
@@ -85,8 +100,9 @@ fn normalize(key: &str, pattern: &str) -> Result<String> {
     if glob.starts_with('!') {
         bail!("traceability.{key}: `{pattern}`: a glob cannot be negated; list what to leave out under `exclude`");
     }
-    if glob.split('\\').skip(1).any(|escaped| !escaped.starts_with(['[', ']', '{', '}', '?'])) {
+    let mut after_backslashes = glob.split('\\').skip(1);
+    if after_backslashes.any(|escaped| !escaped.starts_with(['[', ']', '{', '}', '?'])) {
         bail!("traceability.{key}: `{pattern}`: separate folders with `/` on every system");
     }
-    Ok(glob.to_owned())
+    Ok(glob)
 }

@@ -4,14 +4,19 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::conventions;
-use super::globs::Globs;
+use super::globs::{Globs, has_wildcard};
 use super::settings::Settings;
 use crate::text::split_path;
 
+/// What a file is to acgate. Most files have no role, and are never read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
+    /// It defines an instance's criteria. The instance `login` is named by its folder in `login/requirements.md`,
+    /// and by its file in `specs/login.md`.
     Requirements { named_by_folder: bool },
+    /// A `testing.md`, which may attest criteria.
     Notes,
+    /// It may cite criteria.
     Test,
 }
 
@@ -21,10 +26,12 @@ impl Role {
     }
 }
 
+/// The `requirements`, `tests` and `exclude` settings, compiled. They give each path its role.
 pub struct Layout {
     requirements: Globs,
     /// For each requirements glob, whether it fixes the file's name.
     fixes_name: Vec<bool>,
+    /// None where tests are known by their conventional names.
     tests: Option<Globs>,
     exclude: Globs,
     /// Equal for two layouts that give every path the same role.
@@ -34,11 +41,10 @@ pub struct Layout {
 impl Layout {
     pub fn new(settings: &Settings) -> Result<Self> {
         let requirements = settings.requirements();
-        let tests = settings.tests.0.as_ref().map(|_| Globs::new("tests", &settings.tests.items()));
         Ok(Self {
             requirements: Globs::of_files_in_any_case("requirements", &requirements)?,
             fixes_name: requirements.iter().map(|glob| fixes_name(glob)).collect(),
-            tests: tests.transpose()?,
+            tests: if settings.tests.is_set() { Some(Globs::new("tests", &settings.tests.items())?) } else { None },
             exclude: Globs::new("exclude", &settings.exclude.items())?,
             fingerprint: format!("{requirements:?} {:?} {:?}", settings.tests, settings.exclude),
         })
@@ -56,10 +62,12 @@ impl Layout {
         } else if Self::is_notes_name(name) {
             Role::Notes
         } else {
-            self.test_role(path)?
+            self.check_is_test(path)?;
+            Role::Test
         };
         // An instance's own folder is never a reason to skip it.
-        let surroundings = if role.is_document() { split_path(folder).0 } else { folder };
+        let (above_folder, _) = split_path(folder);
+        let surroundings = if role.is_document() { above_folder } else { folder };
         if conventions::third_party_folder(surroundings).is_some() {
             Err("is in a dependency or build folder, which is never scanned")
         } else if !role.is_document() && folder.split('/').any(|name| name == ".aidlc") {
@@ -83,22 +91,27 @@ impl Layout {
         self.exclude.is_match(path)
     }
 
-    fn test_role(&self, path: &str) -> Result<Role, &'static str> {
-        match &self.tests {
-            Some(globs) if globs.is_match(path) => Ok(Role::Test),
-            Some(_) => Err("does not match the `tests` setting"),
-            None if !conventions::is_named_as_test(path) && !conventions::has_inline_tests(path) => {
-                Err("is not named like a test; see the `tests` setting")
-            }
-            None if !conventions::is_code(path) => Err("is prose or data; see the `tests` setting"),
-            None if conventions::in_data_folder(path) => Err("is in a fixtures folder; see the `tests` setting"),
-            None => Ok(Role::Test),
+    /// Fails with the reason that `path` is not a test.
+    fn check_is_test(&self, path: &str) -> Result<(), &'static str> {
+        if let Some(globs) = &self.tests {
+            return if globs.is_match(path) { Ok(()) } else { Err("does not match the `tests` setting") };
+        }
+        if !conventions::is_named_as_test(path) && !conventions::has_inline_tests(path) {
+            Err("is not named like a test; see the `tests` setting")
+        } else if !conventions::is_code(path) {
+            Err("is prose or data; see the `tests` setting")
+        } else if conventions::in_data_folder(path) {
+            Err("is in a fixtures folder; see the `tests` setting")
+        } else {
+            Ok(())
         }
     }
 }
 
+/// Whether `glob` gives its files a fixed name, so that only their folders tell them apart.
 fn fixes_name(glob: &str) -> bool {
     let (folder, name) = split_path(glob);
     // `specs/*/{spec,requirements}.md` still has one file a folder; `specs/{login,cart}.md` does not.
-    !name.contains(['*', '?', '[']) && (!name.contains('{') || folder.contains('*'))
+    let lists_instances = name.contains('{') && !folder.contains('*');
+    !has_wildcard(name) && !lists_instances
 }

@@ -4,6 +4,10 @@ use anyhow::{Result, bail};
 
 use super::settings::Settings;
 
+/// The most bytes that a config file may have.
+pub const SIZE_LIMIT: u64 = 1024 * 1024;
+/// The most bytes that `alias_pattern` may compile to.
+pub const LARGEST_COMPILED_ALIAS: usize = 1 << 20;
 /// The YAML library's own limit. It applies that only after a scan whose time grows with the square of the depth.
 const DEEPEST: usize = 128;
 pub const TOO_DEEP: &str = "it nests more than 128 deep; close its brackets, or flatten it";
@@ -12,10 +16,15 @@ const MOST_PHASES: usize = 100;
 const MOST_GLOBS: usize = 10_000;
 const LONGEST_PATTERN: usize = 4096;
 
+/// Refuses brackets that nest too deeply, before the YAML library sees them.
 pub fn check_text(text: &str) -> Result<()> {
     let mut depth: usize = 0;
-    for bracket in text.matches(['[', '{', ']', '}']) {
-        depth = if matches!(bracket, "[" | "{") { depth + 1 } else { depth.saturating_sub(1) };
+    for byte in text.bytes() {
+        match byte {
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
         if depth > DEEPEST {
             bail!(TOO_DEEP);
         }
@@ -23,6 +32,7 @@ pub fn check_text(text: &str) -> Result<()> {
     Ok(())
 }
 
+/// Refuses settings that are too large, before any of them is compiled.
 pub fn check_settings(settings: &Settings) -> Result<()> {
     if !(1..=LARGEST_FILE).contains(&settings.max_file_size) {
         bail!("traceability.max_file_size: expected a number of bytes from 1 to {LARGEST_FILE}");
@@ -30,22 +40,25 @@ pub fn check_settings(settings: &Settings) -> Result<()> {
     if settings.phases().len() > MOST_PHASES {
         bail!("traceability.phases: list at most {MOST_PHASES}");
     }
-    let of_instances = settings.instances.values().flat_map(|own| own.tests.items()).collect();
-    for (key, patterns) in [
-        ("requirements", settings.requirements.items()),
-        ("tests", settings.tests.items()),
-        ("exclude", settings.exclude.items()),
-        ("results", settings.results.items()),
-        ("instances", of_instances),
-        ("id_pattern", vec![&settings.id_pattern]),
-        ("alias_pattern", Vec::from_iter(settings.alias_pattern.as_deref())),
-    ] {
-        if patterns.len() > MOST_GLOBS {
-            bail!("traceability.{key}: has over {MOST_GLOBS} globs; use fewer and wider ones");
-        }
-        if patterns.iter().any(|pattern| pattern.len() > LONGEST_PATTERN) {
-            bail!("traceability.{key}: a pattern is over {LONGEST_PATTERN} bytes long; shorten it");
-        }
+    check_patterns("requirements", &settings.requirements.items())?;
+    check_patterns("tests", &settings.tests.items())?;
+    check_patterns("exclude", &settings.exclude.items())?;
+    check_patterns("results", &settings.results.items())?;
+    let instance_globs: Vec<&str> = settings.instances.values().flat_map(|instance| instance.tests.items()).collect();
+    check_patterns("instances", &instance_globs)?;
+    check_patterns("id_pattern", &[&settings.id_pattern])?;
+    if let Some(pattern) = &settings.alias_pattern {
+        check_patterns("alias_pattern", &[pattern])?;
+    }
+    Ok(())
+}
+
+fn check_patterns(key: &str, patterns: &[&str]) -> Result<()> {
+    if patterns.len() > MOST_GLOBS {
+        bail!("traceability.{key}: has over {MOST_GLOBS} globs; use fewer and wider ones");
+    }
+    if patterns.iter().any(|pattern| pattern.len() > LONGEST_PATTERN) {
+        bail!("traceability.{key}: a pattern is over {LONGEST_PATTERN} bytes long; shorten it");
     }
     Ok(())
 }

@@ -1,14 +1,14 @@
 //! The `traceability:` section as written, with its defaults.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
-use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::list::List;
 use crate::finding::{Rule, Severity};
 use crate::ids::{Definitions, Dialect};
 
+/// The `traceability:` section of a config file, a field for each key. `docs/reference/settings.md` describes them.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a mapping of settings")]
 pub struct Settings {
@@ -21,7 +21,7 @@ pub struct Settings {
     pub phases: List,
     pub coverage_from: String,
     #[serde(deserialize_with = "or_default")]
-    pub hooks: Hooks,
+    pub hooks: HookPolicies,
     #[serde(deserialize_with = "or_default")]
     pub rules: BTreeMap<Rule, Severity>,
     #[serde(deserialize_with = "or_default")]
@@ -32,13 +32,6 @@ pub struct Settings {
     pub references: Referencing,
     pub context: bool,
     pub alias_pattern: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Referencing {
-    Strict,
-    Loose,
 }
 
 impl Default for Settings {
@@ -52,7 +45,7 @@ impl Default for Settings {
             results: List::default(),
             phases: List::default(),
             coverage_from: "testing".to_owned(),
-            hooks: Hooks::default(),
+            hooks: HookPolicies::default(),
             rules: BTreeMap::new(),
             instances: BTreeMap::new(),
             id_pattern: "AC-[1-9][0-9]*".to_owned(),
@@ -66,29 +59,48 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The globs that name requirements files.
     pub fn requirements(&self) -> Vec<&str> {
         self.requirements.or(&["**/requirements.md"])
     }
 
+    /// The phases that an instance goes through, in order.
     pub fn phases(&self) -> Vec<&str> {
         self.phases.or(&["requirements", "design", "implementation", "testing", "release"])
     }
 
-    /// Whether coverage is due at `phase`. It is at a phase that is not listed.
+    /// Whether an instance at `phase` must have tests. Only the phases listed before `coverage_from` are exempt.
     pub fn is_due(&self, phase: &str) -> bool {
-        !self.phases().into_iter().take_while(|listed| *listed != self.coverage_from).any(|early| early == phase)
+        let mut early_phases = self.phases().into_iter().take_while(|listed| *listed != self.coverage_from);
+        !early_phases.any(|early| early == phase)
     }
 
     pub fn severity(&self, rule: Rule) -> Severity {
         self.rules.get(&rule).copied().unwrap_or(rule.default_severity())
     }
 
+    /// The settings that change how IDs are read.
     pub fn dialect(&self) -> Dialect {
-        let Self { definitions, fenced_definitions, context, .. } = *self;
-        Dialect { definitions, fenced_definitions, context, loose_references: self.references == Referencing::Loose }
+        Dialect {
+            definitions: self.definitions,
+            fenced_definitions: self.fenced_definitions,
+            context: self.context,
+            loose_references: self.references == Referencing::Loose,
+        }
     }
 }
 
+/// The `references` setting: which ways of citing a criterion count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Referencing {
+    /// Only an ID that is spelled out.
+    Strict,
+    /// Also lists, ranges and IDs in the names of tests.
+    Loose,
+}
+
+/// What `instances.NAME` sets for one instance.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a mapping with `tests`, `phase` or `require`")]
 pub struct InstanceSettings {
@@ -97,14 +109,18 @@ pub struct InstanceSettings {
     pub require: Option<Level>,
 }
 
-/// How much a criterion's references prove.
+/// A level of evidence: how much a criterion's references prove, from the least to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
+    /// Nothing cites it. No setting can ask for this.
     #[serde(skip_deserializing)]
     None,
+    /// A test file cites it.
     Mentioned,
+    /// A live test cites it.
     Tested,
+    /// Such a test passed, by a JUnit report.
     Passed,
 }
 
@@ -119,6 +135,7 @@ impl Level {
     }
 }
 
+/// The `hooks` setting: how strict each git hook is.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(
     default,
@@ -126,18 +143,18 @@ impl Level {
     rename_all = "kebab-case",
     expecting = "a mapping with `pre-commit` or `pre-push`"
 )]
-pub struct Hooks {
+pub struct HookPolicies {
     pub pre_commit: Policy,
     pub pre_push: Policy,
 }
 
-impl Default for Hooks {
+impl Default for HookPolicies {
     fn default() -> Self {
         Self { pre_commit: Policy::Regressions, pre_push: Policy::New }
     }
 }
 
-/// Which errors fail a comparison, from the most lenient to the strictest.
+/// A choice of which errors fail a comparison, from the most lenient to the strictest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Policy {
@@ -158,49 +175,8 @@ impl Policy {
     }
 }
 
-/// A list setting, which may be written as one string or left unset.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct List(pub Option<Vec<String>>);
-
-impl List {
-    pub fn or<'a>(&'a self, default: &[&'a str]) -> Vec<&'a str> {
-        self.0.as_ref().map_or_else(|| default.to_vec(), |items| items.iter().map(String::as_str).collect())
-    }
-
-    pub fn items(&self) -> Vec<&str> {
-        self.or(&[])
-    }
-}
-
-impl<'de> Deserialize<'de> for List {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ListVisitor)
-    }
-}
-
-struct ListVisitor;
-
-impl<'de> Visitor<'de> for ListVisitor {
-    type Value = List;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a string or a list of strings")
-    }
-
-    fn visit_unit<E: de::Error>(self) -> Result<List, E> {
-        Ok(List(None))
-    }
-
-    fn visit_str<E: de::Error>(self, item: &str) -> Result<List, E> {
-        Ok(List(Some(vec![item.to_owned()])))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<List, A::Error> {
-        Deserialize::deserialize(de::value::SeqAccessDeserializer::new(items)).map(|items| List(Some(items)))
-    }
-}
-
-/// A key whose entries are all commented out reads as null.
+/// Reads null as the default, since a key whose entries are all commented out is null.
 fn or_default<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>(deserializer: D) -> Result<T, D::Error> {
-    Option::deserialize(deserializer).map(Option::unwrap_or_default)
+    let value: Option<T> = Option::deserialize(deserializer)?;
+    Ok(value.unwrap_or_default())
 }

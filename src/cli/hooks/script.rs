@@ -4,45 +4,57 @@ use anyhow::Result;
 
 use crate::cli::args::GitHook;
 
-/// The last line of a script vouches for the rest, so that an edited one is never overwritten.
+/// Opens a script's last line, which holds a hash of the rest, so that an edited script is never overwritten.
 const SEAL: &str = "# acgate seal: ";
 
+/// The author of a hook script that is already in place.
 pub enum Owner {
     /// acgate, for these projects.
     Acgate(Vec<String>),
     /// acgate wrote it, and someone has edited it since.
     Edited,
+    /// A person or another program.
     Other,
 }
 
+/// The text of the script for `hook`, which runs the acgate at `binary` on `projects`.
 pub fn write(hook: GitHook, binary: &str, projects: &[String]) -> Result<String> {
     let template = match hook {
         GitHook::PreCommit => include_str!("../../../hooks/pre-commit"),
         GitHook::PrePush => include_str!("../../../hooks/pre-push"),
     };
-    let (start, rest) = template.split_once("@BINARY@").unwrap_or_default();
-    let script =
-        format!("{start}{}{}", shlex::try_quote(binary)?, rest.replace("@PROJECTS@", &project_flags(projects)?));
-    Ok(format!("{script}{SEAL}{}\n", seal(&script)))
+    // Splitting first keeps a path that itself holds a placeholder from being filled in.
+    let (before_binary, after_binary) = template.split_once("@BINARY@").unwrap_or_default();
+    let binary = shlex::try_quote(binary)?;
+    let after_binary = after_binary.replace("@PROJECTS@", &project_flags(projects)?);
+    let body = format!("{before_binary}{binary}{after_binary}");
+    Ok(format!("{body}{SEAL}{}\n", hash(&body)))
 }
 
+/// `--project=a --project=b`, quoted for the shell.
 pub fn project_flags(projects: &[String]) -> Result<String> {
-    let flags = projects.iter().map(|project| Ok(format!("--project={}", shlex::try_quote(project)?)));
-    Ok(flags.collect::<Result<Vec<_>>>()?.join(" "))
+    let mut flags = Vec::new();
+    for project in projects {
+        flags.push(format!("--project={}", shlex::try_quote(project)?));
+    }
+    Ok(flags.join(" "))
 }
 
 pub fn owner(script: &str) -> Owner {
-    match script.rsplit_once(SEAL) {
-        Some((body, stated)) if stated.trim_end() == seal(body) => {
-            let call = body.split_once("\"$acgate\" hook ").map_or("", |(_, call)| call);
-            let words = shlex::split(call).unwrap_or_default();
-            Owner::Acgate(words.iter().filter_map(|word| word.strip_prefix("--project=")).map(str::to_owned).collect())
-        }
-        Some(_) => Owner::Edited,
-        None => Owner::Other,
+    let Some((body, stated_hash)) = script.rsplit_once(SEAL) else { return Owner::Other };
+    if stated_hash.trim_end() != hash(body) {
+        return Owner::Edited;
     }
+    Owner::Acgate(projects_in(body))
 }
 
-fn seal(script: &str) -> String {
-    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(script.as_bytes()))
+/// Reads back what `project_flags` wrote into a script.
+fn projects_in(body: &str) -> Vec<String> {
+    let Some((_, arguments)) = body.split_once("\"$acgate\" hook ") else { return Vec::new() };
+    let words = shlex::split(arguments).unwrap_or_default();
+    words.iter().filter_map(|word| word.strip_prefix("--project=")).map(str::to_owned).collect()
+}
+
+fn hash(body: &str) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(body.as_bytes()))
 }

@@ -1,0 +1,137 @@
+//! Settings that have been checked, with their globs and patterns compiled.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail};
+use regex::{Regex, RegexBuilder};
+
+use super::globs::{Globs, GlobsBuilder};
+use super::layout::Layout;
+use super::settings::{InstanceSettings, Level, Settings};
+use super::{file, limits};
+use crate::finding::Place;
+use crate::ids::Grammar;
+use crate::wording;
+
+/// A project's settings, ready for use, and the file that they came from.
+pub struct Config {
+    pub settings: Settings,
+    pub layout: Layout,
+    pub grammar: Grammar,
+    /// Whether the file has a `traceability:` section.
+    pub is_written: bool,
+    /// The file's path, as messages show it.
+    pub path: Arc<str>,
+    /// The file's text.
+    pub text: String,
+    /// Every `instances.NAME.tests` pattern.
+    scopes: Globs,
+    /// For each pattern in `scopes`, its NAME.
+    scope_owners: Vec<String>,
+    alias_pattern: Option<Regex>,
+}
+
+impl Config {
+    /// Reads the text of the config file at `path`. An absent file is an empty text.
+    pub fn parse(path: &str, text: &str) -> Result<Self> {
+        let explain = |error| anyhow!("bad settings in {path}: {}", file::in_plain_words(&format!("{error:#}")));
+        let section = file::read_section(text).map_err(explain)?;
+        let is_written = section.is_some();
+        let config = Self::new(section.unwrap_or_default()).map_err(explain)?;
+        Ok(Self { is_written, path: path.into(), text: text.to_owned(), ..config })
+    }
+
+    /// Checks and compiles settings that come from no file.
+    pub fn new(settings: Settings) -> Result<Self> {
+        limits::check_settings(&settings)?;
+        check_phases(&settings)?;
+
+        let mut scopes = GlobsBuilder::new();
+        let mut scope_owners = Vec::new();
+        for (name, instance) in &settings.instances {
+            let key = format!("instances.{name}.tests");
+            for pattern in instance.tests.items() {
+                scopes.add(&key, pattern)?;
+                scope_owners.push(name.clone());
+            }
+        }
+        let layout = Layout::new(&settings)?;
+        let grammar = Grammar::new(&settings.id_pattern, settings.dialect()).context("traceability.id_pattern")?;
+        let alias_pattern = match &settings.alias_pattern {
+            Some(pattern) => Some(compile_alias(pattern).context("traceability.alias_pattern")?),
+            None => None,
+        };
+        Ok(Self {
+            settings,
+            layout,
+            grammar,
+            is_written: false,
+            path: file::PATH.into(),
+            text: String::new(),
+            scopes: scopes.build()?,
+            scope_owners,
+            alias_pattern,
+        })
+    }
+
+    /// The short key that `alias_pattern` takes out of an instance's name, such as `PAY-12` out of `PAY-12-refunds`.
+    /// It is the pattern's first group, or else its whole match.
+    pub fn key_of<'a>(&self, name: &'a str) -> Option<&'a str> {
+        let captures = self.alias_pattern.as_ref()?.captures(name)?;
+        let key = captures.get(1).or(captures.get(0))?.as_str();
+        if key.is_empty() { None } else { Some(key) }
+    }
+
+    /// What `instances` says of an instance, under its name or its key.
+    pub fn settings_of(&self, name: &str) -> Option<&InstanceSettings> {
+        let instances = &self.settings.instances;
+        instances.get(name).or_else(|| instances.get(self.key_of(name)?))
+    }
+
+    /// The evidence that an instance's criteria need: its own `require`, or else the project's.
+    pub fn require_of(&self, name: &str) -> Level {
+        self.settings_of(name).and_then(|instance| instance.require).unwrap_or(self.settings.require)
+    }
+
+    /// The instances whose `tests` setting matches `path`.
+    pub fn scopes_of(&self, path: &str) -> impl Iterator<Item = &str> {
+        self.scopes.matching(path).into_iter().map(|pattern| self.scope_owners[pattern].as_str())
+    }
+
+    /// The line that sets the last of these nested keys, or as many of them as the file has.
+    pub fn place_of(&self, keys: &[&str]) -> Place {
+        Place::new(&self.path, file::line_of(&self.text, keys))
+    }
+}
+
+fn compile_alias(pattern: &str) -> Result<Regex> {
+    // None is for a pattern that can match nothing at all.
+    let shortest_match = regex_syntax::parse(pattern)?.properties().minimum_len();
+    if matches!(shortest_match, None | Some(0)) {
+        bail!("`{pattern}` must match at least one character");
+    }
+    Ok(RegexBuilder::new(pattern).size_limit(limits::LARGEST_COMPILED_ALIAS).build()?)
+}
+
+/// Refuses a phase that is listed twice, and a setting that names a phase which is not listed.
+fn check_phases(settings: &Settings) -> Result<()> {
+    let phases = settings.phases();
+    for (index, phase) in phases.iter().enumerate() {
+        if phases[..index].contains(phase) {
+            bail!("traceability.phases: `{phase}` is listed twice");
+        }
+    }
+    for (name, instance) in &settings.instances {
+        if let Some(phase) = &instance.phase {
+            check_phase_is_listed(&format!("instances.{name}.phase"), phase, &phases)?;
+        }
+    }
+    check_phase_is_listed("coverage_from", &settings.coverage_from, &phases)
+}
+
+fn check_phase_is_listed(key: &str, phase: &str, phases: &[&str]) -> Result<()> {
+    if !phases.contains(&phase) {
+        bail!("traceability.{key}: {}", wording::unknown("phase", phase, phases));
+    }
+    Ok(())
+}
