@@ -1,16 +1,22 @@
 //! Adds settings to the text of a config file, and changes nothing that is there.
 
+use serde::Serialize;
 use serde_yaml::{Mapping, Value};
 
 use super::edit::{self, Insertion};
 use crate::config::{Config, SECTION, Settings};
+
+const DEFAULT_INDENT: &str = "  ";
+/// How many occurrences of the word `traceability` are tried as the section's key.
+const MOST_SECTION_KEYS: usize = 16;
 
 /// The keys that a config file already sets, which `init` leaves as they are.
 pub struct WrittenKeys(Mapping);
 
 impl WrittenKeys {
     pub fn of(config: &Config) -> Self {
-        Self(document(&config.text).and_then(|it| it.get(SECTION)?.as_mapping().cloned()).unwrap_or_default())
+        let document = parse(&config.text).unwrap_or_default();
+        Self(section_of(&document))
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -18,60 +24,91 @@ impl WrittenKeys {
     }
 }
 
+/// A setting that `init` writes, such as `require: tested`, with the comment that goes above it.
 pub struct NewSetting {
     key: &'static str,
     value: Value,
     reason: &'static str,
 }
 
-/// The settings of `new` that `init` chooses and `old` lacks.
+/// The settings that `init` chooses and that differ between `old` and `new`, with their new values.
 pub fn entries(old: &Settings, new: &Settings) -> Vec<NewSetting> {
-    let values = |it: &Settings| {
-        let list = |items: Vec<&str>| if let [one] = items[..] { Value::from(one) } else { Value::from(items) };
-        let word = |value: Result<Value, _>| value.unwrap_or_default();
-        [
-            (
-                "requirements",
-                list(it.requirements()),
-                if it.requirements().iter().any(|glob| glob.ends_with('}')) {
-                    "Each file that matches is one instance. Braces name it after the file, and not after its folder."
-                } else {
-                    "Each file that matches is one instance."
-                },
-            ),
-            ("exclude", list(it.exclude.items()), "Templates, and pages that only remark on criteria."),
-            ("id_pattern", it.id_pattern.as_str().into(), "What the ID of a criterion looks like."),
-            ("definitions", word(serde_yaml::to_value(it.definitions)), "Criteria are not all written as `ID: text`."),
-            ("fenced_definitions", it.fenced_definitions.into(), "Some are inside code blocks."),
-            (
-                "references",
-                word(serde_yaml::to_value(it.references)),
-                "Tests also cite by list, by range or in their names.",
-            ),
-            (
-                "context",
-                it.context.into(),
-                "Specs share IDs, so a reference goes to the spec that is named near it. This is inference.",
-            ),
-            (
-                "alias_pattern",
-                it.alias_pattern.as_deref().map_or(Value::Null, Value::from),
-                "The short key by which tests name a spec.",
-            ),
-            ("require", it.require.name().into(), "A skipped, empty or vacuous test covers nothing."),
-        ]
-    };
-    let changed = values(old).into_iter().zip(values(new)).filter(|(old, new)| old.1 != new.1);
-    changed.map(|(_, (key, value, reason))| NewSetting { key, value, reason }).collect()
+    let mut changed = Vec::new();
+    for (before, after) in chosen_by_init(old).into_iter().zip(chosen_by_init(new)) {
+        if before.value != after.value {
+            changed.push(after);
+        }
+    }
+    changed
 }
 
-/// The lines of `entries` in block style.
-pub fn lines(entries: &[NewSetting], indent: &str) -> Vec<String> {
-    let scalar = |value: &Value| match value {
-        Value::String(text) if text.chars().all(|c| c.is_ascii_lowercase()) => text.clone(),
-        Value::String(text) if !text.contains(char::is_control) => format!("'{}'", text.replace('\'', "''")),
-        other => json(other),
+/// Every setting that `init` may choose, in the order in which they are written.
+fn chosen_by_init(settings: &Settings) -> Vec<NewSetting> {
+    let requirements = settings.requirements();
+    let requirements_reason = if requirements.iter().any(|glob| glob.ends_with('}')) {
+        "Each file that matches is one instance. Braces name it after the file, and not after its folder."
+    } else {
+        "Each file that matches is one instance."
     };
+    vec![
+        NewSetting { key: "requirements", value: list_value(requirements), reason: requirements_reason },
+        NewSetting {
+            key: "exclude",
+            value: list_value(settings.exclude.items()),
+            reason: "Templates, and pages that only remark on criteria.",
+        },
+        NewSetting {
+            key: "id_pattern",
+            value: value_of(&settings.id_pattern),
+            reason: "What the ID of a criterion looks like.",
+        },
+        NewSetting {
+            key: "definitions",
+            value: value_of(settings.definitions),
+            reason: "Criteria are not all written as `ID: text`.",
+        },
+        NewSetting {
+            key: "fenced_definitions",
+            value: value_of(settings.fenced_definitions),
+            reason: "Some are inside code blocks.",
+        },
+        NewSetting {
+            key: "references",
+            value: value_of(settings.references),
+            reason: "Tests also cite by list, by range or in their names.",
+        },
+        NewSetting {
+            key: "context",
+            value: value_of(settings.context),
+            reason: "Specs share IDs, so a reference goes to the spec that is named near it. This is inference.",
+        },
+        NewSetting {
+            key: "alias_pattern",
+            value: value_of(&settings.alias_pattern),
+            reason: "The short key by which tests name a spec.",
+        },
+        NewSetting {
+            key: "require",
+            value: value_of(settings.require),
+            reason: "A skipped, empty or vacuous test covers nothing.",
+        },
+    ]
+}
+
+fn value_of(setting: impl Serialize) -> Value {
+    serde_yaml::to_value(setting).expect("settings are strings, lists and booleans")
+}
+
+/// A list of one item is written as that item.
+fn list_value(items: Vec<&str>) -> Value {
+    match items[..] {
+        [item] => value_of(item),
+        _ => value_of(items),
+    }
+}
+
+/// The lines of `entries` in YAML's block style, each setting below its comment.
+pub fn lines(entries: &[NewSetting], indent: &str) -> Vec<String> {
     let mut lines = Vec::new();
     for NewSetting { key, value, reason } in entries {
         lines.push(format!("{indent}# {reason}"));
@@ -86,42 +123,91 @@ pub fn lines(entries: &[NewSetting], indent: &str) -> Vec<String> {
     lines
 }
 
-/// What to insert into `text` so that it also sets `entries`. None if no edit that was tried has just that effect.
-pub fn insertion(text: &str, entries: &[NewSetting]) -> Option<Insertion> {
-    let mut wanted = document(text)?;
-    let mut section = wanted.get(SECTION).and_then(Value::as_mapping).cloned().unwrap_or_default();
-    section.extend(entries.iter().map(|entry| (entry.key.into(), entry.value.clone())));
-    wanted.insert(SECTION.into(), section.into());
-    candidates(text, entries)
-        .into_iter()
-        .find(|it| document(&edit::apply_to_text(text, &[it])).as_ref() == Some(&wanted))
+/// A value as a person would write it: a word bare, and a glob or pattern in single quotes.
+fn scalar(value: &Value) -> String {
+    match value {
+        Value::String(text) if text.chars().all(|c| c.is_ascii_lowercase()) => text.clone(),
+        Value::String(text) if !text.contains(char::is_control) => format!("'{}'", text.replace('\'', "''")),
+        _ => json(value),
+    }
 }
 
+/// What to insert into `text` so that it also sets `entries`. None if no edit that was tried has just that effect.
+///
+/// The YAML library keeps neither comments nor positions. So this guesses at edits, and parses the result of each.
+pub fn insertion(text: &str, entries: &[NewSetting]) -> Option<Insertion> {
+    let mut wanted = parse(text)?;
+    let mut section = section_of(&wanted);
+    for entry in entries {
+        section.insert(entry.key.into(), entry.value.clone());
+    }
+    wanted.insert(SECTION.into(), section.into());
+
+    candidates(text, entries).into_iter().find(|candidate| {
+        let edited = edit::apply_to_text(text, &[candidate]);
+        parse(&edited).as_ref() == Some(&wanted)
+    })
+}
+
+/// The edits that might add `entries` to `text`, the likeliest first.
 fn candidates(text: &str, entries: &[NewSetting]) -> Vec<Insertion> {
-    let block = |indent: &str| lines(entries, indent).join("\n") + "\n";
-    let new_line = |at: usize| if at == 0 || text[..at].ends_with('\n') { "" } else { "\n" };
     let pairs: Vec<String> = entries.iter().map(|entry| format!("\"{}\": {}", entry.key, json(&entry.value))).collect();
     let pairs = pairs.join(", ");
-    let mut all = vec![(text.len(), format!("{}{SECTION}:\n{}", new_line(text.len()), block("  ")))];
-    for (key, _) in text.match_indices(SECTION).take(16) {
-        let below = text[key..].find('\n').map_or(text.len(), |end| key + end + 1);
-        let first = text[below..].lines().find(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
-        let indent = first.map(|line| &line[..line.len() - line.trim_start().len()]).filter(|it| !it.is_empty());
-        all.push((below, format!("{}{}", new_line(below), block(indent.unwrap_or("  ")))));
-        all.extend(
-            text[key..]
-                .find('{')
-                .into_iter()
-                .flat_map(|at| [", ", ""].map(|comma| (key + at + 1, format!("{pairs}{comma}")))),
-        );
+
+    // A new section at the end of the file.
+    let new_section = format!("{SECTION}:\n{}", block(entries, DEFAULT_INDENT));
+    let mut candidates = vec![on_new_line(text, text.len(), &new_section)];
+
+    // The start of a section that exists: below its key, or inside its braces.
+    for (key_offset, _) in text.match_indices(SECTION).take(MOST_SECTION_KEYS) {
+        let from_key = &text[key_offset..];
+        let next_line = from_key.find('\n').map_or(text.len(), |line_end| key_offset + line_end + 1);
+        let indent = first_indent(&text[next_line..]).unwrap_or(DEFAULT_INDENT);
+        candidates.push(on_new_line(text, next_line, &block(entries, indent)));
+        if let Some(brace) = from_key.find('{') {
+            candidates.extend(after_brace(key_offset + brace, &pairs));
+        }
     }
-    let whole = |at: usize| [", ", ""].map(|comma| (at + 1, format!("\"{SECTION}\": {{{pairs}}}{comma}")));
-    all.extend(text.find('{').into_iter().flat_map(whole));
-    all.into_iter().map(|(offset, text)| Insertion { offset, text }).collect()
+
+    // A new section in a file that is all in braces, as JSON is.
+    if let Some(brace) = text.find('{') {
+        candidates.extend(after_brace(brace, &format!("\"{SECTION}\": {{{pairs}}}")));
+    }
+    candidates
 }
 
-fn document(text: &str) -> Option<Mapping> {
-    serde_yaml::from_str::<Option<Mapping>>(text).ok().map(Option::unwrap_or_default)
+fn block(entries: &[NewSetting], indent: &str) -> String {
+    lines(entries, indent).join("\n") + "\n"
+}
+
+/// `addition` at `offset`, after a line break if no line starts there.
+fn on_new_line(text: &str, offset: usize, addition: &str) -> Insertion {
+    let starts_line = offset == 0 || text[..offset].ends_with('\n');
+    let line_break = if starts_line { "" } else { "\n" };
+    Insertion { offset, text: format!("{line_break}{addition}") }
+}
+
+/// `addition` just inside the brace at offset `brace`: with a comma for braces that hold something, and without.
+fn after_brace(brace: usize, addition: &str) -> [Insertion; 2] {
+    let offset = brace + 1;
+    [Insertion { offset, text: format!("{addition}, ") }, Insertion { offset, text: addition.to_owned() }]
+}
+
+/// The indent of the first line that is neither blank nor a comment. None if it has none.
+fn first_indent(text: &str) -> Option<&str> {
+    let line = text.lines().find(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'))?;
+    let width = line.len() - line.trim_start().len();
+    if width == 0 { None } else { Some(&line[..width]) }
+}
+
+/// The top-level mapping of a config file, which is empty for an empty file. None for any other YAML.
+fn parse(text: &str) -> Option<Mapping> {
+    let document: Option<Mapping> = serde_yaml::from_str(text).ok()?;
+    Some(document.unwrap_or_default())
+}
+
+fn section_of(document: &Mapping) -> Mapping {
+    document.get(SECTION).and_then(Value::as_mapping).cloned().unwrap_or_default()
 }
 
 fn json(value: &Value) -> String {

@@ -1,59 +1,135 @@
 //! Text added to a user's file, with every other byte kept.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16LE};
+use std::sync::LazyLock;
 
+use bstr::ByteSlice;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use regex::{Match, Regex};
+
+/// Text to add at one place in a file, such as a comment above a test.
 pub struct Insertion {
-    /// In the file's text as `text::decode` gives it.
+    /// The place, in the file's text as `text::decode` gives it.
     pub offset: usize,
+    /// Its lines end in `\n`, whatever the file's do.
     pub text: String,
 }
 
 impl Insertion {
+    /// The line of `text` on which the insertion starts, counting from 1.
     pub fn line_in(&self, text: &str) -> usize {
         1 + text[..self.offset].matches('\n').count()
+    }
+
+    /// How many bytes of that line come before it.
+    fn column_in(&self, text: &str) -> usize {
+        let line_start = text[..self.offset].rfind('\n').map_or(0, |line_end| line_end + 1);
+        self.offset - line_start
     }
 }
 
 /// `text` with ascending `insertions` made.
 pub fn apply_to_text(text: &str, insertions: &[&Insertion]) -> String {
-    let (mut edited, mut at) = (String::new(), 0);
+    let mut edited = String::new();
+    let mut copied = 0;
     for insertion in insertions {
-        edited.extend([&text[at..insertion.offset], &insertion.text]);
-        at = insertion.offset;
+        edited.push_str(&text[copied..insertion.offset]);
+        edited.push_str(&insertion.text);
+        copied = insertion.offset;
     }
-    edited + &text[at..]
+    edited.push_str(&text[copied..]);
+    edited
 }
 
 /// `bytes`, whose text is `text`, with ascending `insertions` made in the file's own encoding and line ends.
+///
+/// Only the new text is encoded. The rest is copied, so bytes that do not decode are kept too.
 pub fn apply_to_bytes(bytes: &[u8], text: &str, insertions: &[&Insertion]) -> Vec<u8> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    let encode = |text: &str| -> Vec<u8> {
-        match encoding {
-            it if it == UTF_8 => text.into(),
-            it if it == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            _ => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        }
-    };
-    let endings = ["\r\n", "\n", "\r"].map(|ending| (ending, encode(ending)));
-    // Where each line starts, and what ends it.
-    let (mut lines, mut at) = (vec![(mark, None)], mark);
-    while at < bytes.len() {
-        let ending = endings.iter().find(|(_, encoded)| bytes[at..].starts_with(encoded));
-        at += ending.map_or(endings[1].1.len(), |(_, encoded)| encoded.len());
-        if let (Some((ending, _)), Some(line)) = (ending, lines.last_mut()) {
-            line.1 = Some(*ending);
-            lines.push((at, None));
-        }
-    }
-    let (mut edited, mut copied) = (Vec::new(), 0);
+    static LINE_END: LazyLock<Regex> = LazyLock::new(|| Regex::new("\r\n|\n|\r").expect("valid"));
+
+    let (encoding, bom_length) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let (bom, mut remaining) = bytes.split_at(bom_length);
+    // This is `text`, but with the file's own line ends.
+    let (saved_text, _) = encoding.decode_without_bom_handling(remaining);
+    let line_ends: Vec<Match<'_>> = LINE_END.find_iter(&saved_text).collect();
+
+    let mut edited = bom.to_vec();
+    let mut copied = 0;
     for insertion in insertions {
-        let (start, ending) = lines[insertion.line_in(text) - 1];
-        let column = encode(text[..insertion.offset].rsplit('\n').next().unwrap_or_default()).len();
-        let at = if insertion.offset == text.len() { bytes.len() } else { bytes.len().min(start + column) };
-        edited.extend_from_slice(&bytes[copied..at]);
-        edited.extend(encode(&insertion.text.replace('\n', ending.or(lines[0].1).unwrap_or("\n"))));
-        copied = at;
+        let lines_above = insertion.line_in(text) - 1;
+        let line_start = line_ends[..lines_above].last().map_or(0, Match::end);
+        let offset = line_start + insertion.column_in(text);
+        let (kept, rest) = split_after(remaining, &saved_text[copied..offset], encoding);
+        edited.extend_from_slice(kept);
+        remaining = rest;
+        copied = offset;
+
+        // New lines end as this line does. A last line may have no end, and then the first line decides.
+        let line_end = line_ends.get(lines_above).or(line_ends.first()).map_or("\n", Match::as_str);
+        edited.extend(encode(&insertion.text.replace('\n', line_end), encoding));
     }
-    edited.extend_from_slice(&bytes[copied..]);
+    edited.extend_from_slice(remaining);
     edited
+}
+
+/// Splits `bytes` after those that decode to `opening`.
+fn split_after<'a>(bytes: &'a [u8], opening: &str, encoding: &'static Encoding) -> (&'a [u8], &'a [u8]) {
+    let length = if encoding == UTF_8 {
+        // A stray byte decodes to a character of three bytes, so count characters and not bytes.
+        let characters = bytes.char_indices().take(opening.chars().count());
+        characters.last().map_or(0, |(_, end, _)| end)
+    } else {
+        encode(opening, encoding).len()
+    };
+    // A UTF-16 file may end in half a character.
+    bytes.split_at(length.min(bytes.len()))
+}
+
+/// encoding_rs reads UTF-16 but does not write it, so the standard library does that.
+fn encode(text: &str, encoding: &'static Encoding) -> Vec<u8> {
+    if encoding == UTF_16LE {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    } else if encoding == UTF_16BE {
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+    } else {
+        text.as_bytes().to_vec()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Inserts `addition` before each `@` of the file.
+    fn insert_at_marks(bytes: &[u8], addition: &str) -> Vec<u8> {
+        let text = crate::text::decode(bytes).unwrap();
+        let insertions: Vec<Insertion> =
+            text.match_indices('@').map(|(offset, _)| Insertion { offset, text: addition.to_owned() }).collect();
+        apply_to_bytes(bytes, &text, &insertions.iter().collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn new_lines_end_as_their_neighbours_do() {
+        assert_eq!(insert_at_marks(b"@a\r\n@b\n@c\r@d", "+\n"), b"+\r\n@a\r\n+\n@b\n+\r@c\r+\r\n@d");
+        assert_eq!(insert_at_marks(b"@", "+\n"), b"+\n@");
+    }
+
+    #[test]
+    fn bytes_that_are_not_utf8_are_kept() {
+        assert_eq!(
+            insert_at_marks(b"\xEF\xBB\xBF@\xE9\xF0\x9F\n\xED\xA0\x80 \xC3\xA9\xFF@\xE2\x82", "+"),
+            b"\xEF\xBB\xBF+@\xE9\xF0\x9F\n\xED\xA0\x80 \xC3\xA9\xFF+@\xE2\x82",
+        );
+    }
+
+    #[test]
+    fn units_that_are_not_utf16_are_kept() {
+        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            // A lone surrogate, a pair, a unit with the bytes of CR and LF, and at the end half a unit.
+            let file = |rest: &str| -> Vec<u8> {
+                let units = [0xFEFF, 0xD800, 0xD83D, 0xDE00, 0x0D0A].into_iter().chain(rest.encode_utf16());
+                units.flat_map(to_bytes).chain([b'x']).collect()
+            };
+            assert_eq!(insert_at_marks(&file("\r\n@a @"), "é\n"), file("\r\né\r\n@a é\r\n@"));
+        }
+    }
 }

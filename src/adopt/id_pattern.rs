@@ -8,69 +8,157 @@ use regex::Regex;
 /// Any ID that a team might choose: `AC-1`, `FR_001`, `R1`, `AC-LOC-007`, `US1-AC2`, `AC-V3`, `FR-01-2`, `AC-1.2b`.
 pub const ANY: &str = r"[A-Z][A-Z0-9]*(?:[-_][A-Z][A-Z0-9]*)*[-_]?[0-9]+(?:[-.][0-9]+)*[a-z]?";
 
-/// The letters that an ID starts with.
+/// The stem of Kiro's `2.1`, which has no letters.
+pub const KIRO_STEM: &str = "";
+
+const SEPARATORS: [char; 3] = ['-', '_', '.'];
+
+/// The letters that an ID starts with, such as the `AC` of `AC-1`.
 pub fn stem_of(id: &str) -> &str {
-    &id[..id.bytes().take_while(u8::is_ascii_alphabetic).count()]
+    let length = id.bytes().take_while(u8::is_ascii_alphabetic).count();
+    &id[..length]
 }
 
-pub fn covering<'a>(ids: impl Iterator<Item = &'a str>) -> String {
-    static PARTS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^([A-Z]+)([0-9]*)([-_]?)((?:[A-Z][A-Z0-9]*[-_])*)([A-Z]*)([0-9]+)((?:[-.][0-9]+)*)([a-z]?)$")
-            .expect("valid")
-    });
-    let mut columns: [BTreeSet<&str>; 8] = Default::default();
+/// A pattern that matches all of `ids`, and the IDs that would follow them.
+pub fn covering<'a>(ids: impl IntoIterator<Item = &'a str>) -> String {
+    let mut parts = IdParts::default();
     for id in ids {
-        let Some(parts) = PARTS.captures(id) else { continue };
-        let mut parts: [&str; 8] = parts.extract().1;
-        if parts[2..5].concat().is_empty() {
-            // In `R12` the digits are all one number.
-            (parts[1], parts[5]) = ("", &id[parts[0].len()..parts[0].len() + parts[1].len() + parts[5].len()]);
-        }
-        columns.iter_mut().zip(parts).for_each(|(column, part)| _ = column.insert(part));
+        parts.add(id);
     }
-    let [stems, ordinals, marks, words, letters, numbers, tails, endings] = &columns;
-    let class = |texts: &BTreeSet<&str>| match ['-', '_', '.']
-        .into_iter()
-        .filter(|mark| texts.iter().any(|text| text.contains(*mark)))
-        .collect::<String>()
-        .as_str()
-    {
-        "." => r"\.".to_owned(),
-        mark @ ("" | "-" | "_") => mark.to_owned(),
-        several => format!("[{several}]"),
-    };
-    let repeats = |texts: &BTreeSet<&str>| texts.iter().any(|text| text.matches(['-', '_', '.']).count() > 1);
-    let has_digits = words.iter().any(|word| word.contains(|c: char| c.is_ascii_digit()));
-    let word = format!("{}{}", if has_digits { "[A-Z][A-Z0-9]*" } else { "[A-Z]+" }, class(words));
-    let widths: BTreeSet<usize> = numbers.iter().map(|number| number.len()).collect();
-    let number = match (widths.first(), numbers.iter().any(|number| number.starts_with('0'))) {
-        (_, false) => "[1-9][0-9]*".to_owned(),
-        (Some(width @ 3..), true) if widths.len() == 1 => format!("[0-9]{{{width}}}"),
-        _ => "[0-9]+".to_owned(),
-    };
-    let stems: Vec<&str> = stems.iter().copied().collect();
-    [
-        if stems.len() == 1 { stems.concat() } else { format!("(?:{})", stems.join("|")) },
-        part(ordinals, "[0-9]+", false),
-        part(marks, &class(marks), false),
-        part(words, &word, repeats(words)),
-        part(letters, "[A-Z]+", false),
-        number,
-        part(tails, &format!("{}[0-9]+", class(tails)), repeats(tails)),
-        part(endings, "[a-z]", false),
-    ]
-    .concat()
+    parts.pattern()
 }
 
-/// `pattern` as often as the IDs have that part: never, always, sometimes, or more than once.
-fn part(seen: &BTreeSet<&str>, pattern: &str, repeats: bool) -> String {
-    let is_one_class = |text: &str| text.len() == 1 || text.starts_with('[') && text.find(']') == Some(text.len() - 1);
-    match (seen.contains(""), repeats, pattern.strip_suffix('+').filter(|it| is_one_class(it))) {
-        (true, ..) if seen.len() == 1 => String::new(),
-        (false, false, _) => pattern.to_owned(),
-        (true, false, Some(class)) => format!("{class}*"),
-        (true, false, None) if is_one_class(pattern) => format!("{pattern}?"),
-        (true, false, None) => format!("(?:{pattern})?"),
-        (is_optional, true, _) => format!("(?:{pattern}){}", if is_optional { '*' } else { '+' }),
+/// The texts that one part of an ID has been seen to have. The empty text is among them if some ID lacks that part.
+type Spellings<'a> = BTreeSet<&'a str>;
+
+/// Some IDs, taken apart. Each field's comment gives that part of `US1-PAY-AC2.3b`.
+#[derive(Default)]
+struct IdParts<'a> {
+    /// `US`
+    stems: Spellings<'a>,
+    /// `1`
+    stem_numbers: Spellings<'a>,
+    /// `-`
+    separators: Spellings<'a>,
+    /// `PAY-`
+    words: Spellings<'a>,
+    /// `AC`
+    letters: Spellings<'a>,
+    /// `2`
+    numbers: Spellings<'a>,
+    /// `.3`
+    subnumbers: Spellings<'a>,
+    /// `b`
+    suffixes: Spellings<'a>,
+}
+
+impl<'a> IdParts<'a> {
+    fn add(&mut self, id: &'a str) {
+        static PARTS: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"^([A-Z]+)([0-9]*)([-_]?)((?:[A-Z][A-Z0-9]*[-_])*)([A-Z]*)([0-9]+)((?:[-.][0-9]+)*)([a-z]?)$")
+                .expect("valid")
+        });
+        let Some(captures) = PARTS.captures(id) else { return };
+        let (_, [stem, mut stem_number, separator, words, letters, mut number, subnumbers, suffix]) =
+            captures.extract();
+        if separator.is_empty() && words.is_empty() && letters.is_empty() {
+            // In `R12` the digits are all one number.
+            let digit_count = stem_number.len() + number.len();
+            number = &id[stem.len()..stem.len() + digit_count];
+            stem_number = "";
+        }
+        self.stems.insert(stem);
+        self.stem_numbers.insert(stem_number);
+        self.separators.insert(separator);
+        self.words.insert(words);
+        self.letters.insert(letters);
+        self.numbers.insert(number);
+        self.subnumbers.insert(subnumbers);
+        self.suffixes.insert(suffix);
     }
+
+    fn pattern(&self) -> String {
+        let word_has_digits = self.words.iter().any(|word| word.contains(|c: char| c.is_ascii_digit()));
+        let word = if word_has_digits { "[A-Z][A-Z0-9]*" } else { "[A-Z]+" };
+        [
+            self.stem_pattern(),
+            single_part(&self.stem_numbers, "[0-9]+"),
+            single_part(&self.separators, &separator_pattern(&self.separators)),
+            repeatable_part(&self.words, &format!("{word}{}", separator_pattern(&self.words))),
+            single_part(&self.letters, "[A-Z]+"),
+            self.number_pattern(),
+            repeatable_part(&self.subnumbers, &format!("{}[0-9]+", separator_pattern(&self.subnumbers))),
+            single_part(&self.suffixes, "[a-z]"),
+        ]
+        .concat()
+    }
+
+    fn stem_pattern(&self) -> String {
+        let stems: Vec<&str> = self.stems.iter().copied().collect();
+        match stems[..] {
+            [stem] => stem.to_owned(),
+            _ => format!("(?:{})", stems.join("|")),
+        }
+    }
+
+    fn number_pattern(&self) -> String {
+        let is_padded = self.numbers.iter().any(|number| number.starts_with('0'));
+        if !is_padded {
+            return "[1-9][0-9]*".to_owned();
+        }
+        let widths: BTreeSet<usize> = self.numbers.iter().map(|number| number.len()).collect();
+        match widths.first() {
+            // A series may well outgrow two digits, so only a wider number has its width fixed.
+            Some(&width) if widths.len() == 1 && width >= 3 => format!("[0-9]{{{width}}}"),
+            _ => "[0-9]+".to_owned(),
+        }
+    }
+}
+
+/// A pattern for one of the separators that occur in `spellings`, such as `-` or `[-_]`.
+fn separator_pattern(spellings: &Spellings<'_>) -> String {
+    let mut used = String::new();
+    for separator in SEPARATORS {
+        if spellings.iter().any(|spelling| spelling.contains(separator)) {
+            used.push(separator);
+        }
+    }
+    match used.as_str() {
+        "." => r"\.".to_owned(),
+        "" | "-" | "_" => used,
+        _ => format!("[{used}]"),
+    }
+}
+
+/// `pattern`, for a part that an ID has once at most. It is left out if no ID has it, and optional if only some do.
+fn single_part(spellings: &Spellings<'_>, pattern: &str) -> String {
+    if !spellings.contains("") {
+        return pattern.to_owned();
+    }
+    if spellings.len() == 1 {
+        return String::new();
+    }
+    match pattern.strip_suffix('+') {
+        Some(repeated) if matches_one_character(repeated) => format!("{repeated}*"),
+        _ if matches_one_character(pattern) => format!("{pattern}?"),
+        _ => format!("(?:{pattern})?"),
+    }
+}
+
+/// The same for a part that may repeat, as `.2` and `.3` do in `AC-1.2.3`.
+fn repeatable_part(spellings: &Spellings<'_>, pattern: &str) -> String {
+    let repeats = spellings.iter().any(|spelling| spelling.matches(SEPARATORS).count() > 1);
+    if !repeats {
+        single_part(spellings, pattern)
+    } else if spellings.contains("") {
+        format!("(?:{pattern})*")
+    } else {
+        format!("(?:{pattern})+")
+    }
+}
+
+/// Whether `pattern` is one character or one class, and so needs no group before a `?` or a `*`.
+fn matches_one_character(pattern: &str) -> bool {
+    let is_one_class = pattern.starts_with('[') && pattern.find(']') == Some(pattern.len() - 1);
+    pattern.len() == 1 || is_one_class
 }

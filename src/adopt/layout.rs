@@ -1,171 +1,155 @@
-//! Which pages are specs, and the globs that name them and the specs that will follow.
+//! Which of a repository's pages are its specs.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
+use std::cmp::Reverse;
 
-use regex::{Captures, Regex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::survey::{PageKind, SurveyedPage, is_spec_folder};
-use crate::text::split_path;
+use super::page_kind::{PageKind, is_spec_folder};
+use super::spec_globs::{FolderSizes, PagesByGlob, folder_sizes, group};
+use super::survey::SurveyedPage;
 
-/// File names that say what a page is, so that its folder must say which one.
-#[rustfmt::skip]
-const FIXED_NAMES: &[&str] = &[
-    "requirements", "requirement", "spec", "specification", "prd", "story", "stories", "feature", "criteria",
-    "acceptance", "acceptance-criteria", "acceptance_criteria", "readme", "index",
-];
-
-/// The specs among `pages`, whose criteria are those of the chosen series, by the glob that matches them.
-pub fn specs(pages: &[SurveyedPage]) -> BTreeMap<String, Vec<&SurveyedPage>> {
-    let sources = pages.iter().filter(|page| page.sort == PageKind::Spec && !page.only_traces());
-    let defined: FxHashSet<&str> = sources.flat_map(|page| &page.criteria).map(|it| it.id.as_str()).collect();
-    let is_trace =
-        |page: &SurveyedPage| page.only_traces() && page.criteria.iter().all(|it| defined.contains(it.id.as_str()));
-    let numbering = |sorts: &[PageKind]| {
-        group(pages.iter().filter(|it| !it.criteria.is_empty() && sorts.contains(&it.sort) && !is_trace(it)), pages)
-    };
-    let mut groups = numbering(&[PageKind::Spec, PageKind::Other]);
-    let has_specs = groups.values().flatten().any(|page| page.sort == PageKind::Spec);
+/// The specs among `pages`, which hold only the series that are criteria.
+/// Where no page is a spec with criteria, they are the pages that are placed as specs and number nothing yet.
+pub fn specs(pages: &[SurveyedPage]) -> PagesByGlob<'_> {
     let sizes = folder_sizes(pages);
-    groups.retain(|_, members| {
-        let own = members.iter().filter(|page| page.numbers_its_own()).count();
-        let is_placed_as_spec = |page: &&SurveyedPage| {
-            page.sort == PageKind::Spec
-                && (own > 0 || has_fixed_name(&page.path) || is_spec_folder(split_path(&page.path).0))
-        };
-        let is_placed_as_specs = members.iter().any(is_placed_as_spec);
-        is_placed_as_specs
-            || own > 0 && !has_specs
-            || own > 1 && 3 * own >= 2 * sizes[split_path(&members[0].path).0].max(members.len())
-    });
-    if groups.is_empty() {
-        groups = numbering(&[PageKind::Spec, PageKind::Other, PageKind::Derived]);
-        groups.retain(|_, members| members.iter().any(|page| page.numbers_its_own()));
-    }
+    let mut groups = numbered_specs(pages, &sizes);
     drop_supporting(&mut groups);
     drop_repeats(&mut groups);
-    groups
+    if groups.is_empty() { unnumbered_specs(pages, &sizes) } else { groups }
 }
 
-/// Where specs are kept that number nothing yet.
-pub fn unnumbered(pages: &[SurveyedPage]) -> BTreeMap<String, Vec<&SurveyedPage>> {
-    let is_spec = |page: &&SurveyedPage| page.sort == PageKind::Spec && has_fixed_name(&page.path) && !page.has_remarks;
-    group(pages.iter().filter(is_spec).filter(|page| !page.path.contains("openspec/changes/archive/")), pages)
-}
-
-/// `glob` for every OpenSpec change, if it is for one: they come and go.
-fn for_any_change(glob: String) -> String {
-    static CHANGE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("((?:^|/)openspec/changes/(?:archive/)?)([^/]+)/").expect("valid"));
-    let any = |found: &Captures<'_>| format!("{}{}/", &found[1], if &found[2] == "archive" { "archive" } else { "*" });
-    CHANGE.replace(&glob, any).into_owned()
-}
-
-fn folder_sizes(pages: &[SurveyedPage]) -> FxHashMap<&str, usize> {
-    let mut sizes: FxHashMap<&str, usize> = FxHashMap::default();
-    pages.iter().for_each(|page| *sizes.entry(split_path(&page.path).0).or_default() += 1);
-    sizes
-}
-
-fn has_fixed_name(path: &str) -> bool {
-    split_path(path).1.to_lowercase().rsplit_once('.').is_some_and(|(stem, _)| FIXED_NAMES.contains(&stem))
-}
-
-fn group<'a>(
-    members: impl Iterator<Item = &'a SurveyedPage> + Clone,
-    all: &[SurveyedPage],
-) -> BTreeMap<String, Vec<&'a SurveyedPage>> {
-    let beside = |path: &'a str| (split_path(split_path(path).0).0, split_path(path).1);
-    let (mut namesakes, mut cousins) = <(FxHashMap<(&str, &str), usize>, FxHashMap<&str, usize>)>::default();
-    for page in members.clone() {
-        *namesakes.entry(beside(&page.path)).or_default() += 1;
-        *cousins.entry(beside(&page.path).0).or_default() += 1;
-    }
-
-    let sizes = folder_sizes(all);
-    let mut groups: BTreeMap<String, Vec<&SurveyedPage>> = BTreeMap::new();
-    for page in members {
-        let ((folder, name), (above, _)) = (split_path(&page.path), beside(&page.path));
-        let shared = namesakes[&(above, name)];
-        let is_fixed = has_fixed_name(&page.path) || shared > 1 && 2 * shared > cousins[above];
-        let within = |folder: &str, rest: &str| {
-            if folder.is_empty() { rest.to_owned() } else { format!("{}/{rest}", globset::escape(folder)) }
-        };
-        let ending = name.rsplit('.').next().unwrap_or_default();
-        let glob = match page.sort {
-            _ if is_fixed
-                && !folder.is_empty()
-                && (shared > 1 || page.sort == PageKind::Spec && !above.is_empty() && !is_spec_folder(folder)) =>
-            {
-                within(above, &format!("*/{}", globset::escape(name)))
-            }
-            PageKind::Spec
-                if !is_fixed
-                    && !folder.is_empty()
-                    && (is_spec_folder(folder) || cousins[above] > 1 || sizes[folder] == 1) =>
-            {
-                within(folder, &format!("*.{ending}"))
-            }
-            PageKind::Other if !folder.is_empty() && cousins[above] > 1 => within(folder, &format!("*.{ending}")),
-            // The braces give the instance the file's own name.
-            _ if !is_fixed && !folder.contains('*') && !name.contains([',', '{', '}']) => {
-                within(folder, &format!("{{{}}}", globset::escape(name)))
-            }
-            _ => globset::escape(&page.path),
-        };
-        groups.entry(for_any_change(glob)).or_default().push(page);
+fn numbered_specs<'a>(pages: &'a [SurveyedPage], sizes: &FolderSizes<'_>) -> PagesByGlob<'a> {
+    let candidates = defining_pages(pages);
+    let likely: Vec<&SurveyedPage> = candidates.iter().copied().filter(|page| !page.kind.is_secondary()).collect();
+    let has_placed_specs = likely.iter().any(|page| page.kind == PageKind::Spec);
+    let mut groups = group(&likely, sizes);
+    groups.retain(|_, members| {
+        is_placed_as_specs(members)
+            || (!has_placed_specs && any_numbers_from_one(members))
+            || mostly_numbers_from_one(members, sizes)
+    });
+    if groups.is_empty() {
+        // As a last resort, the criteria may be in a README or a plan.
+        groups = group(&candidates, sizes);
+        groups.retain(|_, members| any_numbers_from_one(members));
     }
     groups
 }
 
-/// Takes out the pages in the subfolders of a spec that has a folder of its own.
-fn drop_supporting(groups: &mut BTreeMap<String, Vec<&SurveyedPage>>) {
-    let with_own_folder = groups.iter().filter(|(glob, _)| glob.contains("*/")).flat_map(|(_, members)| members);
-    let homes: FxHashSet<&str> =
-        with_own_folder.map(|&page| split_path(&page.path).0).filter(|home| !is_spec_folder(home)).collect();
-    let is_inside = |page: &SurveyedPage| {
-        let folder = split_path(&page.path).0;
-        folder.match_indices('/').any(|(end, _)| homes.contains(&folder[..end]))
-    };
-    groups.values_mut().for_each(|members| members.retain(|page| has_fixed_name(&page.path) || !is_inside(page)));
+fn unnumbered_specs<'a>(pages: &'a [SurveyedPage], sizes: &FolderSizes<'_>) -> PagesByGlob<'a> {
+    let mut specs = Vec::new();
+    for page in pages {
+        let is_archived = page.path.contains("openspec/changes/archive/");
+        if page.kind == PageKind::Spec && page.has_fixed_name() && !page.has_remarks && !is_archived {
+            specs.push(page);
+        }
+    }
+    group(&specs, sizes)
+}
+
+/// The pages that have criteria, but for templates and for tables that only trace the criteria of specs.
+fn defining_pages(pages: &[SurveyedPage]) -> Vec<&SurveyedPage> {
+    let specs = pages.iter().filter(|page| page.kind == PageKind::Spec && !page.is_mostly_traces());
+    let ids_in_specs: FxHashSet<&str> = specs.flat_map(|page| page.ids()).collect();
+    let mut defining = Vec::new();
+    for page in pages {
+        let only_traces = page.is_mostly_traces() && page.ids().all(|id| ids_in_specs.contains(id));
+        if !page.criteria.is_empty() && page.kind != PageKind::Template && !only_traces {
+            defining.push(page);
+        }
+    }
+    defining
+}
+
+/// Whether one of `members` has the path of a spec, and a second sign agrees: numbering, file name or folder.
+fn is_placed_as_specs(members: &[&SurveyedPage]) -> bool {
+    let is_numbered = any_numbers_from_one(members);
+    let mut placed = members.iter().filter(|page| page.kind == PageKind::Spec);
+    placed.any(|page| is_numbered || page.has_fixed_name() || is_spec_folder(page.folder()))
+}
+
+fn any_numbers_from_one(members: &[&SurveyedPage]) -> bool {
+    members.iter().any(|page| page.numbers_from_one())
+}
+
+/// Whether several of `members` number from 1, and those are two thirds of the group and of its folder.
+fn mostly_numbers_from_one(members: &[&SurveyedPage], sizes: &FolderSizes<'_>) -> bool {
+    let numbering = members.iter().filter(|page| page.numbers_from_one()).count();
+    let total = sizes[members[0].folder()].max(members.len());
+    numbering > 1 && 3 * numbering >= 2 * total
+}
+
+/// Takes out the pages in the subfolders of a spec that has a folder of its own, like `specs/login/api/errors.md`.
+fn drop_supporting(groups: &mut PagesByGlob<'_>) {
+    let mut feature_folders: FxHashSet<&str> = FxHashSet::default();
+    for (glob, members) in groups.iter() {
+        if glob.contains("*/") {
+            let folders = members.iter().map(|&page| page.folder());
+            feature_folders.extend(folders.filter(|folder| !is_spec_folder(folder)));
+        }
+    }
+    for members in groups.values_mut() {
+        members.retain(|page| page.has_fixed_name() || !is_below_any(page.folder(), &feature_folders));
+    }
     groups.retain(|_, members| !members.is_empty());
 }
 
-/// Takes out each page that has no ID but those of another, larger group's page: beside it, or in the same words.
-fn drop_repeats(groups: &mut BTreeMap<String, Vec<&SurveyedPage>>) {
-    let mut order: Vec<String> = groups.keys().cloned().collect();
-    let rank = |glob: &String| {
-        let members = &groups[glob];
+fn is_below_any(folder: &str, ancestors: &FxHashSet<&str>) -> bool {
+    folder.match_indices('/').any(|(slash, _)| ancestors.contains(&folder[..slash]))
+}
+
+/// Takes out each page that only repeats the criteria of a group that is likelier to be the original.
+fn drop_repeats(groups: &mut PagesByGlob<'_>) {
+    let mut originals_first: Vec<_> = groups.iter_mut().collect();
+    originals_first.sort_by_key(|(glob, members)| {
         let is_proposal = glob.contains("changes/") || glob.contains("archive");
-        (is_proposal, !has_fixed_name(&members[0].path), members[0].sort, std::cmp::Reverse(members.len()))
-    };
-    order.sort_by_key(rank);
-    let mut ids_by_folder: FxHashMap<&str, BTreeSet<&str>> = FxHashMap::default();
-    let mut wordings: FxHashSet<(&str, &str)> = FxHashSet::default();
-    let mut names: FxHashSet<&str> = FxHashSet::default();
-    for glob in order {
-        let members = groups.get_mut(&glob).expect("listed above");
-        members.retain(|page| {
-            let beside = ids_by_folder.get(split_path(&page.path).0);
-            let repeats_ids = beside.is_some_and(|ids| page.criteria.iter().all(|it| ids.contains(it.id.as_str())));
-            // Two specs in folders of their own may be worded alike, and are still two.
-            let may_be_copy = !has_fixed_name(&page.path)
-                || names.contains(split_path(split_path(&page.path).0).1)
-                || page.sort != PageKind::Spec;
-            let is_copy = may_be_copy && page.criteria.iter().all(|it| wordings.contains(&(&it.id, &it.text)));
-            !repeats_ids && !is_copy
-        });
-        for page in members.iter() {
-            wordings.extend(page.criteria.iter().map(|it| (it.id.as_str(), it.text.as_str())));
-            if has_fixed_name(&page.path) {
-                ids_by_folder
-                    .entry(split_path(&page.path).0)
-                    .or_default()
-                    .extend(page.criteria.iter().map(|it| it.id.as_str()));
-                names.insert(split_path(split_path(&page.path).0).1);
-            }
+        (is_proposal, !members[0].has_fixed_name(), members[0].kind, Reverse(members.len()))
+    });
+    let mut kept = KeptPages::default();
+    for (_, members) in originals_first {
+        members.retain(|page| !kept.is_repeated_by(page));
+        for page in members {
+            kept.add(page);
         }
     }
     groups.retain(|_, members| !members.is_empty());
+}
+
+/// What the pages that have been kept so far define, against which a later page is checked.
+#[derive(Default)]
+struct KeptPages<'a> {
+    /// The ID and text of every criterion.
+    wordings: FxHashSet<(&'a str, &'a str)>,
+    /// For each folder that has a page with a fixed name, the IDs of such pages.
+    ids_by_folder: FxHashMap<&'a str, FxHashSet<&'a str>>,
+    /// The last names of those folders, such as `login`.
+    feature_names: FxHashSet<&'a str>,
+}
+
+impl<'a> KeptPages<'a> {
+    fn add(&mut self, page: &'a SurveyedPage) {
+        for criterion in &page.criteria {
+            self.wordings.insert((&criterion.id, &criterion.text));
+        }
+        if page.has_fixed_name() {
+            self.ids_by_folder.entry(page.folder()).or_default().extend(page.ids());
+            self.feature_names.insert(page.folder_name());
+        }
+    }
+
+    /// Whether `page` has only the IDs of the spec beside it, or only criteria that were kept in the same words.
+    fn is_repeated_by(&self, page: &SurveyedPage) -> bool {
+        if let Some(ids_beside) = self.ids_by_folder.get(page.folder())
+            && page.ids().all(|id| ids_beside.contains(id))
+        {
+            return true;
+        }
+        // The specs of two features may be worded alike, and are still two.
+        let is_spec_of_new_feature =
+            page.kind == PageKind::Spec && page.has_fixed_name() && !self.feature_names.contains(page.folder_name());
+        if is_spec_of_new_feature {
+            return false;
+        }
+        page.criteria.iter().all(|criterion| self.wordings.contains(&(&criterion.id, &criterion.text)))
+    }
 }

@@ -3,45 +3,69 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use rustc_hash::FxHashMap;
 
-use super::id_pattern::stem_of;
+use super::id_pattern::{KIRO_STEM, stem_of};
 use crate::spec::Criterion;
 
-const CRITERIA_STEMS: &[&str] = &["", "AC", "FR", "NFR", "REQ", "SC", "US", "UC", "SRS"];
+/// Stems that teams commonly give to criteria.
+const CRITERIA_STEMS: &[&str] = &[KIRO_STEM, "AC", "FR", "NFR", "REQ", "SC", "US", "UC", "SRS"];
 const STATUSES: &[&str] =
     &["done", "open", "closed", "todo", "wip", "pending", "merged", "fixed", "ok", "pass", "passed", "fail", "failed"];
 
-/// The lines of `criteria` that are rows of a traceability table: under such a heading, or holding only other IDs.
+/// The lines of `criteria` that are rows of a traceability table, ascending.
+/// Such a row is under a heading that says so, or holds only other IDs, as `| AC-1 | TC-4 |` does.
 pub fn trace_lines(text: &str, criteria: &[Criterion]) -> Vec<u32> {
-    static OPENING_ID: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^[ *`\[]*([A-Z]+)-[A-Z]*[0-9]").expect("valid"));
-    let (mut heading, mut traces) = ("", Vec::new());
-    let stems: rustc_hash::FxHashMap<u32, &str> = criteria.iter().map(|it| (it.line, stem_of(&it.id))).collect();
-    for (number, line) in (1..).zip(text.lines().map(str::trim)).take_while(|_| !stems.is_empty()) {
+    if criteria.is_empty() {
+        return Vec::new();
+    }
+    let stem_on_line: FxHashMap<u32, &str> =
+        criteria.iter().map(|criterion| (criterion.line, stem_of(&criterion.id))).collect();
+    let mut heading = "";
+    let mut traces = Vec::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        let line = line.trim();
         if line.starts_with('#') {
             heading = line;
         }
-        let Some((stem, row)) = stems.get(&number).zip(line.strip_prefix('|')) else { continue };
-        let points_elsewhere = |cell: &str| OPENING_ID.captures(cell).is_some_and(|id| id[1] != **stem);
-        if row.trim_end_matches('|').split('|').skip(1).all(points_elsewhere)
-            || heading.to_lowercase().contains("traceability")
-        {
+        let Some(stem) = stem_on_line.get(&number) else { continue };
+        let Some(row) = line.strip_prefix('|') else { continue };
+        if only_points_to_other_series(row, stem) || heading.to_lowercase().contains("traceability") {
             traces.push(number);
         }
     }
     traces
 }
 
-/// Whether a series is one of criteria by its name or its wording, where no page's place says so.
+/// Whether every cell of a table's `row` after the first opens with an ID whose stem is not `stem`.
+fn only_points_to_other_series(row: &str, stem: &str) -> bool {
+    static OPENING_ID: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^[ *`\[]*([A-Z]+)-[A-Z]*[0-9]").expect("valid"));
+    let mut later_cells = row.trim_end_matches('|').split('|').skip(1);
+    later_cells.all(|cell| OPENING_ID.captures(cell).is_some_and(|id| &id[1] != stem))
+}
+
+/// Whether a series is one of criteria, judging only by its stem and its wording.
+///
+/// A usual stem such as `AC` is believed unless most of its lines are statuses.
+/// With any other stem, at least half of the lines must demand something.
 pub fn reads_as_criteria(stem: &str, criteria: &[&Criterion]) -> bool {
+    if CRITERIA_STEMS.contains(&stem) {
+        let statuses = criteria.iter().filter(|criterion| is_status(&criterion.text)).count();
+        2 * statuses <= criteria.len()
+    } else {
+        let demands = criteria.iter().filter(|criterion| is_demand(criterion)).count();
+        2 * demands >= criteria.len()
+    }
+}
+
+/// Whether `text` is one word like `Done`, with any marks around it.
+fn is_status(text: &str) -> bool {
+    let word = text.trim_matches(|c: char| !c.is_alphanumeric());
+    STATUSES.iter().any(|status| word.eq_ignore_ascii_case(status))
+}
+
+fn is_demand(criterion: &Criterion) -> bool {
     static DEMAND: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?i-u)\b(?:shall|must|should|given|when|then)\b").expect("valid"));
-    let is_status = |text: &str| {
-        STATUSES.iter().any(|status| text.trim_matches(|c: char| !c.is_alphanumeric()).eq_ignore_ascii_case(status))
-    };
-    let count = |is_so: &dyn Fn(&Criterion) -> bool| criteria.iter().filter(|it| is_so(it)).count();
-    if CRITERIA_STEMS.contains(&stem) {
-        2 * count(&|it| is_status(&it.text)) <= criteria.len()
-    } else {
-        2 * count(&|it| DEMAND.is_match(&it.text) || DEMAND.is_match(&it.detail)) >= criteria.len()
-    }
+    DEMAND.is_match(&criterion.text) || DEMAND.is_match(&criterion.detail)
 }

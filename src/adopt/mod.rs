@@ -2,13 +2,17 @@
 
 mod comment;
 pub mod config_text;
+mod dialect;
 pub mod edit;
 mod id_pattern;
 mod layout;
 mod lookalikes;
+mod page_kind;
 pub mod repair;
+mod series;
+mod spec_globs;
 pub mod specs;
-pub mod survey;
+mod survey;
 pub mod tuning;
 
 pub use config_text::WrittenKeys;
