@@ -64,6 +64,13 @@ impl Repo {
         repo
     }
 
+    /// The same two files, outside any repository.
+    pub fn login_without_git() -> Self {
+        let repo = Self::without_git();
+        repo.write_login();
+        repo
+    }
+
     pub fn write_login(&self) -> &Self {
         self.write(SPEC, "AC-1: A user signs in\nAC-2: A user signs out\n").write(TEST, citing(&["AC-1", "AC-2"]))
     }

@@ -6,12 +6,6 @@ use crate::harness::{CONFIG, Repo, SPEC, TEST};
 
 const MIB: usize = 1 << 20;
 
-fn login() -> Repo {
-    let repo = Repo::without_git();
-    repo.write_login();
-    repo
-}
-
 /// limits/GATE-1
 #[test]
 fn a_file_may_be_as_large_as_its_limit() {
@@ -22,7 +16,7 @@ fn a_file_may_be_as_large_as_its_limit() {
         (CONFIG, MIB, "check", 2),
         ("pr.md", 4 * MIB, "review pr.md", 2),
     ] {
-        let repo = login();
+        let repo = Repo::login_without_git();
         let text = repo.settings("require: mentioned").write("pr.md", &checklist).read(path);
         repo.append(path, &" ".repeat(limit - text.len())).acgate(line).exits(0);
         repo.append(path, " ")
@@ -36,7 +30,7 @@ fn a_file_may_be_as_large_as_its_limit() {
 /// limits/GATE-1
 #[test]
 fn a_huge_report_or_event_is_refused() {
-    let repo = login().env("GITHUB_EVENT_NAME", "push").env("GITHUB_EVENT_PATH", "huge");
+    let repo = Repo::login_without_git().env("GITHUB_EVENT_NAME", "push").env("GITHUB_EVENT_PATH", "huge");
     for (limit, line) in [(25 * MIB, "ci"), (512 * MIB, "check --results huge")] {
         File::create(repo.path("huge")).unwrap().set_len(limit as u64 + 1).unwrap();
         repo.acgate(line).exits(2).says("huge is too large").says(&limit.to_string());
@@ -46,7 +40,7 @@ fn a_huge_report_or_event_is_refused() {
 /// limits/GATE-2
 #[test]
 fn settings() {
-    let repo = login();
+    let repo = Repo::login_without_git();
     let nested = |depth| format!("other: {}{}", "[".repeat(depth), "]".repeat(depth));
     repo.write(CONFIG, nested(128)).acgate("check").exits(0);
     for text in [nested(129), nested(500_000), format!("traceability:\n  tests:\n  {}a", "- ".repeat(200))] {
@@ -70,7 +64,7 @@ fn settings() {
 /// limits/GATE-3
 #[test]
 fn reports_and_checklists() {
-    let repo = login();
+    let repo = Repo::login_without_git();
     let check = |depth| {
         repo.write("r.xml", "<testsuite>".repeat(depth) + &"</testsuite>".repeat(depth)).acgate("check --results r.xml")
     };

@@ -1,15 +1,9 @@
 use crate::harness::{DIRECTIVE, Repo, SPEC, TEST, citing};
 
-fn login() -> Repo {
-    let repo = Repo::without_git();
-    repo.write_login();
-    repo
-}
-
 /// why/GATE-1
 #[test]
 fn why_shows_what_counted() {
-    let repo = login();
+    let repo = Repo::login_without_git();
     repo.write("tests/test_more.py", format!("# {DIRECTIVE} login\n{}", citing(&["AC-2"])));
     let run = repo.acgate("why login/AC-2");
     run.exits(0).says("is covered").says("A user signs out").never_says("A user signs in");
@@ -26,7 +20,10 @@ fn why_shows_what_did_not_count() {
         ("tests/fixtures/test_more.py", citing(&["AC-3"]), "fixtures folder"),
         ("specs/login/testing.md", "```ac-attest\nAC-3: TODO\n```\n".to_owned(), "no evidence"),
     ] {
-        let run = login().append(SPEC, "AC-3: A session expires\n").write(path, text).acgate("why login/AC-3");
+        let run = Repo::login_without_git()
+            .append(SPEC, "AC-3: A session expires\n")
+            .write(path, text)
+            .acgate("why login/AC-3");
         run.exits(0).says("is uncovered").says("not counted").says(path).says(reason);
     }
 }
@@ -34,7 +31,7 @@ fn why_shows_what_did_not_count() {
 /// why/GATE-3
 #[test]
 fn why_takes_a_bare_id() {
-    let repo = login();
+    let repo = Repo::login_without_git();
     repo.write("specs/cart/requirements.md", "AC-1: A cart starts empty\n\nAC-03: A cart is saved\n");
     repo.acgate("why AC-1")
         .exits(0)
@@ -48,7 +45,7 @@ fn why_takes_a_bare_id() {
 /// why/GATE-4
 #[test]
 fn why_takes_an_instance() {
-    let repo = login();
+    let repo = Repo::login_without_git();
     repo.write("specs/cart/requirements.md", "---\nphase: design\n---\nAC-3: Saved\nAC-4 (retired): Shared\n");
     let run = repo.acgate("why cart");
     run.exits(0).says("`design`").says("cart/AC-3 is not yet due").says("cart/AC-4 is retired").never_says("login");
@@ -91,7 +88,7 @@ fn why_takes_a_rule() {
 #[test]
 fn why_refuses_an_unknown_name() {
     for topic in ["logon", "logon/AC-1"] {
-        login().acgate(&format!("why {topic}")).exits(2).says("logon").says("login");
+        Repo::login_without_git().acgate(&format!("why {topic}")).exits(2).says("logon").says("login");
     }
 }
 
