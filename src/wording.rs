@@ -2,12 +2,19 @@
 
 use std::fmt::Display;
 
+/// The Jaro-Winkler similarity, from 0 to 1, above which one word is taken for a slip for another.
+const SLIP_SIMILARITY: f64 = 0.85;
+/// How many choices a message about an unknown name lists.
+const MOST_CHOICES: usize = 200;
+
 /// "1 file", "2 files", "3 criteria".
 pub fn count(number: usize, noun: &str) -> String {
-    match (number, noun.strip_suffix("criterion")) {
-        (1, _) => format!("1 {noun}"),
-        (_, Some(adjective)) => format!("{number} {adjective}criteria"),
-        (_, None) => format!("{number} {noun}s"),
+    if number == 1 {
+        return format!("1 {noun}");
+    }
+    match noun.strip_suffix("criterion") {
+        Some(adjective) => format!("{number} {adjective}criteria"),
+        None => format!("{number} {noun}s"),
     }
 }
 
@@ -36,14 +43,18 @@ pub fn shorten(text: &str, most: usize) -> String {
 pub fn closest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();
     let scored = choices.into_iter().map(|choice| (strsim::jaro_winkler(&typed, &choice.to_lowercase()), choice));
-    scored.filter(|(score, _)| *score > 0.85).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)
+    let (similarity, choice) = scored.max_by(|(left, _), (right, _)| left.total_cmp(right))?;
+    if similarity > SLIP_SIMILARITY { Some(choice) } else { None }
 }
 
 /// Says that `typed` is no known `noun`, and what the choices are.
 pub fn unknown(noun: &str, typed: &str, choices: &[&str]) -> String {
-    let guess = closest(typed, choices.iter().copied()).map(|name| format!(" (did you mean `{name}`?)"));
-    let known = if choices.is_empty() { "none".to_owned() } else { list(choices.iter(), 200) };
-    format!("unknown {noun} `{typed}`{}; the {noun}s are: {known}", guess.unwrap_or_default())
+    let guess = match closest(typed, choices.iter().copied()) {
+        Some(name) => format!(" (did you mean `{name}`?)"),
+        None => String::new(),
+    };
+    let known = if choices.is_empty() { "none".to_owned() } else { list(choices.iter(), MOST_CHOICES) };
+    format!("unknown {noun} `{typed}`{guess}; the {noun}s are: {known}")
 }
 
 /// Whether `c` would move the cursor, start an escape sequence or reorder what is shown.

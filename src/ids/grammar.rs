@@ -7,43 +7,35 @@ use anyhow::{Result, bail};
 use regex::{Regex, RegexBuilder};
 use regex_syntax::hir::Hir;
 use regex_syntax::hir::literal::Extractor;
-use serde::{Deserialize, Serialize};
 
+use super::dialect::{Definitions, Dialect};
 use super::kiro;
 
+/// In bytes. A longer match of the pattern is no ID.
 const LONGEST_ID: usize = 128;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Definitions {
-    #[default]
-    Strict,
-    Loose,
-    Kiro,
-}
-
-/// The settings that widen what a scan reads.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Dialect {
-    pub definitions: Definitions,
-    pub fenced_definitions: bool,
-    pub loose_references: bool,
-    pub context: bool,
-}
-
+/// A project's way of writing IDs: its compiled `id_pattern`, such as `AC-[1-9][0-9]*`, and its dialect.
 pub struct Grammar {
     pub pattern: String,
     pub dialect: Dialect,
-    anywhere: Regex,
-    /// The letters that IDs start with, such as `AC`. Empty when the pattern fixes none.
-    stems: OnceLock<Vec<String>>,
+    /// The pattern between ASCII word boundaries.
+    regex: Regex,
+    /// The parsed pattern, from which `stems` are worked out when they are first needed.
     syntax: Hir,
+    stems: OnceLock<Vec<String>>,
 }
 
 impl Grammar {
     pub fn new(pattern: &str, dialect: Dialect) -> Result<Self> {
-        let (anywhere, syntax) = compile(pattern)?;
-        Ok(Self { pattern: pattern.to_owned(), dialect, anywhere, stems: OnceLock::new(), syntax })
+        let syntax = regex_syntax::parse(pattern)?;
+        if syntax.properties().minimum_len().is_none_or(|length| length == 0) {
+            bail!("`{pattern}` must match at least one character");
+        }
+        if syntax.properties().look_set().contains_anchor() {
+            bail!("`{pattern}` is searched for inside lines, so leave out `^` and `$`");
+        }
+        let regex = RegexBuilder::new(&format!(r"(?-u:\b)(?:{pattern})(?-u:\b)")).size_limit(1 << 20).build()?;
+        Ok(Self { pattern: pattern.to_owned(), dialect, regex, syntax, stems: OnceLock::new() })
     }
 
     /// Equal for two grammars that read every file alike.
@@ -57,65 +49,74 @@ impl Grammar {
 
     /// How a test cites `id`.
     pub fn citation(&self, id: &str) -> String {
-        if self.is_kiro() && kiro::is_id(id) { format!("Requirement {id}") } else { id.to_owned() }
+        if self.is_kiro_number(id) { format!("Requirement {id}") } else { id.to_owned() }
     }
 
     /// Every ID in `text`. `AC-1.2` and `AC-1-2` hold none.
     pub fn ids<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-        self.anywhere.find_iter(text).map(|found| found.range()).filter(|id| {
-            let goes_on = matches!(text.as_bytes()[id.end..], [b'.' | b'-', b'0'..=b'9', ..]);
-            // Kiro's numbers count only after their word, even where the pattern matches them.
-            !goes_on && id.len() <= LONGEST_ID && !(self.is_kiro() && kiro::is_id(&text[id.clone()]))
+        self.regex.find_iter(text).map(|matched| matched.range()).filter(|range| {
+            let number_goes_on = matches!(text.as_bytes()[range.end..], [b'.' | b'-', b'0'..=b'9', ..]);
+            // Kiro's numbers count only after the word "Requirement", even where the pattern matches them.
+            !number_goes_on && range.len() <= LONGEST_ID && !self.is_kiro_number(&text[range.clone()])
         })
     }
 
-    /// The ID that `text` starts with, and the rest, where an ID is expected.
+    /// The ID that `text` starts with, and the rest. This is for places where an ID is expected, so it takes
+    /// Kiro's `2.1` too.
     pub fn split_id<'a>(&self, text: &'a str) -> Option<(&'a str, &'a str)> {
-        self.split_pattern(text).or_else(|| self.is_kiro().then(|| kiro::split_id(text)).flatten())
+        match self.split_pattern(text) {
+            None if self.is_kiro() => kiro::split_id(text),
+            split => split,
+        }
     }
 
     /// Like `split_id`, for text in which a bare number is more likely a number.
     pub fn split_pattern<'a>(&self, text: &'a str) -> Option<(&'a str, &'a str)> {
-        let window = text.char_indices().nth(LONGEST_ID + 2).map_or(text, |(end, _)| &text[..end]);
-        self.ids(window).next().filter(|id| id.start == 0).map(|id| text.split_at(id.end))
+        // The two characters after an ID show whether its number goes on. The rest need not be searched.
+        let start = match text.char_indices().nth(LONGEST_ID + 2) {
+            Some((end, _)) => &text[..end],
+            None => text,
+        };
+        let first = self.ids(start).next()?;
+        if first.start == 0 { Some(text.split_at(first.end)) } else { None }
     }
 
     pub fn is_id(&self, text: &str) -> bool {
         self.split_id(text).is_some_and(|(_, rest)| rest.is_empty())
     }
 
+    /// The letters that IDs start with, such as `AC`. Empty when the pattern fixes none.
     pub fn stems(&self) -> &[String] {
-        self.stems.get_or_init(|| {
-            let prefixes = Extractor::new().extract(&self.syntax);
-            let stem = |prefix: &[u8]| {
-                let letters = prefix.iter().position(|byte| !byte.is_ascii_alphabetic())?;
-                (letters > 0).then(|| String::from_utf8_lossy(&prefix[..letters]).into_owned())
-            };
-            let mut stems: Vec<String> =
-                prefixes.literals().unwrap_or_default().iter().filter_map(|prefix| stem(prefix.as_bytes())).collect();
-            stems.sort();
-            stems.dedup();
-            stems
-        })
+        self.stems.get_or_init(|| stems_of(&self.syntax))
+    }
+
+    fn is_kiro_number(&self, text: &str) -> bool {
+        self.is_kiro() && kiro::is_id(text)
     }
 }
 
-/// Compiles a pattern from the settings to match between ASCII word boundaries.
-fn compile(pattern: &str) -> Result<(Regex, Hir)> {
-    let syntax = regex_syntax::parse(pattern)?;
-    if syntax.properties().minimum_len().is_none_or(|length| length == 0) {
-        bail!("`{pattern}` must match at least one character");
+fn stems_of(pattern: &Hir) -> Vec<String> {
+    let prefixes = Extractor::new().extract(pattern);
+    let mut stems = Vec::new();
+    for prefix in prefixes.literals().unwrap_or_default() {
+        let prefix = prefix.as_bytes();
+        let letters = prefix.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+        // A prefix of nothing but letters may be only the start of a stem.
+        if letters > 0 && letters < prefix.len() {
+            stems.push(String::from_utf8_lossy(&prefix[..letters]).into_owned());
+        }
     }
-    if syntax.properties().look_set().contains_anchor() {
-        bail!("`{pattern}` is searched for inside lines, so leave out `^` and `$`");
-    }
-    let regex = RegexBuilder::new(&format!(r"(?-u:\b)(?:{pattern})(?-u:\b)")).size_limit(1 << 20).build()?;
-    Ok((regex, syntax))
+    stems.sort();
+    stems.dedup();
+    stems
 }
 
 /// An ID's series and its last number: `AC-LOC-007` is 7 of `AC-LOC-`.
 pub fn split_number(id: &str) -> Option<(&str, &str)> {
     let through_digits = id.trim_end_matches(|c: char| !c.is_ascii_digit());
+    if through_digits.is_empty() {
+        return None;
+    }
     let series = through_digits.trim_end_matches(|c: char| c.is_ascii_digit());
-    (!through_digits.is_empty()).then(|| through_digits.split_at(series.len()))
+    Some(through_digits.split_at(series.len()))
 }

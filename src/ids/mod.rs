@@ -1,6 +1,8 @@
 //! What the ID of a criterion looks like.
 
+mod dialect;
 mod grammar;
 pub mod kiro;
 
-pub use grammar::{Definitions, Dialect, Grammar, split_number};
+pub use dialect::{Definitions, Dialect};
+pub use grammar::{Grammar, split_number};

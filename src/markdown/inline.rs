@@ -20,7 +20,8 @@ pub fn plain(markdown: &str) -> String {
     tidy(&text[1..])
 }
 
-/// Formatting tags are decoration. Any other, like the end of `Vec<String>`, was meant as text.
+/// What a reader sees of an HTML tag. Formatting tags are decoration.
+/// Any other, like the end of `Vec<String>`, was meant as text.
 fn tag_text(tag: &str) -> &str {
     let name = tag.trim_start_matches(['<', '/']).split(|c: char| !c.is_ascii_alphanumeric()).next();
     match name.unwrap_or_default() {
@@ -32,11 +33,17 @@ fn tag_text(tag: &str) -> &str {
     }
 }
 
+/// Drops invisible characters, and leaves one space between words.
 fn tidy(text: &str) -> String {
     text.replace(is_invisible, "").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Characters that editors and chat programs leave behind, and nobody sees.
+/// The words of a label, for comparing: `2. Acceptance Criteria:` gives `acceptance criteria`.
+pub fn label_words(plain: &str) -> String {
+    plain.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase()
+}
+
+/// Whether `c` is one of the characters that editors and chat programs leave behind, and nobody sees.
 pub fn is_invisible(c: char) -> bool {
     matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}')
 }

@@ -1,6 +1,9 @@
 //! Markdown as the lines that a reader sees.
 
+mod blocks;
 pub mod inline;
-mod lines;
+mod line;
+mod page;
 
-pub use lines::{Line, LineKind, lines};
+pub use line::{Line, LineKind};
+pub use page::lines;

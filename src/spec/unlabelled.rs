@@ -4,11 +4,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::criteria::Criterion;
-use super::kiro;
+use super::criterion::Criterion;
+use super::definitions::kiro;
 use crate::ids;
 use crate::markdown::{self, Line};
 
+/// A form in which a page numbers its criteria without giving them IDs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unlabelled {
     /// `1.`, `2.` and so on under "Acceptance Criteria", before any ID.
@@ -28,6 +29,7 @@ impl Unlabelled {
 
     /// The form and its first line. `criteria` are all that the page defines.
     pub fn find(text: &str, criteria: &[Criterion]) -> Option<(Self, u32)> {
+        // Most pages have none of these words, and need not be parsed.
         static SIGN: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"(?-u)[Aa]cceptance [Cc]riteria|ACCEPTANCE CRITERIA|WHEN |SHALL ").expect("valid")
         });
@@ -36,22 +38,33 @@ impl Unlabelled {
         }
         let lines = markdown::lines(text, 0);
         let lines: Vec<&Line> = lines.iter().collect();
-        let list = first_list(&lines, criteria).map(|line| (Self::List, line));
-        list.or_else(|| first_clause(&lines).filter(|_| criteria.is_empty()).map(|line| (Self::Clauses, line)))
+        if let Some(line) = start_of_list(&lines, criteria) {
+            return Some((Self::List, line));
+        }
+        if !criteria.is_empty() {
+            return None;
+        }
+        let clause = lines.iter().find(|line| is_numbered_clause(line))?;
+        Some((Self::Clauses, clause.number))
     }
 }
 
-fn first_list(lines: &[&Line], criteria: &[Criterion]) -> Option<u32> {
+/// The line of the first item under the first "Acceptance Criteria" label, if it has a number and no ID.
+fn start_of_list(lines: &[&Line], criteria: &[Criterion]) -> Option<u32> {
     let label = lines.iter().position(|line| kiro::is_criteria_label(line))?;
-    let section = kiro::section(lines, label);
-    let first = lines[*kiro::items_under(lines, label, &section).first()?];
-    let (start, end) = (lines[label].number, lines[section.end - 1].number);
-    let has_ids = criteria.iter().any(|it| it.line <= end && (it.line > start || it.id.starts_with("AC")));
-    (first.ordinal.is_some() && !has_ids).then_some(first.number)
+    let first_item = lines[*kiro::items_under(lines, label).first()?];
+    let label_line = lines[label].number;
+    let last_line = lines[kiro::section(lines, label).end - 1].number;
+    let has_ids = criteria.iter().any(|criterion| {
+        // Above the label, the IDs of another series, such as `FR-001`, say nothing about the list.
+        if criterion.line <= label_line { criterion.id.starts_with("AC") } else { criterion.line <= last_line }
+    });
+    if first_item.ordinal.is_some() && !has_ids { Some(first_item.number) } else { None }
 }
 
-fn first_clause(lines: &[&Line]) -> Option<u32> {
-    let is_clause = |text: &str| text.starts_with(" WHEN ") || text.contains(" SHALL ");
-    let mut prose = lines.iter().filter(|line| line.is_prose());
-    prose.find(|line| ids::kiro::split_id(&line.plain).is_some_and(|(_, text)| is_clause(text))).map(|line| line.number)
+fn is_numbered_clause(line: &Line) -> bool {
+    let Some((_, text)) = ids::kiro::split_id(&line.plain) else {
+        return false;
+    };
+    line.is_prose() && (text.starts_with(" WHEN ") || text.contains(" SHALL "))
 }

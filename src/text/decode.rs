@@ -5,7 +5,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Identifies a text whatever its encoding and line ends, so a checked-out file equals its blob.
+/// How many bytes at the start of a text are searched for a NUL, as git does to tell a binary file.
+const BINARY_PROBE_LENGTH: usize = 8000;
+
+/// A hash of a decoded text. Encoding and line ends do not change it, so a checked-out file equals its blob.
 pub type Digest = [u8; 16];
 
 pub fn digest(text: &str) -> Digest {
@@ -15,16 +18,17 @@ pub fn digest(text: &str) -> Digest {
 /// Decodes by the byte order mark, else as UTF-8, and makes every line end `\n`.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NoText> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    if memchr::memchr(0, &text.as_bytes()[..text.len().min(8000)]).is_some() {
+    let start = &text.as_bytes()[..text.len().min(BINARY_PROBE_LENGTH)];
+    if memchr::memchr(0, start).is_some() {
         return Err(NoText::Binary);
     }
-    Ok(match memchr::memchr(b'\r', text.as_bytes()) {
-        Some(_) => text.replace("\r\n", "\n").replace('\r', "\n").into(),
-        None => text,
-    })
+    if memchr::memchr(b'\r', text.as_bytes()).is_none() {
+        return Ok(text);
+    }
+    Ok(Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n")))
 }
 
-/// Why a file's text could not be had.
+/// The reason why a file gives no text. It is shown after the file's name: "a.png is binary".
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum NoText {
     Binary,

@@ -1,0 +1,39 @@
+//! An acceptance criterion, whichever reader found it.
+
+use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
+
+use crate::text::Span;
+
+/// One thing that must hold, as a page states it: `AC-1: The account locks after five failures`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Criterion {
+    /// Empty for an issue's criterion that has none.
+    pub id: CompactString,
+    pub line: u32,
+    /// Where the ID stands on that line. None if the criterion has only a position, as in a numbered list.
+    pub span: Option<Span>,
+    /// Whether it is struck through or marked `(retired)`, and so needs no test.
+    pub retired: bool,
+    /// What follows the ID, without decoration.
+    pub text: String,
+    /// The lines nested under it, which are part of its wording.
+    pub detail: String,
+}
+
+impl Criterion {
+    /// The text and its nested lines.
+    pub fn wording(&self) -> String {
+        format!("{} {}", self.text, self.detail).trim_end().to_owned()
+    }
+
+    /// The wording without its spacing, which changes when a paragraph is wrapped anew.
+    pub fn letters(&self) -> impl Iterator<Item = char> {
+        self.text.chars().chain(self.detail.chars()).filter(|c| !c.is_whitespace())
+    }
+
+    /// Whether the two have the same wording, spacing aside.
+    pub fn reads_like(&self, other: &Self) -> bool {
+        (self.text == other.text && self.detail == other.detail) || self.letters().eq(other.letters())
+    }
+}

@@ -1,0 +1,179 @@
+//! `definitions: loose`: an ID that opens a list item, heading, paragraph or table row, with any separator.
+
+use std::sync::LazyLock;
+
+use compact_str::CompactString;
+use regex::Regex;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::strict;
+use crate::ids::{self, Grammar};
+use crate::markdown::{Line, LineKind};
+use crate::spec::criterion::Criterion;
+use crate::spec::retirement::{strip_retired, strip_strike};
+
+/// Gherkin's words for a scenario or an outline, in each of the languages that Cucumber lists.
+static SCENARIO_KEYWORDS: LazyLock<FxHashSet<&str>> =
+    LazyLock::new(|| include_str!("scenario_keywords.txt").lines().collect());
+/// How many bytes at the start of a line are searched for an ID. That leaves room for the longest keyword.
+const SEARCHED_LENGTH: usize = 160;
+/// Where the Chinese, Japanese and Korean scripts start. Their sentences may have no spaces to count.
+const FIRST_CJK: char = '\u{2e80}';
+
+/// How surely a line that opens with an ID defines it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Clarity {
+    Clear,
+    /// Prose that may just have wrapped before an ID, or a bare ID that may only point elsewhere.
+    Doubtful,
+}
+
+/// Leaves one definition of each ID in `ids`: its first clear line, or else its first doubtful one.
+///
+/// `ids` has an entry for each of `lines`, and comes in with the IDs that they define strictly.
+pub fn mark_definitions(lines: &[&Line], ids: &mut [Option<CompactString>], grammar: &Grammar) {
+    let mut chosen: FxHashMap<CompactString, (usize, Clarity)> = FxHashMap::default();
+    // The indent of the line above, if that is a definition and no list item.
+    let mut run_indent: Option<usize> = None;
+    for (index, line) in lines.iter().enumerate() {
+        let definition = match ids[index].take() {
+            Some(id) => Some((id, Clarity::Clear)),
+            None => loose_definition(line, run_indent, grammar),
+        };
+        let Some((id, clarity)) = definition else {
+            run_indent = None;
+            continue;
+        };
+        run_indent = if line.kind == LineKind::Item { None } else { Some(line.indent) };
+        let (chosen_index, chosen_clarity) = chosen.entry(id).or_insert((index, clarity));
+        if *chosen_clarity == Clarity::Doubtful && clarity == Clarity::Clear {
+            *chosen_index = index;
+            *chosen_clarity = clarity;
+        }
+    }
+    for (id, (index, _)) in chosen {
+        ids[index] = Some(id);
+    }
+}
+
+/// The ID that `line` may define. `run_indent` is the indent at which it would go on with a run of definitions.
+fn loose_definition(line: &Line, run_indent: Option<usize>, grammar: &Grammar) -> Option<(CompactString, Clarity)> {
+    if !strict::may_define(line, grammar) && line.kind != LineKind::Row {
+        return None;
+    }
+    let LeadingId { id, rest, follows_keyword } = LeadingId::parse(&line.plain, grammar)?;
+    if goes_on_to_more_ids(rest, grammar) {
+        return None;
+    }
+    let is_set_off = follows_keyword
+        || line.content.starts_with(['*', '_'])
+        || rest.trim_start().starts_with([':', '：', '—', '–', '|'])
+        || rest.starts_with(" - ");
+    let clarity = match line.kind {
+        LineKind::Heading(_) => Clarity::Clear,
+        LineKind::Wrapped | LineKind::Code if is_set_off => Clarity::Clear,
+        LineKind::Wrapped if run_indent != Some(line.indent) => return None,
+        LineKind::Wrapped | LineKind::Code => Clarity::Doubtful,
+        _ if rest.chars().all(is_separator) => Clarity::Doubtful,
+        _ => Clarity::Clear,
+    };
+    Some((id.into(), clarity))
+}
+
+/// An ID with nothing before it on its line but marks, or a word for "Scenario": `Scenario: AC-1 locks`.
+struct LeadingId<'a> {
+    id: &'a str,
+    rest: &'a str,
+    /// Whether a word for "Scenario" came first.
+    follows_keyword: bool,
+}
+
+impl<'a> LeadingId<'a> {
+    fn parse(plain: &'a str, grammar: &Grammar) -> Option<Self> {
+        let text = plain.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let first_id = grammar.ids(&text[..text.floor_char_boundary(SEARCHED_LENGTH)]).next()?;
+        let (before, from_id) = text.split_at(first_id.start);
+        // `login/AC-1` and `#AC-1` refer to a criterion.
+        if before.ends_with(['/', '#']) {
+            return None;
+        }
+        let words_before = before.trim_end_matches(|c: char| !c.is_alphabetic());
+        let follows_keyword = !words_before.is_empty();
+        if follows_keyword && !SCENARIO_KEYWORDS.contains(words_before.to_lowercase().as_str()) {
+            return None;
+        }
+        let (id, rest) = grammar.split_pattern(from_id)?;
+        if continues_word(rest) { None } else { Some(Self { id, rest, follows_keyword }) }
+    }
+}
+
+/// Whether `rest` makes the ID before it part of a word, as in `AC-1's` and `AC-1-related`.
+fn continues_word(rest: &str) -> bool {
+    match rest.strip_prefix('-') {
+        Some(after_hyphen) => after_hyphen.starts_with(char::is_alphabetic),
+        None => rest.starts_with(['\'', '’']),
+    }
+}
+
+/// Whether the ID before `rest` opens a list or a range of them, as in `AC-1 and AC-2` and `AC-1..3`.
+pub fn goes_on_to_more_ids(rest: &str, grammar: &Grammar) -> bool {
+    static JOINT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^ ?(?:(?<tight>/|\.\.+|[…〜～~])|[,&+、・–-]|と|(?:and|or|to|through) ) ?(?:and )?")
+            .expect("valid")
+    });
+    let Some(joint) = JOINT.captures(rest) else {
+        return false;
+    };
+    let next = &rest[joint.get_match().end()..];
+    // A bare number stands for an ID only after a tight joint: in `AC-1 - 3 tries` it opens the text.
+    let is_tight = joint.name("tight").is_some() || !joint[0].contains(' ');
+    grammar.split_pattern(next).is_some() || (is_tight && next.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// Gives `criterion` its text, and says whether it is retired. `plain` defines it in any form but the strict one.
+pub fn fill_wording(criterion: &mut Criterion, plain: &str, kind: LineKind) {
+    let (before, rest) = split_around_id(plain, &criterion.id).unwrap_or(("", plain));
+    let is_id_struck = before.contains("~~") && rest.contains("~~");
+    let rest = if is_id_struck { rest.replacen("~~", "", 1) } else { rest.to_owned() };
+    let rest = rest.trim_start_matches(|c| is_separator(c) || c == '*');
+    let after_mark = strip_retired(rest);
+    let mut text = after_mark.unwrap_or(rest).trim_start_matches(is_separator);
+    if kind == LineKind::Row {
+        (text, criterion.detail) = wording_of_row(text);
+    }
+    let struck_text = strip_strike(text);
+    criterion.retired = is_id_struck || after_mark.is_some() || struck_text.is_some();
+    criterion.text = struck_text.unwrap_or(text).trim().to_owned();
+    if criterion.text.is_empty() {
+        criterion.text = std::mem::take(&mut criterion.detail);
+    }
+}
+
+/// What stands before and after `id`, if it labels `plain` and is not just part of its text.
+fn split_around_id<'a>(plain: &'a str, id: &str) -> Option<(&'a str, &'a str)> {
+    let (before, after) = plain.split_once(id)?;
+    // Kiro's `2.1` is only a number anywhere but at the very start.
+    let is_label = before.is_empty() || !(before.contains(char::is_numeric) || ids::kiro::is_id(id));
+    if is_label { Some((before, after)) } else { None }
+}
+
+/// The text and the detail in the cells of a row: its first sentence and the others, or else its first cell.
+///
+/// A status or a test's name is no part of the wording, or ticking one off would reword the criterion.
+fn wording_of_row(row: &str) -> (&str, String) {
+    let mut cells = row.split('|').map(str::trim).filter(|cell| !cell.is_empty());
+    let sentences: Vec<&str> = cells.clone().filter(|cell| is_sentence(cell)).collect();
+    match sentences.split_first() {
+        Some((first, others)) => (first, others.join(" | ")),
+        None => (cells.next().unwrap_or_default(), String::new()),
+    }
+}
+
+fn is_sentence(cell: &str) -> bool {
+    cell.split(' ').count() >= 3 || cell.chars().filter(|c| *c >= FIRST_CJK).count() >= 8
+}
+
+/// Whether `c` may stand between an ID and its text.
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || ":：-–—―−.)）]】|→=".contains(c)
+}

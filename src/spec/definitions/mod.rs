@@ -1,0 +1,17 @@
+//! Criteria that have IDs: the lines that define them, and the lines that were probably meant to.
+//!
+//! `strict`, `loose` and `kiro` are the three values of the `definitions` setting.
+
+mod hidden;
+pub mod kiro;
+mod lookalike;
+mod loose;
+mod near_miss;
+mod other_numbering;
+mod reader;
+mod strict;
+
+pub use hidden::Hidden;
+pub use near_miss::NearMiss;
+pub use other_numbering::OtherNumbering;
+pub use reader::read;

@@ -1,0 +1,60 @@
+//! `definitions: strict`: an ID, a colon and a text. The other settings read this form too.
+
+use crate::ids::Grammar;
+use crate::markdown::{Line, LineKind};
+use crate::spec::retirement::{strip_retired, strip_strike};
+
+/// Marks of emphasis that the Markdown parser left as text, as it does in `**AC-1:**text`.
+const EMPHASIS: [char; 3] = ['*', '_', '`'];
+
+/// A line split as `ID: text`.
+pub struct StrictDefinition<'a> {
+    pub id: &'a str,
+    pub retired: bool,
+    /// Without the marks that retire it.
+    pub text: String,
+}
+
+impl<'a> StrictDefinition<'a> {
+    pub fn parse(plain: &'a str, grammar: &Grammar) -> Option<Self> {
+        let (opens_strike, start) = match plain.trim_start_matches(EMPHASIS).strip_prefix("~~") {
+            Some(after_strike) => (true, after_strike),
+            None => (false, plain),
+        };
+        let (id, rest) = grammar.split_pattern(start.trim_start_matches(EMPHASIS))?;
+
+        // `~~AC-1~~: text` or `~~AC-1: text~~`
+        let is_id_struck = opens_strike && rest.contains("~~");
+        let rest = if is_id_struck { rest.replacen("~~", "", 1) } else { rest.to_owned() };
+        let rest = rest.trim_start_matches(EMPHASIS);
+
+        // `AC-1 (retired): text`
+        let after_mark = strip_retired(rest.trim_start());
+        let mut text = after_mark.unwrap_or(rest).trim_start_matches(EMPHASIS).strip_prefix(':')?;
+        if plain.starts_with(EMPHASIS) {
+            text = text.trim_start_matches(EMPHASIS);
+        }
+        let text = text.trim();
+
+        // `AC-1: (retired) text` or `AC-1: ~~text~~`
+        let retired_text = strip_retired(text).or_else(|| strip_strike(text));
+        Some(Self {
+            id,
+            retired: is_id_struck || after_mark.is_some() || retired_text.is_some(),
+            text: retired_text.unwrap_or(text).trim().to_owned(),
+        })
+    }
+}
+
+/// The ID that `line` defines in the strict form.
+pub fn defined_id<'a>(line: &'a Line, grammar: &Grammar) -> Option<&'a str> {
+    if !may_define(line, grammar) {
+        return None;
+    }
+    Some(StrictDefinition::parse(&line.plain, grammar)?.id)
+}
+
+/// Whether lines of this kind are read for definitions.
+pub fn may_define(line: &Line, grammar: &Grammar) -> bool {
+    line.is_prose() || (line.kind == LineKind::Code && grammar.dialect.fenced_definitions)
+}
