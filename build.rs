@@ -1,26 +1,34 @@
-//! Fingerprints the source, so that a cache is never read by a build that scans differently.
+//! Fingerprints the source and the Cargo features, so that a cache is never read by a build that scans differently.
 
-use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io;
 use std::path::Path;
+use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     for input in ["src", "Cargo.lock"] {
         println!("cargo::rerun-if-changed={input}");
-        hash(Path::new(input), &mut hasher)?;
+        hash_files(Path::new(input), &mut hasher)?;
     }
+    // The features say which grammars are built. Cargo runs this script once for each set of them.
+    env::var_os("CARGO_CFG_FEATURE").hash(&mut hasher);
     println!("cargo::rustc-env=ACGATE_BUILD={:016x}", hasher.finish());
     Ok(())
 }
 
-fn hash(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
+/// Hashes the file at `path`, or every file below it.
+fn hash_files(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
     if path.is_file() {
         fs::read(path)?.hash(hasher);
         return Ok(());
     }
-    let mut children: Vec<_> = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
+    let mut children = Vec::new();
+    for entry in fs::read_dir(path)? {
+        children.push(entry?.path());
+    }
     children.sort();
-    children.iter().try_for_each(|child| hash(child, hasher))
+    for child in &children {
+        hash_files(child, hasher)?;
+    }
+    Ok(())
 }

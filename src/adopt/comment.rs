@@ -1,23 +1,36 @@
 //! Where an `acgate-instance:` comment can go in a test file without changing what the file does.
 
+use std::ops::Range;
+
 use super::edit::Insertion;
-use crate::suite::{Comment, Outline};
+use crate::suite::{Language, Outline};
+
+/// What starts a line comment in the languages that acgate does not parse, and their extensions.
+#[rustfmt::skip]
+const UNPARSED_MARKS: &[(&str, &[&str])] = &[
+    ("//", &[
+        "swift", "scala", "dart", "c", "cc", "cpp", "cxx", "h", "hpp", "mm", "php", "groovy", "fs", "zig", "sol", "d",
+        "gleam",
+    ]),
+    ("#", &["sh", "bash", "zsh", "bats", "ex", "exs", "pl", "t", "r", "jl", "ps1", "robot", "nim", "cr", "hcl", "gd"]),
+    ("--", &["lua", "hs", "sql", "elm", "adb"]),
+    (";;", &["clj", "cljs", "cljc", "lisp", "el", "scm", "rkt"]),
+    ("%", &["erl"]),
+];
+
+/// What the `#` comments hold that only work at the top of a file.
+const TOP_PRAGMAS: [&str; 5] = ["coding:", "coding=", "language:", "frozen_string_literal:", "typed:"];
+/// How far down a file such a line is looked for.
+const LONGEST_PROLOGUE: usize = 3;
 
 /// What starts a line comment in the file at `path`.
 pub fn mark(path: &str) -> Option<&'static str> {
-    #[rustfmt::skip]
-    const MARKS: &[(&str, &[&str])] = &[
-        ("//", &[
-            "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "rs", "go", "java", "kt", "kts", "cs", "swift", "scala",
-            "dart", "c", "cc", "cpp", "cxx", "h", "hpp", "mm", "php", "groovy", "fs", "zig", "sol", "d", "gleam",
-        ]),
-        ("#", &["py", "rb", "feature", "sh", "bash", "zsh", "bats", "ex", "exs", "pl", "t", "r", "jl", "ps1", "robot", "nim", "cr", "hcl", "gd"]),
-        ("--", &["lua", "hs", "sql", "elm", "adb"]),
-        (";;", &["clj", "cljs", "cljc", "lisp", "el", "scm", "rkt"]),
-        ("%", &["erl"]),
-    ];
-    let ending = path.rsplit_once('.')?.1.to_lowercase();
-    MARKS.iter().find(|(_, endings)| endings.contains(&ending.as_str())).map(|(mark, _)| *mark)
+    let path = path.to_lowercase();
+    if let Some(language) = Language::of(&path) {
+        return Some(language.comment_mark());
+    }
+    let (_, extension) = path.rsplit_once('.')?;
+    UNPARSED_MARKS.iter().find(|(_, extensions)| extensions.contains(&extension)).map(|(mark, _)| *mark)
 }
 
 /// Whether no language would read part of `name`, in a comment, as the comment's end or as a pragma.
@@ -26,62 +39,110 @@ pub fn can_hold(name: &str) -> bool {
 }
 
 /// A comment that says `words`, for the reference at `offset`: above its test, or else above its own comment or line.
-/// Without a parsed `outline`, only the top of the file is known to be outside every string.
+/// None if there is no safe place for it above the reference.
 pub fn above(path: &str, text: &str, outline: Option<&Outline>, offset: u32, words: &str) -> Option<Insertion> {
-    let (mark, is_php) = (mark(path)?, path.to_lowercase().ends_with(".php"));
-    let line_start = |offset: usize| text[..offset].rfind('\n').map_or(0, |end| end + 1);
-    let (floor, own_line) = (prologue_end(text), line_start(offset as usize));
-    let Some(outline) = outline else {
-        let is_in_code = !is_php || text[..floor].contains("<?php") && !text[..floor].contains("?>");
-        return (floor <= own_line && is_in_code)
-            .then(|| Insertion { offset: floor, text: format!("{mark} {words}\n") });
+    let mark = mark(path)?;
+    let insertion = match outline {
+        Some(outline) => in_parsed_file(text, outline, offset, mark, words)?,
+        None => at_top(path, text, mark, words)?,
     };
-    let comment = outline.comment_at(offset).map(|comment| &outline.comments[comment]);
-    let start = outline.case_at(offset).map(|item| outline.cases[item].span.start).or(comment.map(|it| it.span.start));
-    let mut at = line_start(start.unwrap_or(offset) as usize).max(floor);
-    while at > floor && (outline.is_inside_token(at as u32) || text[..at].ends_with("\\\n")) {
-        at = line_start(at - 1);
+    if insertion.offset > line_start(text, offset as usize) {
+        return None;
     }
-    // Jest reads its pragmas only from a block that opens the file, and a header must stay the opening comment.
-    let opening_block = outline
-        .comments
-        .first()
-        .filter(|it| it.span.start as usize >= at && text[..it.span.start as usize].trim().is_empty());
-    let must_open = |block: &&Comment| {
-        let words = &text[block.span.start as usize..block.span.end as usize];
-        let cites_on_first_line = block.span.contains(&offset) && own_line <= block.span.start as usize;
-        words.starts_with("/*") && (words.contains('@') || !cites_on_first_line)
+    Some(insertion)
+}
+
+/// Without an outline, only the top of the file is known to be outside every string.
+fn at_top(path: &str, text: &str, mark: &str, words: &str) -> Option<Insertion> {
+    let prologue = &text[..prologue_end(text)];
+    // Outside its tags, PHP prints whatever it finds.
+    let is_in_php_tags = prologue.contains("<?php") && !prologue.contains("?>");
+    if path.to_lowercase().ends_with(".php") && !is_in_php_tags {
+        return None;
+    }
+    Some(Insertion { offset: prologue.len(), text: format!("{mark} {words}\n") })
+}
+
+fn in_parsed_file(text: &str, outline: &Outline, offset: u32, mark: &str, words: &str) -> Option<Insertion> {
+    let line = safe_line_above(text, outline, offset);
+    if let Some(block) = opening_block(text, outline)
+        && line <= block.start
+        && must_stay_first(text, &block, offset as usize)
+    {
+        if block.contains(&(offset as usize)) {
+            return Some(Insertion { offset: next_line_start(text, block.start)?, text: format!(" * {words}\n") });
+        }
+        return Some(Insertion { offset: next_line_start(text, block.end)?, text: format!("{mark} {words}\n") });
+    }
+    let after_indent = text[line..].trim_start_matches([' ', '\t']);
+    let indent = &text[line..text.len() - after_indent.len()];
+    Some(Insertion { offset: line, text: format!("{indent}{mark} {words}\n") })
+}
+
+/// The start of the nearest line, at or above the test or comment that holds `offset`, where a comment can go.
+fn safe_line_above(text: &str, outline: &Outline, offset: u32) -> usize {
+    let start = if let Some(case) = outline.case_at(offset) {
+        outline.cases[case].span.start
+    } else if let Some(comment) = outline.comment_at(offset) {
+        outline.comments[comment].span.start
+    } else {
+        offset
     };
-    if let Some(block) = opening_block.filter(must_open) {
-        let next_line = |from: u32| text[from as usize..].find('\n').map(|end| from as usize + end + 1);
-        return match (block.span.contains(&offset), next_line(block.span.start)?) {
-            (true, second) => (second <= own_line).then(|| Insertion { offset: second, text: format!(" * {words}\n") }),
-            (false, _) => next_line(block.span.end)
-                .filter(|it| *it <= own_line)
-                .map(|offset| Insertion { offset, text: format!("{mark} {words}\n") }),
-        };
+    let highest = prologue_end(text);
+    let mut line = line_start(text, start as usize).max(highest);
+    while line > highest && (outline.is_inside_token(line as u32) || text[..line].ends_with("\\\n")) {
+        line = line_start(text, line - 1);
     }
-    let indent = &text[at..text.len() - text[at..].trim_start_matches([' ', '\t']).len()];
-    (at <= own_line).then(|| Insertion { offset: at, text: format!("{indent}{mark} {words}\n") })
+    line
+}
+
+/// The `/* … */` that the file opens with, if any.
+fn opening_block(text: &str, outline: &Outline) -> Option<Range<usize>> {
+    let span = &outline.comments.first()?.span;
+    let block = span.start as usize..span.end as usize;
+    if text[..block.start].trim().is_empty() && text[block.clone()].starts_with("/*") { Some(block) } else { None }
+}
+
+/// Whether nothing may go above the opening `block`, for a reference at `offset`.
+///
+/// Jest reads its `@` pragmas only from a block that opens the file, and a header must stay the opening comment. But a
+/// reference on the block's first line leaves no other place.
+fn must_stay_first(text: &str, block: &Range<usize>, offset: usize) -> bool {
+    let cites_on_first_line = block.contains(&offset) && line_start(text, offset) <= block.start;
+    text[block.clone()].contains('@') || !cites_on_first_line
+}
+
+fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind('\n').map_or(0, |line_break| line_break + 1)
+}
+
+fn next_line_start(text: &str, offset: usize) -> Option<usize> {
+    text[offset..].find('\n').map(|line_break| offset + line_break + 1)
 }
 
 /// The end of the lines that only work at the top: a shebang, an encoding, a language, `<?php`.
 fn prologue_end(text: &str) -> usize {
-    let must_lead = |line: &str| {
-        let is_pragma =
-            ["coding:", "coding=", "language:", "frozen_string_literal:", "typed:"].iter().any(|it| line.contains(it));
-        line.starts_with("#!") && !line.starts_with("#![")
-            || line.starts_with("<?")
-            || line.starts_with("#lang")
-            || line.starts_with('#') && is_pragma
-            || line.contains("-*-")
-    };
-    // Below any code, such a line may be part of a string.
-    let is_no_code =
-        |line: &&str| line.trim().is_empty() || ["#", ";", "--", "//", "%", "<?"].iter().any(|it| line.starts_with(it));
-    let ends = text.split_inclusive('\n').take(3).take_while(is_no_code).scan(0, |end, line| {
-        *end += line.len();
-        Some((line, *end))
-    });
-    ends.filter(|(line, _)| must_lead(line)).last().map_or(0, |(_, end)| end)
+    let mut prologue_end = 0;
+    let mut line_end = 0;
+    for line in text.split_inclusive('\n').take(LONGEST_PROLOGUE) {
+        // Below any code, such a line may be part of a string.
+        if is_code(line) {
+            break;
+        }
+        line_end += line.len();
+        if only_works_at_top(line) {
+            prologue_end = line_end;
+        }
+    }
+    prologue_end
+}
+
+fn is_code(line: &str) -> bool {
+    !line.trim().is_empty() && !["#", ";", "--", "//", "%", "<?"].iter().any(|mark| line.starts_with(mark))
+}
+
+fn only_works_at_top(line: &str) -> bool {
+    let is_shebang = line.starts_with("#!") && !line.starts_with("#![");
+    let is_pragma = line.starts_with('#') && TOP_PRAGMAS.iter().any(|pragma| line.contains(pragma));
+    is_shebang || is_pragma || line.starts_with("<?") || line.starts_with("#lang") || line.contains("-*-")
 }

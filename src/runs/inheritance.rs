@@ -2,64 +2,95 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::catalogue::TestId;
-use super::matching::TestFile;
+use super::test_files::{CaseId, TestFiles};
 use crate::suite::{CaseKind, Language};
 
 /// How many of a class's ancestors are searched.
 const MOST_ANCESTORS: usize = 32;
 
-pub struct Classes<'s> {
-    suites: &'s [TestFile<'s>],
-    by_name: FxHashMap<(Language, String), Vec<TestId>>,
-    members: FxHashMap<TestId, Vec<usize>>,
+/// Which of a project's test classes inherit from which.
+pub struct ClassHierarchy<'f> {
+    files: &'f TestFiles<'f>,
+    /// The classes that some class names as its base, each list in the order of the files.
+    bases_by_name: FxHashMap<ClassName, Vec<CaseId>>,
+    /// What is declared directly in each class.
+    members: FxHashMap<CaseId, Vec<CaseId>>,
 }
 
-impl<'s> Classes<'s> {
-    pub fn new(suites: &'s [TestFile<'s>]) -> Self {
-        let mut classes = Self { suites, by_name: FxHashMap::default(), members: FxHashMap::default() };
-        let items = || suites.iter().flat_map(|suite| &suite.outline.cases);
-        let bases: FxHashSet<&String> = items().flat_map(|item| &item.bases).collect();
-        for (index, suite) in suites.iter().enumerate().filter(|_| !bases.is_empty()) {
-            for (at, item) in suite.outline.cases.iter().enumerate() {
-                if let Some(parent) = item.group {
-                    classes.members.entry((index, parent)).or_default().push(at);
+/// A class's simple name, which means something only within its language.
+#[derive(PartialEq, Eq, Hash)]
+struct ClassName {
+    language: Language,
+    name: String,
+}
+
+impl<'f> ClassHierarchy<'f> {
+    pub fn new(files: &'f TestFiles<'f>) -> Self {
+        let mut hierarchy = Self { files, bases_by_name: FxHashMap::default(), members: FxHashMap::default() };
+        let base_names: FxHashSet<&String> = files.cases().flat_map(|(_, case)| &case.bases).collect();
+        if base_names.is_empty() {
+            return hierarchy;
+        }
+        for (id, case) in files.cases() {
+            if let Some(group) = case.group {
+                hierarchy.members.entry(CaseId { file: id.file, case: group }).or_default().push(id);
+            }
+            if case.kind == CaseKind::Group {
+                let class = ClassName { language: files.language(id), name: case.title.to_string() };
+                if base_names.contains(&class.name) {
+                    hierarchy.bases_by_name.entry(class).or_default().push(id);
                 }
-                let name = (item.kind == CaseKind::Group).then(|| item.title.to_string());
-                if let Some(name) = name.filter(|name| bases.contains(name)) {
-                    classes.by_name.entry((suite.language, name)).or_default().push((index, at));
+            }
+        }
+        hierarchy
+    }
+
+    /// The tests of its ancestors that neither `subclass` nor a nearer ancestor overrides.
+    pub fn inherited_by(&self, subclass: CaseId) -> Vec<CaseId> {
+        let mut inherited = Vec::new();
+        if self.files.case(subclass).bases.is_empty() {
+            return inherited;
+        }
+        let mut taken_names = FxHashSet::default();
+        for class in self.with_ancestors(subclass) {
+            let Some(members) = self.members.get(&class) else { continue };
+            for &id in members {
+                let member = self.files.case(id);
+                let is_overridden = !taken_names.insert(&member.title);
+                if class != subclass && member.kind == CaseKind::Test && !is_overridden {
+                    inherited.push(id);
                 }
+            }
+        }
+        inherited
+    }
+
+    /// `subclass`, then its first base with that one's ancestors, and so on. No class comes twice.
+    fn with_ancestors(&self, subclass: CaseId) -> Vec<CaseId> {
+        let mut classes = Vec::new();
+        let mut pending = vec![subclass];
+        while let Some(class) = pending.pop() {
+            if classes.len() > MOST_ANCESTORS {
+                break;
+            }
+            if !classes.contains(&class) {
+                classes.push(class);
+                let bases = self.files.case(class).bases.iter().rev();
+                pending.extend(bases.filter_map(|name| self.base_named(name, class)));
             }
         }
         classes
     }
 
-    /// The tests of its ancestors that neither `heir` nor a nearer ancestor overrides.
-    pub fn inherited_by(&self, heir: TestId) -> Vec<TestId> {
-        let item = |(suite, at): TestId| &self.suites[suite].outline.cases[at];
-        let (mut pending, mut seen) = (vec![heir], Vec::new());
-        let (mut names, mut tests) = (FxHashSet::default(), Vec::new());
-        while let Some(class) = pending.pop().filter(|_| seen.len() <= MOST_ANCESTORS && !item(heir).bases.is_empty()) {
-            if seen.contains(&class) {
-                continue;
-            }
-            seen.push(class);
-            for member in self.members.get(&class).into_iter().flatten().map(|&at| (class.0, at)) {
-                let is_inherited = names.insert(&item(member).title) && class != heir;
-                tests.extend((is_inherited && item(member).kind == CaseKind::Test).then_some(member));
-            }
-            pending.extend(item(class).bases.iter().rev().filter_map(|base| self.named(base, class)));
-        }
-        tests
-    }
-
-    /// The one class that `heir` can mean: in its own file, or else anywhere.
-    fn named(&self, base: &str, heir: TestId) -> Option<TestId> {
-        let all = self.by_name.get(&(self.suites[heir.0].language, base.to_owned()))?;
-        let from = all.partition_point(|class| class.0 < heir.0);
-        let beside = &all[from..all.partition_point(|class| class.0 <= heir.0)];
-        match (beside, &all[..]) {
-            ([only], _) | ([], [only]) => Some(*only),
+    /// The one class that `subclass` can mean by `name`: in its own file, or else anywhere.
+    fn base_named(&self, name: &str, subclass: CaseId) -> Option<CaseId> {
+        let class = ClassName { language: self.files.language(subclass), name: name.to_owned() };
+        let anywhere = self.bases_by_name.get(&class)?.as_slice();
+        let start = anywhere.partition_point(|base| base.file < subclass.file);
+        let end = anywhere.partition_point(|base| base.file <= subclass.file);
+        let candidates = if start < end { &anywhere[start..end] } else { anywhere };
+        match candidates {
+            [only] => Some(*only),
             _ => None,
         }
     }

@@ -3,14 +3,18 @@
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
-use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
 
+use crate::suite::ReportedName;
+
+/// In bytes: room for `<?xml version="1.0" encoding="…" standalone="no"?>`.
 const LONGEST_DECLARATION: usize = 200;
 const DEEPEST: usize = 256;
 /// Each case has a copy of its suites' names and file, so a small report could otherwise fill the memory.
 const MOST_COPIED_PER_BYTE: usize = 32;
 
+/// How one case of a report ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CaseResult {
     Skipped,
@@ -18,6 +22,7 @@ pub enum CaseResult {
     Failed,
 }
 
+/// One `<testcase>` of a report.
 #[derive(Debug)]
 pub struct ReportedCase {
     pub name: String,
@@ -29,98 +34,149 @@ pub struct ReportedCase {
     pub verdict: CaseResult,
 }
 
-/// What node:test writes for every `classname`. It alone names a test's groups through nested suites.
-pub const NODE_CLASS: &str = "test";
+impl ReportedCase {
+    pub fn reported_name(&self) -> ReportedName<'_> {
+        ReportedName { name: self.name.trim(), class: self.class.trim(), file: &self.file, suites: &self.suites }
+    }
+}
 
+/// An element whose end tag is still to come.
 enum OpenElement {
-    Suite { name: String, file: String },
+    Suite(ReportedSuite),
     Case(ReportedCase),
     Other,
 }
 
+/// One `<testsuite>` of a report.
+struct ReportedSuite {
+    name: String,
+    file: String,
+}
+
 /// The text of a report, by its byte order mark, else by the encoding that it declares, else as UTF-8.
+///
+/// quick-xml's own decoder is not used because it stops at a bad byte, and a test's captured output can hold any.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let (text, ..) = declared_encoding(bytes).unwrap_or(UTF_8).decode(bytes);
+    text
+}
+
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     let opening = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_DECLARATION)]);
-    let declared = || {
-        let Ok(Event::Decl(declaration)) = Reader::from_str(&opening).read_event() else { return None };
-        Encoding::for_label_no_replacement(declaration.encoding()?.ok()?.as_bytes())
-    };
-    // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-    declared().map_or(UTF_8, Encoding::output_encoding).decode(bytes).0
+    let Ok(Event::Decl(declaration)) = Reader::from_str(&opening).read_event() else { return None };
+    let label = declaration.encoding()?.ok()?;
+    // A declaration that could be read as ASCII is not in UTF-16, whatever it says. This gives UTF-8 for that.
+    Encoding::for_label(label.as_bytes()).map(Encoding::output_encoding)
 }
 
 /// The cases in file order, or why `xml` is no complete JUnit report.
 pub fn read(xml: &str) -> Result<Vec<ReportedCase>, String> {
     let mut reader = Reader::from_str(xml);
     reader.config_mut().expand_empty_elements = true;
-    let (mut cases, mut open, mut is_junit) = (Vec::new(), Vec::new(), false);
-    let mut copied = 0;
-    let line = |offset: u64| 1 + memchr::memchr_iter(b'\n', &xml.as_bytes()[..xml.len().min(offset as usize)]).count();
+    let mut cases = Vec::new();
+    let mut open = Vec::new();
+    let mut is_junit = false;
+    let mut bytes_copied = 0;
     loop {
-        match reader.read_event() {
-            Ok(Event::Start(_)) if open.len() == DEEPEST => {
-                return Err(format!("its elements nest more than {DEEPEST} deep"));
-            }
-            Ok(Event::Start(tag)) => {
-                let element = enter(&tag, &mut open);
-                let element = element.map_err(|error| format!("line {}: {error}", line(reader.buffer_position())))?;
-                is_junit |= !matches!(element, OpenElement::Other) || is_named(&tag, "testsuites");
-                if let OpenElement::Case(case) = &element {
-                    copied += case.suites.len() + case.file.len();
+        match reader.read_event().map_err(|error| with_line(&error, xml, reader.error_position()))? {
+            Event::Start(tag) => {
+                if open.len() == DEEPEST {
+                    return Err(format!("its elements nest more than {DEEPEST} deep"));
                 }
-                if copied / MOST_COPIED_PER_BYTE > xml.len() {
+                let element =
+                    open_element(&tag, &mut open).map_err(|error| with_line(&error, xml, reader.buffer_position()))?;
+                is_junit |= matches!(tag.local_name().as_ref(), "testsuites" | "testsuite" | "testcase");
+                if let OpenElement::Case(case) = &element {
+                    bytes_copied += case.suites.len() + case.file.len();
+                }
+                if bytes_copied / MOST_COPIED_PER_BYTE > xml.len() {
                     return Err("the `name` or `file` of its suites is too long for so many test cases".to_owned());
                 }
                 open.push(element);
             }
-            Ok(Event::End(_)) => {
+            Event::End(_) => {
                 if let Some(OpenElement::Case(case)) = open.pop() {
                     cases.push(case);
                 }
             }
-            Ok(Event::Eof) if !open.is_empty() => return Err("it ends before its elements are closed".to_owned()),
-            Ok(Event::Eof) if !is_junit => return Err("it has no `testsuite` or `testcase` element".to_owned()),
-            Ok(Event::Eof) => return Ok(cases),
-            Ok(_) => {}
-            Err(error) => return Err(format!("line {}: {error}", line(reader.error_position()))),
+            Event::Eof if !open.is_empty() => return Err("it ends before its elements are closed".to_owned()),
+            Event::Eof if !is_junit => return Err("it has no `testsuite` or `testcase` element".to_owned()),
+            Event::Eof => return Ok(cases),
+            _ => {}
         }
     }
 }
 
-fn is_named(tag: &BytesStart<'_>, name: &str) -> bool {
-    tag.local_name().as_ref() == name
+/// The message of `error`, after the line of `xml` that `offset` is on.
+fn with_line(error: &quick_xml::Error, xml: &str, offset: u64) -> String {
+    let before = &xml.as_bytes()[..xml.len().min(offset as usize)];
+    let line = 1 + memchr::memchr_iter(b'\n', before).count();
+    format!("line {line}: {error}")
 }
 
-fn enter(tag: &BytesStart<'_>, open: &mut [OpenElement]) -> Result<OpenElement, quick_xml::Error> {
-    let attribute = |name: &str| -> Result<String, quick_xml::Error> {
-        let value = tag.try_get_attribute(name)?.map(|it| it.normalized_value(quick_xml::XmlVersion::Implicit1_0));
-        Ok(value.transpose()?.unwrap_or_default().into_owned())
+/// Reads a start tag. One such as `<failure>` changes the verdict of the case that it is directly in.
+fn open_element(tag: &BytesStart<'_>, open: &mut [OpenElement]) -> quick_xml::Result<OpenElement> {
+    let verdict = match tag.local_name().as_ref() {
+        "testsuite" => {
+            let suite = ReportedSuite { name: attribute(tag, "name")?, file: attribute(tag, "file")? };
+            return Ok(OpenElement::Suite(suite));
+        }
+        "testcase" => return Ok(OpenElement::Case(read_case(tag, open)?)),
+        "failure" | "error" => CaseResult::Failed,
+        "skipped" => CaseResult::Skipped,
+        _ => return Ok(OpenElement::Other),
     };
-    if is_named(tag, "testsuite") {
-        return Ok(OpenElement::Suite { name: attribute("name")?, file: attribute("file")? });
-    }
-    if is_named(tag, "testcase") {
-        let suites = || {
-            open.iter()
-                .filter_map(|it| if let OpenElement::Suite { name, file } = it { Some((name, file)) } else { None })
-        };
-        let (class, own_file) = (attribute("classname")?, attribute("file")?);
-        let names: Vec<&str> = suites().filter(|_| class == NODE_CLASS).map(|(name, _)| name.as_str()).collect();
-        let file = suites().map(|(_, file)| file).chain([&own_file]).rfind(|file| !file.is_empty());
-        let verdict = match attribute("status")?.to_lowercase().as_str() {
-            "fail" | "failed" | "failure" | "error" => CaseResult::Failed,
-            "notrun" | "disabled" | "skipped" | "ignored" | "pending" | "untested" | "undefined" => CaseResult::Skipped,
-            _ => CaseResult::Passed,
-        };
-        let (file, suites) = (file.cloned().unwrap_or_default(), names.join(" "));
-        return Ok(OpenElement::Case(ReportedCase { name: attribute("name")?, class, file, suites, verdict }));
-    }
-    if let Some(OpenElement::Case(case)) = open.last_mut() {
-        if is_named(tag, "failure") || is_named(tag, "error") {
-            case.verdict = CaseResult::Failed;
-        } else if is_named(tag, "skipped") && case.verdict != CaseResult::Failed {
-            case.verdict = CaseResult::Skipped;
-        }
+    if let Some(OpenElement::Case(case)) = open.last_mut()
+        && case.verdict != CaseResult::Failed
+    {
+        case.verdict = verdict;
     }
     Ok(OpenElement::Other)
+}
+
+fn read_case(tag: &BytesStart<'_>, open: &[OpenElement]) -> quick_xml::Result<ReportedCase> {
+    let class = attribute(tag, "classname")?;
+    let mut file = attribute(tag, "file")?;
+    if file.is_empty()
+        && let Some(suite) = suites_among(open).rfind(|suite| !suite.file.is_empty())
+    {
+        file.clone_from(&suite.file);
+    }
+    let mut suites = String::new();
+    if class == ReportedName::NODE_CLASS {
+        suites = suites_among(open).map(|suite| suite.name.as_str()).collect::<Vec<_>>().join(" ");
+    }
+    let verdict = match attribute(tag, "status")?.to_lowercase().as_str() {
+        "fail" | "failed" | "failure" | "error" => CaseResult::Failed,
+        "notrun" | "disabled" | "skipped" | "ignored" | "pending" | "untested" | "undefined" => CaseResult::Skipped,
+        _ => CaseResult::Passed,
+    };
+    Ok(ReportedCase { name: attribute(tag, "name")?, class, file, suites, verdict })
+}
+
+fn suites_among(open: &[OpenElement]) -> impl DoubleEndedIterator<Item = &ReportedSuite> {
+    open.iter().filter_map(|element| match element {
+        OpenElement::Suite(suite) => Some(suite),
+        OpenElement::Case(_) | OpenElement::Other => None,
+    })
+}
+
+/// The value of an attribute, or nothing if the tag lacks it.
+fn attribute(tag: &BytesStart<'_>, name: &str) -> quick_xml::Result<String> {
+    match tag.try_get_attribute(name)? {
+        Some(attribute) => Ok(attribute.normalized_value(XmlVersion::Implicit1_0)?.into_owned()),
+        None => Ok(String::new()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bad_byte_in_captured_output_refuses_no_report() {
+        let bytes = b"<?xml version='1.0' encoding='UTF-8'?><testcase name='a'><failure>\xE9\xFF</failure></testcase>";
+        let cases = read(&decode(bytes)).unwrap();
+        assert_eq!(cases[0].verdict, CaseResult::Failed);
+    }
 }

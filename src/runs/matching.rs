@@ -5,37 +5,47 @@ use std::sync::Arc;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::catalogue::{Catalogue, Fit, TestId};
+use super::catalogue::{Catalogue, Fit};
 use super::junit::{CaseResult, ReportedCase};
+use super::test_files::{CaseId, TestFileIndex, TestFiles};
 use crate::finding::Place;
-use crate::index::{File, FileIndex, Project, ReferenceIndex};
-use crate::suite::{CaseKind, Language, Outline};
+use crate::index::{Project, ReferenceIndex};
+use crate::suite::{CaseKind, Language, Outline, TestCase};
 
+/// All the JUnit reports that the gate was given.
 pub struct TestReports {
     pub files: Vec<TestReport>,
     /// The project root on disk, whose last folders a runner started above it puts before each path.
     pub root: String,
 }
 
+/// One JUnit XML file, read.
 pub struct TestReport {
     pub path: Arc<str>,
     pub cases: Vec<ReportedCase>,
 }
 
-/// What became of a test, or of the tests in a group. The greatest decides.
+/// What became of a test, or of the tests in a group. Where there are several, the greatest decides.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Run {
     Skipped,
     /// Its subtests passed, and it has no result of its own.
     OnlySubtests,
-    /// Its result also fits the test there.
+    /// Its result also fits the test at this place.
     Confused(Place),
     Passed,
     Failed {
         line: u32,
         report: Arc<str>,
+        /// Another test that the failure fits as well.
         namesake: Option<Place>,
     },
+}
+
+impl Run {
+    fn is_failure(&self) -> bool {
+        matches!(self, Self::Failed { .. })
+    }
 }
 
 /// What became of the test that each reference is on.
@@ -48,118 +58,156 @@ impl Runs {
     }
 }
 
-/// A test file, parsed.
-pub struct TestFile<'p> {
-    pub index: FileIndex,
-    pub file: &'p File,
-    pub language: Language,
-    pub outline: Arc<Outline>,
-}
+/// Finds the result of each citing test in `reports`.
+pub fn match_reports(project: &Project, reports: &TestReports) -> Result<Runs> {
+    let files = TestFiles::parse(project)?;
+    let catalogue = Catalogue::new(&files, project, &reports.root)?;
+    let by_test = runs_by_test(&files, &fit_results(&catalogue, reports));
 
-/// Finds the result of each citing test in `results`.
-pub fn match_reports(project: &Project, results: &TestReports) -> Result<Runs> {
-    // Files that cite nothing are parsed too, since a result may be their test's.
-    let suites = suites(project)?;
-    let by_test = runs_by_test(&suites, &Catalogue::new(&suites, project, &results.root)?, results);
-    let mut runs = FxHashMap::default();
-    for (at, suite) in suites.iter().enumerate().filter(|(_, suite)| suite.file.cites_anything()) {
-        let (outline, by_item) = (&suite.outline, runs_by_item(at, &suite.outline, &by_test));
-        for (nth, reference) in suite.file.references().iter().flat_map(|found| &found.references).enumerate() {
-            let run = match outline.standing(reference.offset) {
-                Ok(item) => by_item[item].clone(),
-                // A hollow test cannot pass for a criterion, but it can fail.
-                Err(reason) => outline
-                    .case_at(reference.offset)
-                    .filter(|&item| reason.is_of_test() && outline.cases[item].not_live.is_some())
-                    .and_then(|item| by_item[item].clone().filter(|run| matches!(run, Run::Failed { .. }))),
-            };
-            runs.extend(run.map(|run| (ReferenceIndex { file: suite.index, nth: nth as u32 }, run)));
+    let mut by_reference = FxHashMap::default();
+    for (index, parsed) in files.iter() {
+        if !parsed.file.cites_anything() {
+            continue;
+        }
+        let by_case = runs_by_case(index, &parsed.outline, &by_test);
+        for (reference, nth) in parsed.file.cited().iter().zip(0..) {
+            if let Some(run) = run_at(reference.offset, &parsed.outline, &by_case) {
+                by_reference.insert(ReferenceIndex { file: parsed.index_in_project, nth }, run.clone());
+            }
         }
     }
-    Ok(Runs(runs))
+    Ok(Runs(by_reference))
 }
 
-fn suites(project: &Project) -> Result<Vec<TestFile<'_>>> {
-    let tests: Vec<(FileIndex, &File)> =
-        project.files().iter_enumerated().filter(|(_, file)| file.references().is_some()).collect();
-    let parsed = crate::index::in_parallel(&tests, |&(index, file)| {
-        let Some(language) = file.language() else { return Ok(None) };
-        if file.has_inline_tests() && !project.reread(file, |text| text.contains("test"))? {
-            return Ok(None);
-        }
-        Ok(project.outline(file)?.map(|outline| TestFile { index, file, language, outline }))
-    })?;
-    Ok(parsed.into_iter().flatten().collect())
-}
-
-fn runs_by_test(suites: &[TestFile<'_>], catalogue: &Catalogue, results: &TestReports) -> FxHashMap<TestId, Run> {
-    let place = |(suite, item): TestId| Place::new(&suites[suite].file.path, suites[suite].outline.cases[item].line);
-    let fitted: Vec<_> = results
-        .files
-        .iter()
-        .flat_map(|report| by_name(report).map(move |named| (report, named)))
-        .map(|(report, named)| (report, catalogue.fit(named.last, &report.path, suites), named))
-        .collect();
-    let is_sure = |fit: &&Fit| fit.tests.len() == 1 && fit.deeper.is_empty();
-    let accounted: FxHashSet<TestId> = fitted.iter().map(|it| &it.1).filter(is_sure).map(|fit| fit.tests[0]).collect();
-    let mut runs: FxHashMap<TestId, Run> = FxHashMap::default();
-    for (report, Fit { mut tests, deeper, may_be_shared }, named) in fitted {
-        tests.extend(deeper.into_iter().filter(|test| !accounted.contains(test)));
-        for &test in &tests {
-            let verdict = match named.greatest {
-                // gotestsum writes a case for each attempt.
-                _ if suites[test.0].language == Language::Go => named.last.verdict,
-                // The pass may be the template's, and the skip this test's.
-                CaseResult::Passed if may_be_shared => named.least,
-                greatest => greatest,
-            };
-            let run = match (verdict, tests.iter().find(|other| **other != test).map(|other| place(*other))) {
-                (CaseResult::Failed, namesake) => {
-                    Run::Failed { line: place(test).line, report: Arc::clone(&report.path), namesake }
-                }
-                (_, Some(namesake)) => Run::Confused(namesake),
-                (CaseResult::Passed, None) => Run::Passed,
-                (CaseResult::Skipped, None) => Run::Skipped,
-            };
-            runs.entry(test).and_modify(|known| *known = run.clone().max(known.clone())).or_insert(run);
-        }
-    }
-    runs
-}
-
-/// The cases of one name in one report. They fit the same tests, so the name is looked up once.
+/// The cases of one name in one report, as when a test was retried or has rows. They all fit the same tests.
 struct Namesakes<'r> {
     last: &'r ReportedCase,
     least: CaseResult,
     greatest: CaseResult,
 }
 
-fn by_name(report: &TestReport) -> impl Iterator<Item = Namesakes<'_>> {
-    let mut named: FxHashMap<[&str; 4], Namesakes<'_>> = FxHashMap::default();
-    for last in &report.cases {
-        let (name, verdict) = ([&last.name, &last.class, &last.file, &last.suites].map(String::as_str), last.verdict);
-        let known = named.entry(name).or_insert(Namesakes { last, least: verdict, greatest: verdict });
-        *known = Namesakes { last, least: verdict.min(known.least), greatest: verdict.max(known.greatest) };
-    }
-    named.into_values()
+/// The cases of one name in one report, and the tests that they may be of.
+struct FittedResult<'r> {
+    report: &'r TestReport,
+    cases: Namesakes<'r>,
+    fit: Fit,
 }
 
-/// Each test's run, passed up to its groups.
-fn runs_by_item(suite: usize, outline: &Outline, by_test: &FxHashMap<TestId, Run>) -> Vec<Option<Run>> {
-    let mut runs: Vec<Option<Run>> = vec![None; outline.cases.len()];
-    for (at, item) in outline.cases.iter().enumerate().rev() {
-        let counts = |run: &&Run| matches!(run, Run::Failed { .. }) || item.not_live.is_none();
-        let own = by_test.get(&(suite, at)).filter(|_| item.kind == CaseKind::Test).filter(counts);
-        runs[at] = match (runs[at].take(), own) {
-            (Some(failure @ Run::Failed { .. }), _) => Some(failure),
-            (inner, _) if item.kind != CaseKind::Test => inner,
-            // A test can fail after its subtests have passed, and node:test then writes no failure.
-            (Some(Run::Passed | Run::OnlySubtests), None) => Some(Run::OnlySubtests),
-            (inner, own) => own.cloned().or(inner),
-        };
-        if let Some(parent) = item.group {
-            runs[parent] = runs[parent].take().max(runs[at].clone());
+impl FittedResult<'_> {
+    /// The one test that it can be of, if there is no doubt.
+    fn certain_test(&self) -> Option<CaseId> {
+        match self.fit.tests[..] {
+            [test] if self.fit.deeper.is_empty() => Some(test),
+            _ => None,
+        }
+    }
+
+    /// What its cases together say of a test in `language`.
+    fn verdict(&self, language: Language) -> CaseResult {
+        if language.runners().reports_each_attempt {
+            self.cases.last.verdict
+        } else if self.fit.may_be_shared && self.cases.greatest == CaseResult::Passed {
+            // The pass may be the template's, and a skip this test's.
+            self.cases.least
+        } else {
+            self.cases.greatest
+        }
+    }
+}
+
+fn fit_results<'r>(catalogue: &Catalogue<'_>, reports: &'r TestReports) -> Vec<FittedResult<'r>> {
+    let mut results = Vec::new();
+    for report in &reports.files {
+        for cases in group_by_name(report) {
+            results.push(FittedResult { report, fit: catalogue.fit(cases.last, &report.path), cases });
+        }
+    }
+    results
+}
+
+fn group_by_name(report: &TestReport) -> impl Iterator<Item = Namesakes<'_>> {
+    let mut by_name = FxHashMap::default();
+    for case in &report.cases {
+        let full_name = [&case.name, &case.class, &case.file, &case.suites];
+        let alone = Namesakes { last: case, least: case.verdict, greatest: case.verdict };
+        let namesakes = by_name.entry(full_name).or_insert(alone);
+        namesakes.last = case;
+        namesakes.least = namesakes.least.min(case.verdict);
+        namesakes.greatest = namesakes.greatest.max(case.verdict);
+    }
+    by_name.into_values()
+}
+
+/// What each test's own results say of it.
+fn runs_by_test(files: &TestFiles<'_>, results: &[FittedResult<'_>]) -> FxHashMap<CaseId, Run> {
+    let has_certain_result: FxHashSet<CaseId> = results.iter().filter_map(FittedResult::certain_test).collect();
+    let mut runs: FxHashMap<CaseId, Run> = FxHashMap::default();
+    for result in results {
+        // A test further down is in question only if no other result is surely its own.
+        let deeper = result.fit.deeper.iter().filter(|test| !has_certain_result.contains(test));
+        let tests: Vec<CaseId> = result.fit.tests.iter().chain(deeper).copied().collect();
+        for &test in &tests {
+            let namesake = tests.iter().find(|&&other| other != test).map(|&other| files.place(other));
+            let run = match (result.verdict(files.language(test)), namesake) {
+                (CaseResult::Failed, namesake) => {
+                    Run::Failed { line: files.case(test).line, report: Arc::clone(&result.report.path), namesake }
+                }
+                (_, Some(namesake)) => Run::Confused(namesake),
+                (CaseResult::Passed, None) => Run::Passed,
+                (CaseResult::Skipped, None) => Run::Skipped,
+            };
+            if runs.get(&test).is_none_or(|earlier| *earlier < run) {
+                runs.insert(test, run);
+            }
         }
     }
     runs
+}
+
+/// The run of each case in one file's outline. That of a test is passed up to its groups.
+fn runs_by_case(file: TestFileIndex, outline: &Outline, by_test: &FxHashMap<CaseId, Run>) -> Vec<Option<Run>> {
+    let mut runs: Vec<Option<Run>> = vec![None; outline.cases.len()];
+    // Going backwards, a case is reached after all that it holds, whose greatest run is then in its place.
+    for (index, case) in outline.cases.iter().enumerate().rev() {
+        if case.kind == CaseKind::Test {
+            runs[index] = run_of_test(case, by_test.get(&CaseId { file, case: index }), runs[index].take());
+        }
+        if let Some(group) = case.group
+            && runs[group] < runs[index]
+        {
+            runs[group] = runs[index].clone();
+        }
+    }
+    runs
+}
+
+/// Puts together what was `reported` of a test itself and what became of its subtests.
+fn run_of_test(test: &TestCase, reported: Option<&Run>, of_subtests: Option<Run>) -> Option<Run> {
+    if of_subtests.as_ref().is_some_and(Run::is_failure) {
+        return of_subtests;
+    }
+    // A test that is not live cannot pass, but it can fail.
+    if let Some(run) = reported
+        && (test.not_live.is_none() || run.is_failure())
+    {
+        return Some(run.clone());
+    }
+    match of_subtests {
+        // A test can fail after its subtests have passed, and node:test then writes no failure.
+        Some(Run::Passed) => Some(Run::OnlySubtests),
+        other => other,
+    }
+}
+
+/// The run that counts for a reference at `offset`. On a test that is not live, only a failure does.
+fn run_at<'r>(offset: u32, outline: &Outline, by_case: &'r [Option<Run>]) -> Option<&'r Run> {
+    let reason = match outline.standing(offset) {
+        Ok(live_case) => return by_case[live_case].as_ref(),
+        Err(reason) => reason,
+    };
+    let case = outline.case_at(offset)?;
+    if !reason.is_of_test() || outline.cases[case].not_live.is_none() {
+        return None;
+    }
+    by_case[case].as_ref().filter(|run| run.is_failure())
 }

@@ -1,10 +1,13 @@
 //! JUnit reports, matched to the tests that they are about.
+//!
+//! How a language's runners name its tests is in that language's file in `suite/lang`.
 
-mod addresses;
 mod catalogue;
 mod inheritance;
 pub mod junit;
 mod matching;
-mod units;
+mod name_index;
+mod packages;
+mod test_files;
 
 pub use matching::{Run, Runs, TestReport, TestReports, match_reports};

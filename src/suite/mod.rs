@@ -7,11 +7,13 @@ mod structure;
 mod surroundings;
 
 pub use lang::Language;
+pub use lang::naming::{LocatedTest, Package, PackageManifest, ReportedName, ResultAddresses, TestAddress};
+pub use lang::scopes::ScopeReader;
 pub use outline::reason::NotLive;
 #[cfg(any(test, feature = "fuzz"))]
 pub use outline::syntax::ParseLimit;
 pub use outline::title::Piece;
-pub use outline::{CaseKind, Comment, Outline, TestCase};
+pub use outline::{CaseKind, Outline, TestCase};
 pub use references::{Directive, Reference, ReferenceForm, References};
 pub use structure::{Placement, Structure};
 pub use surroundings::{Passage, PassageLine, Surroundings};

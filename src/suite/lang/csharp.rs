@@ -2,28 +2,85 @@
 
 use std::borrow::Cow;
 
-use super::marks;
+use super::definition::{LanguageDefinition, OutlineReader};
+use super::naming::Runners;
+use super::{class_names, marks};
 use crate::suite::outline::CaseKind;
-use crate::suite::outline::body::{BodyVerdict, Vocabulary};
+use crate::suite::outline::body::BodyVerdict;
 use crate::suite::outline::chain::Link;
 use crate::suite::outline::comments::Opener;
+use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::NameList;
-use crate::suite::outline::syntax::Node;
+use crate::suite::outline::node::Node;
+use crate::suite::outline::rules::{SyntaxRules, read_tree};
+use crate::suite::outline::syntax::tree_grammar;
 use crate::suite::outline::title::Title;
-use crate::suite::outline::walk::{SyntaxRules, Walk};
+use crate::suite::outline::vocabulary::Vocabulary;
+use crate::suite::outline::walk::Walk;
+
+pub static CSHARP: LanguageDefinition = LanguageDefinition {
+    name: "C#",
+    extensions: &["cs"],
+    comment_mark: "//",
+    header_ends_at_code: false,
+    reader: OutlineReader::Tree {
+        grammar: tree_grammar!("csharp", tree_sitter_c_sharp::LANGUAGE, &KINDS),
+        read: read_tree::<CSharpRules>,
+    },
+    runners: Runners::new("C#", class_names::test_addresses, class_names::result_addresses),
+};
+
+#[rustfmt::skip]
+const KINDS: NodeKinds = NodeKinds {
+    comments: &["comment", "documentation_comment"],
+    strings: &["interpolated_string_expression", "raw_string_literal", "string_literal", "verbatim_string_literal"],
+    string_text: &["character_literal_content", "raw_string_content", "string_content", "string_literal_content"],
+    escapes: &["escape_sequence"],
+    string_marks: &["interpolation_start", "raw_string_start", "raw_string_end"],
+    literals: &[
+        "boolean_literal", "null_literal", "integer_literal", "real_literal", "character_literal",
+        "character_literal_content", "raw_string_content", "string_content", "string_literal_content",
+        "escape_sequence", "argument_list", "parenthesized_expression", "parenthesized_pattern",
+        "parenthesized_variable_designation", "unary_expression", "prefix_unary_expression", "binary_expression",
+        "conditional_expression", "as_expression", "cast_expression", "lambda_expression", "parameter_list", "block",
+    ],
+    plain_types: &["predefined_type"],
+    names: &["identifier"],
+    members: &["attribute", "member_access_expression"],
+    name_wrappers: &["generic_name"],
+    calls: &["invocation_expression", "object_creation_expression"],
+    argument_lists: &["argument_list"],
+    argument_wrappers: &["argument", "attribute_argument"],
+    pairs: &["argument", "attribute_argument"],
+    sequences: &[
+        "arrow_expression_clause", "await_expression", "block", "expression_statement", "parenthesized_expression",
+    ],
+    prefixes: &["await_expression", "expression_statement", "return_statement", "unary_expression"],
+    ifs: &["if_statement"],
+    returns: &["return_statement"],
+    throws: &["throw_statement", "throw_expression"],
+    no_ops: &["empty_statement"],
+    ..NodeKinds::NONE
+};
 
 /// The patterns take in derived attributes, such as `[SkippableFact]`.
 const TESTS: NameList = NameList("*Fact *Theory *Test *TestMethod TestCase TestCaseSource Property");
+/// Attributes that give a test its arguments.
 const ROWS: NameList = NameList("InlineData MemberData ClassData TestCase TestCaseSource DataRow DynamicData");
 const SETUPS: NameList = NameList("SetUp OneTimeSetUp TestInitialize ClassInitialize");
+const SKIPS: NameList = NameList("Ignore Explicit");
+/// Arguments that skip the test, row or fixture whose attribute they are in.
+const SKIP_OPTIONS: [&str; 5] = ["Skip", "Ignore", "IgnoreReason", "IgnoreMessage", "Explicit"];
 
+/// What a C# test looks like: `[Fact] public void Locks()`.
 #[derive(Default)]
-pub struct CSharp {
-    /// For each open `#if`, whether it is `#if false`. The grammar makes directives siblings of the code.
-    conditions: Vec<bool>,
+struct CSharpRules {
+    /// For each open `#if`, whether this is the first branch of an `#if false`. The grammar makes directives siblings
+    /// of the code, so the tree does not tell.
+    is_branch_off: Vec<bool>,
 }
 
-impl SyntaxRules for CSharp {
+impl SyntaxRules for CSharpRules {
     const VOCABULARY: Vocabulary = Vocabulary {
         skips: NameList("Assert.Ignore Assert.Inconclusive Assert.Skip SkipException IgnoreException"),
         skips_if: NameList("Assert.SkipWhen Skip.If"),
@@ -41,7 +98,7 @@ impl SyntaxRules for CSharp {
         ),
         constants: NameList("Is Not True False Null EqualTo GreaterThan LessThan"),
         packages: &["Xunit.", "NUnit.Framework.", "System."],
-        has_templates: false,
+        ..Vocabulary::BASIC
     };
 
     const LANDMARKS: &[&str] = &["/", "#", "\"\"\"", "@"];
@@ -52,92 +109,145 @@ impl SyntaxRules for CSharp {
     }
 
     /// The grammar skips what follows `#else`, so one that leads to a test is shown to it as an `#if`.
-    fn disguise(text: &str) -> Cow<'_, str> {
-        let mut disguised = Cow::Borrowed(text);
-        for (at, _) in text.match_indices("#el") {
-            let mut branch = text[at + 1..].split('#').next().unwrap_or_default().lines();
-            let stand_in = match branch.next().unwrap_or_default().trim_end() {
+    fn text_for_parser(text: &str) -> Cow<'_, str> {
+        let mut shown = Cow::Borrowed(text);
+        for (start, _) in text.match_indices("#el") {
+            let up_to_next_directive = text[start + 1..].split('#').next().unwrap_or_default();
+            let mut lines = up_to_next_directive.lines();
+            let stand_in = match lines.next().unwrap_or_default().trim_end() {
                 "else" => "#if X",
                 directive if directive.starts_with("elif ") => "#if  ",
                 _ => continue,
             };
-            if branch.any(|line| Self::opener().is_match(line.trim())) {
-                disguised.to_mut().replace_range(at..at + stand_in.len(), stand_in);
+            if lines.any(|line| Self::opener().is_match(line.trim())) {
+                shown.to_mut().replace_range(start..start + stand_in.len(), stand_in);
             }
         }
-        disguised
+        shown
     }
 
     fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
+        self.follow_directive(node);
+        if walk.is_in_code() {
+            return;
+        }
         match node.kind() {
-            "preproc_if" if !node.text().trim_start_matches('#').starts_with("el") => {
-                self.conditions.push(node.field("condition").is_some_and(Node::is_false))
-            }
-            "preproc_if" | "preproc_else" | "preproc_elif" => {
-                self.conditions.last_mut().into_iter().for_each(|off| *off = false)
-            }
-            "preproc_endif" => _ = self.conditions.pop(),
-            _ if walk.is_in_code() => {}
-            "file_scoped_namespace_declaration" => marks::package(node.field("name"), walk),
-            "class_declaration" | "record_declaration" | "struct_declaration" => {
-                let (Some(name), body) = (node.field("name"), node.field("body")) else { return };
-                let spaces = walk.ancestors().filter(|outer| outer.kind() == "namespace_declaration");
-                let mut names: Vec<&str> = spaces.filter_map(|space| space.field("name")).map(Node::text).collect();
-                names.reverse();
-                walk.draft.namespaces.push((node.span(), names.join(".")));
-                let attributes: Vec<Link<'a>> = attributes(node).map(marks::mark).collect();
-                let mut found = marks::class(node, name, body, &[], walk);
-                found.bases = marks::bases(node.child("base_list"));
-                let (fixtures, others): (Vec<_>, Vec<_>) = attributes.iter().partition(|it| it.name == "TestFixture");
-                found.is_parameterised = fixtures.iter().any(|fixture| !fixture.arguments().is_empty());
-                found.skip_if(
-                    others.into_iter().any(is_skip) || (!fixtures.is_empty() && fixtures.into_iter().all(is_skip)),
-                );
-                walk.add(found, body);
-            }
-            "method_declaration" | "constructor_declaration" => self.method(node, walk),
+            "file_scoped_namespace_declaration" => marks::set_package(node.field("name"), walk),
+            "class_declaration" | "record_declaration" | "struct_declaration" => add_class(node, walk),
+            "method_declaration" | "constructor_declaration" => self.add_method(node, walk),
             _ => {}
         }
     }
 }
 
-impl CSharp {
-    fn method<'a>(&self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
-        let (Some(name), body) = (node.field("name"), node.field("body")) else { return };
-        let all: Vec<Link<'a>> = attributes(node).map(marks::mark).collect();
-        let is_test = marks::has(&all, TESTS) && body.is_some();
-        let mut found = walk.declaration(if is_test { CaseKind::Test } else { CaseKind::Helper }, node, name, body);
-        let (rows, others): (Vec<_>, Vec<_>) = attributes(node).zip(&all).partition(|(_, mark)| ROWS.has(mark.name));
-        let has_parameters = node.field("parameters").is_some_and(|parameters| parameters.first().is_some());
-        found.is_parameterised = has_parameters || !rows.is_empty();
-        for (row, _) in rows.iter().filter(|(_, mark)| is_skip(mark)) {
-            walk.skip_case(*row);
+impl CSharpRules {
+    fn follow_directive(&mut self, node: Node<'_>) {
+        match node.kind() {
+            // The text tells a real `#if` from an `#else` that was shown to the parser as one.
+            "preproc_if" if !node.text().trim_start_matches('#').starts_with("el") => {
+                self.is_branch_off.push(node.field("condition").is_some_and(Node::is_false));
+            }
+            "preproc_if" | "preproc_else" | "preproc_elif" => {
+                if let Some(is_off) = self.is_branch_off.last_mut() {
+                    *is_off = false;
+                }
+            }
+            "preproc_endif" => {
+                self.is_branch_off.pop();
+            }
+            _ => {}
         }
-        if !rows.is_empty() && rows.iter().all(|(_, mark)| is_skip(mark)) {
-            found.verdict = BodyVerdict::NoCases;
+    }
+
+    fn add_method<'a>(&self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
+        let Some(name) = node.field("name") else { return };
+        let body = node.field("body");
+        let attributes: Vec<Link<'a>> = attribute_nodes(node).map(marks::mark).collect();
+        let kind = if marks::has(&attributes, TESTS) && body.is_some() { CaseKind::Test } else { CaseKind::Helper };
+        let mut method = walk.declaration(kind, node, name, body);
+
+        let mut is_skipped = self.is_branch_off.last() == Some(&true);
+        let mut has_live_row = false;
+        for (attribute_node, attribute) in attribute_nodes(node).zip(&attributes) {
+            if !ROWS.has(attribute.name) {
+                is_skipped |= is_skip(attribute);
+            } else if is_skip(attribute) {
+                walk.skip_case(attribute_node);
+            } else {
+                has_live_row = true;
+            }
         }
-        found.skip_if(others.iter().any(|(_, mark)| is_skip(mark)) || self.conditions.last() == Some(&true));
-        let mut labels = all.iter().filter_map(label);
-        found.label = labels.next().map(|first| if labels.next().is_some() { Title::any() } else { Title::of(first) });
-        if marks::has(&all, SETUPS) { walk.add_setup(found, body) } else { walk.add(found, body) }
+        let has_rows = marks::has(&attributes, ROWS);
+        if has_rows && !has_live_row {
+            method.verdict = BodyVerdict::NoCases;
+        }
+        method.skip_if(is_skipped);
+        method.is_parameterised = has_rows || node.field("parameters").and_then(Node::first).is_some();
+        method.label = label(&attributes);
+
+        if marks::has(&attributes, SETUPS) {
+            walk.add_setup(method, body);
+        } else {
+            walk.add(method, body);
+        }
     }
 }
 
-fn attributes(declaration: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+fn add_class<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
+    let Some(name) = node.field("name") else { return };
+    let body = node.field("body");
+    walk.draft.namespaces.push((node.span(), enclosing_namespace(walk)));
+    let mut class = marks::class(node, name, body, &[], walk);
+    class.bases = marks::bases(node.child("base_list"));
+
+    // NUnit runs a class once for each `[TestFixture]`, so one that is not skipped is enough.
+    let attributes = attribute_nodes(node).map(marks::mark);
+    let (fixtures, others): (Vec<_>, Vec<_>) = attributes.partition(|attribute| attribute.name == "TestFixture");
+    class.is_parameterised = fixtures.iter().any(|fixture| !fixture.arguments().is_empty());
+    class.skip_if(!fixtures.is_empty() && fixtures.iter().all(is_skip));
+    class.skip_if(others.iter().any(is_skip));
+    walk.add(class, body);
+}
+
+/// The names of the `namespace` blocks around the current node, joined by dots.
+fn enclosing_namespace(walk: &Walk<'_, '_>) -> String {
+    let blocks = walk.ancestors().filter(|outer| outer.kind() == "namespace_declaration");
+    let mut names: Vec<&str> = blocks.filter_map(|block| block.field("name")).map(Node::text).collect();
+    names.reverse();
+    names.join(".")
+}
+
+fn attribute_nodes(declaration: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let lists = declaration.children().filter(|child| child.kind() == "attribute_list");
     lists.flat_map(Node::children).filter(|child| child.kind() == "attribute")
 }
 
-fn label<'a>(mark: &Link<'a>) -> Option<Node<'a>> {
-    let positional = mark.arguments().first().copied().filter(|it| mark.name.ends_with("TestMethod") && it.is_string());
-    mark.option("DisplayName").or_else(|| mark.option("TestName")).or(positional)
+/// What results may call a method. If several of its rows have a name each, that can be anything.
+fn label(attributes: &[Link<'_>]) -> Option<Title> {
+    let mut display_names = attributes.iter().filter_map(display_name);
+    let first = display_names.next()?;
+    if display_names.next().is_some() { Some(Title::any()) } else { Some(Title::of(first)) }
 }
 
-fn is_skip(mark: &Link<'_>) -> bool {
-    let is_given = |name| mark.option(name).is_some_and(|value| !matches!(value.text(), "null" | "\"\"" | "false"));
-    let is_conditional = is_given("SkipWhen") || is_given("SkipUnless");
-    NameList("Ignore Explicit").has(mark.name)
-        || ((TESTS.has(mark.name) || ROWS.has(mark.name) || mark.name == "TestFixture")
-            && !is_conditional
-            && ["Skip", "Ignore", "IgnoreReason", "IgnoreMessage", "Explicit"].into_iter().any(is_given))
+fn display_name<'a>(attribute: &Link<'a>) -> Option<Node<'a>> {
+    if let Some(name) = attribute.option("DisplayName").or_else(|| attribute.option("TestName")) {
+        return Some(name);
+    }
+    // MSTest takes it as the first argument.
+    let first = attribute.first_argument()?;
+    if attribute.name.ends_with("TestMethod") && first.is_string() { Some(first) } else { None }
+}
+
+fn is_skip(attribute: &Link<'_>) -> bool {
+    if SKIPS.has(attribute.name) {
+        return true;
+    }
+    let takes_options = TESTS.has(attribute.name) || ROWS.has(attribute.name) || attribute.name == "TestFixture";
+    let is_conditional = has_option(attribute, "SkipWhen") || has_option(attribute, "SkipUnless");
+    takes_options && !is_conditional && SKIP_OPTIONS.iter().any(|option| has_option(attribute, option))
+}
+
+/// Whether `attribute` gives the option `name` a value that turns it on.
+fn has_option(attribute: &Link<'_>, name: &str) -> bool {
+    attribute.option(name).is_some_and(|value| !matches!(value.text(), "null" | "\"\"" | "false"))
 }

@@ -1,28 +1,78 @@
 //! Go: `testing` with its subtests and examples, testify and Ginkgo.
 
-use crate::suite::outline::CaseKind;
-use crate::suite::outline::body::Vocabulary;
+use super::definition::{LanguageDefinition, OutlineReader};
+use super::naming::{LocatedTest, PackageManifest, ReportedName, ResultAddresses, Runners, TestAddress, join_titles};
+use super::scopes::{ScopeReader, tails};
 use crate::suite::outline::chain::Chain;
 use crate::suite::outline::comments::Opener;
+use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::{NameList, split_word};
-use crate::suite::outline::syntax::Node;
-use crate::suite::outline::title::Title;
-use crate::suite::outline::walk::{SyntaxRules, Walk};
+use crate::suite::outline::node::Node;
+use crate::suite::outline::rules::{SyntaxRules, read_tree};
+use crate::suite::outline::syntax::tree_grammar;
+use crate::suite::outline::title::{Piece, Title};
+use crate::suite::outline::vocabulary::Vocabulary;
+use crate::suite::outline::walk::Walk;
+use crate::suite::outline::{CaseKind, TestCase};
+use crate::text::split_path;
+
+pub static GO: LanguageDefinition = LanguageDefinition {
+    name: "Go",
+    extensions: &["go"],
+    comment_mark: "//",
+    header_ends_at_code: false,
+    reader: OutlineReader::Tree {
+        grammar: tree_grammar!("go", tree_sitter_go::LANGUAGE, &KINDS),
+        read: read_tree::<GoRules>,
+    },
+    runners: Runners {
+        // As `gotestsum --rerun-fails` does.
+        reports_each_attempt: true,
+        manifest: Some(PackageManifest { file_name: "go.mod", package_name: module_name }),
+        ..Runners::new("Go", test_addresses, result_addresses)
+    },
+};
+
+#[rustfmt::skip]
+const KINDS: NodeKinds = NodeKinds {
+    comments: &["comment"],
+    strings: &["interpreted_string_literal", "raw_string_literal"],
+    string_text: &["interpreted_string_literal_content", "raw_string_literal_content"],
+    escapes: &["escape_sequence"],
+    literals: &[
+        "true", "false", "nil", "int_literal", "float_literal", "rune_literal", "interpreted_string_literal_content",
+        "raw_string_literal_content", "escape_sequence", "argument_list", "parenthesized_expression",
+        "parenthesized_type", "unary_expression", "binary_expression", "parameter_list", "block",
+    ],
+    names: &["identifier", "type_identifier"],
+    members: &["selector_expression"],
+    calls: &["call_expression"],
+    type_arguments: &["type_arguments"],
+    argument_lists: &["argument_list"],
+    pairs: &["variadic_argument"],
+    closures: &["func_literal"],
+    sequences: &[
+        "block", "expression_list", "expression_statement", "parenthesized_expression", "source_file", "statement_list",
+    ],
+    prefixes: &["expression_statement", "return_statement", "unary_expression"],
+    ifs: &["if_statement"],
+    returns: &["return_statement"],
+    no_ops: &["empty_statement"],
+    ..NodeKinds::NONE
+};
 
 const GINKGO_TESTS: NameList = NameList("It Specify DescribeTable");
 const GINKGO_GROUPS: NameList = NameList("Describe Context When");
 
+/// What a Go test looks like: `func TestLock(t *testing.T)`, `t.Run("locks", …)` or `It("locks", …)`.
 #[derive(Default)]
-pub struct Go;
+struct GoRules;
 
-impl SyntaxRules for Go {
+impl SyntaxRules for GoRules {
     const VOCABULARY: Vocabulary = Vocabulary {
         skips: NameList("t.Skip* tt.Skip* f.Skip* c.Skip *.T.Skip *.T.Skipf *.T.SkipNow Skip"),
-        skips_if: NameList::NONE,
-        assumptions: NameList::NONE,
         stubs: NameList("panic t.Fatal t.Fatalf t.Error t.Errorf t.Fail t.FailNow"),
         idle: NameList("t.Parallel t.Helper t.Log t.Logf *.T.Log *.T.Parallel fmt.Print* log.Print* print println"),
-        wrappers: NameList::NONE,
         assertions: NameList("assert require Expect"),
         matchers: NameList(
             "Assert Require True False Equal NotEqual EqualValues Exactly Nil NotNil NoError Empty NotEmpty Contains \
@@ -30,8 +80,7 @@ impl SyntaxRules for Go {
              GreaterOrEqual LessOrEqual Positive ToNot NotTo ShouldNot",
         ),
         constants: NameList("t s suite T BeTrue BeFalse Equal"),
-        packages: &[],
-        has_templates: false,
+        ..Vocabulary::BASIC
     };
 
     const LANDMARKS: &[&str] = &["/", "`", "Run("];
@@ -45,76 +94,166 @@ impl SyntaxRules for Go {
 
     fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
         match node.kind() {
-            "source_file" => {
-                let mut preamble = node.text().lines().take_while(|line| !line.starts_with("package "));
-                if let Some(index) = preamble.position(|line| matches!(line, "//go:build ignore" | "// +build ignore"))
-                {
-                    walk.skip_scope(node.line() + index as u32);
-                }
-            }
-            "function_declaration" | "method_declaration" => function(node, walk),
-            "call_expression" => call(node, walk),
+            "source_file" => skip_if_never_built(node, walk),
+            "function_declaration" | "method_declaration" => add_function(node, walk),
+            "call_expression" => visit_call(node, walk),
             _ => {}
         }
     }
 }
 
-fn function<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
+fn skip_if_never_built(file: Node<'_>, walk: &mut Walk<'_, '_>) {
+    let mut preamble = file.text().lines().take_while(|line| !line.starts_with("package "));
+    if let Some(index) = preamble.position(|line| matches!(line, "//go:build ignore" | "// +build ignore")) {
+        walk.skip_scope(file.line() + index as u32);
+    }
+}
+
+fn add_function<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
     let (Some(name), Some(body)) = (node.field("name"), node.field("body")) else { return };
-    let is_a =
-        |prefix: &str| name.text().strip_prefix(prefix).is_some_and(|rest| !rest.starts_with(char::is_lowercase));
-    let is_method = node.kind() == "method_declaration";
-    let parameters = node.field("parameters").map_or("", Node::text);
-    let is_test = match is_method {
-        true => is_a("Test") && node.field("result").is_none(),
-        false => (is_a("Test") && !parameters.contains("testing.M")) || is_a("Fuzz"),
-    };
-    // An example runs only if it says what it prints, and then printing is its assertion.
-    let states_output = || body.text().to_ascii_lowercase().contains("output:");
-    let is_example = !is_method && is_a("Example") && states_output() && body.first().is_some();
-    let mut found =
-        walk.declaration(if is_test || is_example { CaseKind::Test } else { CaseKind::Helper }, node, name, Some(body));
-    if is_method && is_test {
-        // A suite's methods are reported as subtests of the function that runs it.
-        found.label.insert(Title::any()).push(&format!("/{}", name.text()));
+    let mut function = walk.declaration(CaseKind::Helper, node, name, Some(body));
+    let name = name.text();
+    let mut judged_body = Some(body);
+    if node.kind() == "method_declaration" {
+        if has_prefix_word(name, "Test") && node.field("result").is_none() {
+            function.kind = CaseKind::Test;
+            // A suite's methods are reported as subtests of the function that runs it.
+            let mut label = Title::any();
+            label.push(&format!("/{name}"));
+            function.label = Some(label);
+        }
+    } else if is_test_function(name, node) {
+        function.kind = CaseKind::Test;
+    } else if is_running_example(name, body) {
+        function.kind = CaseKind::Test;
+        // Printing is how an example asserts, so its body is not judged.
+        judged_body = None;
     }
-    walk.add_with(found, Some(body).filter(|_| !is_example), tester(node));
+    walk.add_with(function, judged_body, tester_name(node));
 }
 
-fn call<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
-    let (word, rest) = split_word(node.text());
-    let word = if word == "ginkgo" { split_word(rest.trim_start_matches('.')).0 } else { word };
-    let bare = word.strip_prefix(['X', 'P', 'F']).unwrap_or(word);
-    let is_subtest = rest.starts_with(".Run(") || rest.starts_with(".T().Run(");
-    let kind = match bare {
-        _ if is_subtest || GINKGO_TESTS.has(bare) => CaseKind::Test,
-        _ if GINKGO_GROUPS.has(bare) => CaseKind::Group,
-        _ => return,
-    };
+fn is_test_function(name: &str, function: Node<'_>) -> bool {
+    if has_prefix_word(name, "Test") {
+        // `TestMain(m *testing.M)` only starts the others.
+        return !function.field_text("parameters").contains("testing.M");
+    }
+    has_prefix_word(name, "Fuzz")
+}
+
+/// An example runs only if it says what it prints.
+fn is_running_example(name: &str, body: Node<'_>) -> bool {
+    has_prefix_word(name, "Example") && body.text().to_ascii_lowercase().contains("output:") && body.first().is_some()
+}
+
+/// `TestLock` starts with the word `Test`, and `Testify` does not.
+fn has_prefix_word(name: &str, word: &str) -> bool {
+    name.strip_prefix(word).is_some_and(|rest| !rest.starts_with(char::is_lowercase))
+}
+
+fn visit_call<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
+    let (mut word, rest) = split_word(node.text());
+    if word == "ginkgo" {
+        word = split_word(rest.trim_start_matches('.')).0;
+    }
+    if rest.starts_with(".Run(") || rest.starts_with(".T().Run(") {
+        add_subtest(node, word, walk);
+    } else {
+        add_ginkgo_node(node, word, walk);
+    }
+}
+
+/// Adds `t.Run("title", body)`, where `receiver` is the `t`.
+fn add_subtest<'a>(node: Node<'a>, receiver: &str, walk: &mut Walk<'a, '_>) {
     let chain = Chain::of(node);
-    let (Some(last), [title, others @ ..]) = (chain.links.last(), chain.arguments()) else { return };
-    let closure = others.iter().copied().find(|argument| argument.is_closure());
-    let is_pending = !is_subtest && (word.starts_with(['X', 'P']) || others.iter().any(|it| it.text() == "Pending"));
-    let is_declaration = match is_subtest {
-        true => last.name == "Run" && others.len() == 1 && (word == "t" || closure.is_some_and(takes_tester)),
-        false => last.name == word && title.is_string() && (closure.is_some() || is_pending || others.is_empty()),
-    };
-    if is_declaration && !(is_subtest && walk.scope().is_some_and(|it| it.name.to_string().starts_with("Benchmark"))) {
-        let mut found = walk.call(kind, node, Some(*title), closure);
-        found.is_parameterised = bare == "DescribeTable";
-        found.skip_if(is_pending || others.is_empty());
-        walk.add_with(found, closure.and_then(|closure| closure.field("body")), closure.and_then(tester));
+    let &[title, body] = chain.arguments() else { return };
+    let closure = if body.is_closure() { Some(body) } else { None };
+    if chain.last_name() != "Run" || !(receiver == "t" || closure.is_some_and(is_subtest_body)) {
+        return;
     }
-}
-
-/// The name that a function gives its `*testing.T`.
-fn tester(function: Node<'_>) -> Option<&str> {
-    let parameter = function.field("parameters")?.first().filter(|first| first.text().ends_with("testing.T"))?;
-    parameter.field("name").map(Node::text)
+    if walk.scope().is_some_and(|scope| scope.name.to_string().starts_with("Benchmark")) {
+        return;
+    }
+    let subtest = walk.call(CaseKind::Test, node, Some(title), closure);
+    walk.add_with(subtest, closure.and_then(|closure| closure.field("body")), closure.and_then(tester_name));
 }
 
 /// testify's `s.Run` passes nothing, and the others pass the test.
-fn takes_tester(closure: Node<'_>) -> bool {
-    let parameters = closure.field("parameters").map_or("", Node::text);
+fn is_subtest_body(closure: Node<'_>) -> bool {
+    let parameters = closure.field_text("parameters");
     closure.field("result").is_none() && (parameters == "()" || NameList("*.T) *.C)").has(parameters))
+}
+
+/// Adds `It("title", body)` or its like, where `function` is the `It`.
+fn add_ginkgo_node<'a>(node: Node<'a>, function: &str, walk: &mut Walk<'a, '_>) {
+    // `XIt` and `PIt` are pending, and `FIt` is focused.
+    let bare_function = function.strip_prefix(['X', 'P', 'F']).unwrap_or(function);
+    let kind = if GINKGO_TESTS.has(bare_function) {
+        CaseKind::Test
+    } else if GINKGO_GROUPS.has(bare_function) {
+        CaseKind::Group
+    } else {
+        return;
+    };
+    let chain = Chain::of(node);
+    let [title, others @ ..] = chain.arguments() else { return };
+    let closure = others.iter().copied().find(|argument| argument.is_closure());
+    let is_pending =
+        function.starts_with(['X', 'P']) || others.is_empty() || others.iter().any(|other| other.text() == "Pending");
+    if chain.last_name() != function || !title.is_string() || (closure.is_none() && !is_pending) {
+        return;
+    }
+    let mut declaration = walk.call(kind, node, Some(*title), closure);
+    declaration.is_parameterised = bare_function == "DescribeTable";
+    declaration.skip_if(is_pending);
+    walk.add_with(declaration, closure.and_then(|closure| closure.field("body")), closure.and_then(tester_name));
+}
+
+/// The name that a function gives its `*testing.T`.
+fn tester_name(function: Node<'_>) -> Option<&str> {
+    let parameter = function.field("parameters")?.first()?;
+    if !parameter.text().ends_with("testing.T") {
+        return None;
+    }
+    parameter.field("name").map(Node::text)
+}
+
+/// The scope is the package's import path, and the name is like `TestLogin/locks_the_account`.
+fn test_addresses(test: &LocatedTest<'_>, reader: &ScopeReader) -> Vec<TestAddress> {
+    let module = &test.package.name;
+    let (folder, _) = split_path(test.path_in_package());
+    let import_path = reader.scope(&format!("{module}/{folder}"));
+    // With no `go.mod`, only the end of the import path is known.
+    let scope = if module.is_empty() { format!("*/{import_path}") } else { format!("/{import_path}") };
+
+    let tests: Vec<&TestCase> = test.lineage.iter().copied().filter(|case| case.kind == CaseKind::Test).collect();
+    let mut name = Vec::new();
+    // A testify method runs as a subtest of whichever function starts its suite.
+    if tests.first().is_some_and(|outermost| outermost.label.is_some()) {
+        name.extend([Piece::Any, Piece::Text("/".to_owned())]);
+    }
+    for piece in join_titles(&tests, "/") {
+        name.push(match piece {
+            Piece::Text(text) => Piece::Text(text.replace(' ', "_")),
+            Piece::Any => Piece::Any,
+        });
+    }
+    vec![TestAddress { scopes: vec![scope, String::new()], name }]
+}
+
+fn result_addresses(result: ReportedName<'_>, reader: &ScopeReader) -> ResultAddresses {
+    let names = vec![result.name.to_owned()];
+    if result.class.is_empty() {
+        return ResultAddresses { scopes: vec![String::new()], names };
+    }
+    let import_path = reader.scope(result.class);
+    let mut scopes = vec![format!("/{import_path}")];
+    for tail in &tails(&import_path)[1..] {
+        scopes.push(format!("*/{tail}"));
+    }
+    ResultAddresses { scopes, names }
+}
+
+fn module_name(go_mod: &str) -> Option<&str> {
+    let after_keyword = go_mod.lines().find_map(|line| line.trim().strip_prefix("module"))?;
+    Some(after_keyword.split_whitespace().next()?.trim_matches('"'))
 }

@@ -2,37 +2,92 @@
 
 use std::borrow::Cow;
 
-use super::java::Java;
-use super::marks;
+use super::definition::{LanguageDefinition, OutlineReader};
+use super::java::JavaRules;
+use super::naming::{LocatedTest, Runners, TestAddress};
+use super::scopes::ScopeReader;
+use super::{class_names, marks};
 use crate::suite::outline::CaseKind;
-use crate::suite::outline::body::{BodyVerdict, Vocabulary};
+use crate::suite::outline::body::BodyVerdict;
 use crate::suite::outline::chain::Chain;
 use crate::suite::outline::comments::Opener;
+use crate::suite::outline::draft::Declaration;
+use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::{NameList, split_word};
-use crate::suite::outline::syntax::Node;
+use crate::suite::outline::node::Node;
+use crate::suite::outline::rules::{SyntaxRules, read_tree};
+use crate::suite::outline::syntax::tree_grammar;
 use crate::suite::outline::title::{Piece, Title};
-use crate::suite::outline::walk::{SyntaxRules, Walk};
+use crate::suite::outline::vocabulary::Vocabulary;
+use crate::suite::outline::walk::Walk;
+
+pub static KOTLIN: LanguageDefinition = LanguageDefinition {
+    name: "Kotlin",
+    extensions: &["kt", "kts"],
+    comment_mark: "//",
+    header_ends_at_code: false,
+    reader: OutlineReader::Tree {
+        grammar: tree_grammar!("kotlin", tree_sitter_kotlin_ng::LANGUAGE, &KINDS),
+        read: read_tree::<KotlinRules>,
+    },
+    runners: Runners::new("Kotlin", test_addresses, class_names::result_addresses),
+};
+
+#[rustfmt::skip]
+const KINDS: NodeKinds = NodeKinds {
+    comments: &["line_comment", "block_comment"],
+    strings: &["multiline_string_literal", "string_literal"],
+    string_text: &["string_content"],
+    escapes: &["escape_sequence"],
+    literals: &[
+        "number_literal", "float_literal", "character_literal", "string_content", "escape_sequence",
+        "parenthesized_expression", "parenthesized_type", "unary_expression", "binary_expression", "as_expression",
+        "lambda_literal", "block",
+    ],
+    names: &["identifier"],
+    members: &["navigation_expression"],
+    calls: &["call_expression", "infix_expression"],
+    infix_calls: &["infix_expression"],
+    type_arguments: &["type_arguments"],
+    argument_lists: &["value_arguments"],
+    argument_wrappers: &["value_argument"],
+    pairs: &["value_argument"],
+    closures: &["lambda_literal"],
+    trailing_blocks: &["lambda_literal"],
+    block_wrappers: &["annotated_lambda"],
+    sequences: &["block", "function_body", "lambda_literal", "parenthesized_expression", "source_file"],
+    prefixes: &["annotated_expression", "unary_expression"],
+    returns: &["return_expression"],
+    throws: &["throw_expression"],
+    no_ops: &["lambda_parameters"],
+    ..NodeKinds::NONE
+};
 
 const TESTS: NameList = NameList("test it should then expect scenario");
 const GROUPS: NameList = NameList("context describe given when and feature");
 const HOOKS: NameList = NameList("before* after*");
+/// These declare a test for each of their arguments.
 const TABLES: NameList = NameList("withData withTests withContexts");
+/// These declare tests outside a class, for a spec to include.
+const SPEC_FACTORIES: NameList = NameList("funSpec stringSpec describeSpec shouldSpec freeSpec wordSpec behaviorSpec");
+const MISREAD_KEYWORDS: [&str; 7] = ["in", "as", "by", "get", "set", "else", "where"];
 
+/// What a Kotlin test looks like: `@Test fun locks()`, or `test("locks") { … }` in a Kotest spec.
 #[derive(Default)]
-pub struct Kotlin {
+struct KotlinRules {
     /// Where the last Kotest spec ends. Elsewhere `expect("a") { }` is an ordinary call.
     spec_end: u32,
-    /// Annotations that the grammar took for an expression, though they belong to the class after them.
-    strays: Option<Strays>,
+    detached_annotations: Option<DetachedAnnotations>,
 }
 
-struct Strays {
+/// Annotations that the grammar took for an expression, though they belong to the class after them.
+struct DetachedAnnotations {
     start: u32,
-    is_skipped: bool,
+    has_skip: bool,
 }
 
-impl SyntaxRules for Kotlin {
-    const VOCABULARY: Vocabulary = Vocabulary { has_templates: true, ..Java::VOCABULARY };
+impl SyntaxRules for KotlinRules {
+    const VOCABULARY: Vocabulary = Vocabulary { has_templates: true, ..JavaRules::VOCABULARY };
 
     const LANDMARKS: &[&str] = &["/", "\""];
 
@@ -44,138 +99,206 @@ impl SyntaxRules for Kotlin {
     }
 
     /// The grammar reads `in1` or `set_a` at the start of a line as a keyword, and may lose the rest of the file.
-    fn disguise(text: &str) -> Cow<'_, str> {
-        let mut disguised = Cow::Borrowed(text);
-        let mut end = 0;
+    /// So it is shown another first letter.
+    fn text_for_parser(text: &str) -> Cow<'_, str> {
+        let mut shown = Cow::Borrowed(text);
+        let mut line_end = 0;
         for line in text.split_inclusive('\n') {
-            end += line.len();
+            line_end += line.len();
             let code = line.trim_start();
-            let rest =
-                ["in", "as", "by", "get", "set", "else", "where"].iter().find_map(|word| code.strip_prefix(word));
-            if rest.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == '_')) {
-                disguised.to_mut().replace_range(end - code.len()..=end - code.len(), "x");
+            let Some(rest) = MISREAD_KEYWORDS.iter().find_map(|keyword| code.strip_prefix(keyword)) else { continue };
+            if rest.starts_with(|c: char| c.is_ascii_digit() || c == '_') {
+                let first_letter = line_end - code.len();
+                shown.to_mut().replace_range(first_letter..=first_letter, "x");
             }
         }
-        disguised
+        shown
     }
 
     fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
         match node.kind() {
-            "infix_expression" if node.text().starts_with("class ") => self.class(node, node.children().nth(1), walk),
-            "call_expression" | "infix_expression" | "binary_expression" => self.call(node, walk),
-            _ if walk.is_in_code() => {}
-            "package_header" => marks::package(node.first(), walk),
-            "file_annotation" if marks::is_skip(&marks::mark(node)) => walk.skip_scope(node.line()),
-            "class_declaration" | "object_declaration" => self.class(node, node.field("name"), walk),
-            "annotation"
-                if walk.ancestors().next().is_some_and(|outer| outer.kind() == "annotated_expression")
-                    && walk.scope().is_none() =>
-            {
-                let strays = self.strays.get_or_insert(Strays { start: node.start(), is_skipped: false });
-                strays.is_skipped |= marks::is_skip(&marks::mark(node));
+            // After detached annotations, the grammar takes `class A { … }` for an infix call.
+            "infix_expression" if node.text().starts_with("class ") => {
+                self.add_class(node, node.children().nth(1), walk);
             }
-            "property_declaration" => self.strays = None,
+            "call_expression" | "infix_expression" | "binary_expression" => self.visit_expression(node, walk),
+            _ if walk.is_in_code() => {}
+            "package_header" => marks::set_package(node.first(), walk),
+            "file_annotation" if marks::is_skip(&marks::mark(node)) => walk.skip_scope(node.line()),
+            "class_declaration" | "object_declaration" => self.add_class(node, node.field("name"), walk),
+            "annotation" => self.note_if_detached(node, walk),
+            "property_declaration" => self.detached_annotations = None,
             "function_declaration" => {
-                self.strays = None;
-                marks::method(node, node.child("function_body"), &marks::annotations(node), false, walk);
+                self.detached_annotations = None;
+                add_function(node, walk);
             }
             _ => {}
         }
     }
 }
 
-impl Kotlin {
-    fn class<'a>(&mut self, node: Node<'a>, name: Option<Node<'a>>, walk: &mut Walk<'a, '_>) {
+impl KotlinRules {
+    fn note_if_detached(&mut self, annotation: Node<'_>, walk: &Walk<'_, '_>) {
+        let is_on_expression = walk.parent().is_some_and(|parent| parent.kind() == "annotated_expression");
+        if is_on_expression && walk.scope().is_none() {
+            let first = DetachedAnnotations { start: annotation.start(), has_skip: false };
+            let detached = self.detached_annotations.get_or_insert(first);
+            detached.has_skip |= marks::is_skip(&marks::mark(annotation));
+        }
+    }
+
+    fn add_class<'a>(&mut self, node: Node<'a>, name: Option<Node<'a>>, walk: &mut Walk<'a, '_>) {
         let Some(name) = name else { return };
         let supertypes = node.child("delegation_specifiers");
         // A spec's tests are in the arguments of its supertype.
         let body = supertypes.or_else(|| node.child("class_body")).or_else(|| node.child("lambda_literal"));
-        let mut found = marks::class(node, name, body, &marks::annotations(node), walk);
-        found.bases = marks::bases(supertypes);
-        if let Some(strays) = self.strays.take() {
-            found.head.start = strays.start;
-            found.skip_if(strays.is_skipped);
+        let mut class = marks::class(node, name, body, &marks::annotations(node), walk);
+        class.bases = marks::bases(supertypes);
+        if let Some(detached) = self.detached_annotations.take() {
+            class.head.start = detached.start;
+            class.skip_if(detached.has_skip);
         }
-        if found.bases.iter().any(|base| base.ends_with("Spec"))
-            || supertypes.is_some_and(|it| it.text().contains("({"))
-        {
+        let passes_a_block = supertypes.is_some_and(|supertypes| supertypes.text().contains("({"));
+        if passes_a_block || class.bases.iter().any(|base| base.ends_with("Spec")) {
             self.spec_end = self.spec_end.max(node.end());
         }
-        walk.add(found, body);
+        walk.add(class, body);
     }
 
-    fn call<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
-        let word = split_word(node.text().trim_start_matches('`')).0;
-        if NameList("funSpec stringSpec describeSpec shouldSpec freeSpec wordSpec behaviorSpec").has(word) {
+    fn visit_expression<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
+        let (first_word, _) = split_word(node.text().trim_start_matches('`'));
+        if SPEC_FACTORIES.has(first_word) {
             self.spec_end = self.spec_end.max(node.end());
         }
         let is_statement =
-            walk.ancestors().next().is_some_and(|outer| outer.is_sequence() || outer.kind() == "annotated_expression");
+            walk.parent().is_some_and(|parent| parent.is_sequence() || parent.kind() == "annotated_expression");
         if node.start() >= self.spec_end || !is_statement {
             return;
         }
         if node.kind() == "binary_expression" {
-            let (title, body) = (node.field("left"), node.field("right"));
-            if title.is_some_and(Node::is_string) && body.is_some_and(Node::is_closure) {
-                declare(CaseKind::Group, node, title, body, false, walk);
-            }
-            return;
-        }
-        let chain = Chain::of(node);
-        let (Some(first), Some(last)) = (chain.links.first(), chain.links.last()) else { return };
-        let body = last.arguments().last().copied().filter(|last| last.is_closure());
-        let name = first.name.trim_matches('`').to_ascii_lowercase();
-        let bare = name.strip_prefix('x').unwrap_or(&name);
-        let title = chain.root.or(first.arguments().first().copied()).filter(|title| !title.is_closure());
-        let kind = match chain.root {
-            _ if body.is_none() || title.is_none() || !(chain.links.len() == 1 || last.name == "config") => None,
-            Some(root) if !root.is_string() => None,
-            Some(_) if NameList("should when").has(bare) => Some(CaseKind::Group),
-            Some(_) => matches!(bare, "" | "config" | "invoke").then_some(CaseKind::Test),
-            None if TESTS.has(bare) || TABLES.has(first.name) => Some(CaseKind::Test),
-            None => GROUPS.has(bare).then_some(CaseKind::Group),
-        };
-        match kind.filter(|_| !walk.is_in(CaseKind::Test) || chain.root.is_none()) {
-            Some(kind) => {
-                let is_disabled = last.option("enabled").is_some_and(Node::is_false);
-                declare(kind, node, title.filter(|_| !TABLES.has(first.name)), body, is_disabled || bare != name, walk);
-            }
-            None if HOOKS.has(first.name) && body.is_some() && !walk.is_in_code() => {
-                let mut found = walk.call(CaseKind::Helper, node, None, body);
-                found.name = Title::plain(first.name);
-                walk.add(found, body);
-            }
-            None if stands_for_tests(node, &chain, walk) => walk.borrow_tests(),
-            None => {}
+            add_free_group(node, walk);
+        } else {
+            visit_spec_call(node, walk);
         }
     }
 }
 
-/// A project's own way to declare a test takes a title and a block too. A container is also a test in itself.
-fn stands_for_tests(node: Node<'_>, call: &Chain<'_>, walk: &Walk<'_, '_>) -> bool {
-    let is_in_container = walk.scope().is_some_and(|scope| scope.kind == CaseKind::Group && scope.bases.is_empty());
-    matches!(call.arguments(), [title, .., body] if title.is_string() && body.is_closure())
-        || call.path() == "include"
-        || (is_in_container && Kotlin::VOCABULARY.judge(node) == BodyVerdict::Live)
+fn add_function<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
+    let body = node.child("function_body");
+    let annotations = marks::annotations(node);
+    let is_test = marks::has(&annotations, marks::TESTS) && marks::can_run(node, body, &annotations);
+    let kind = if is_test { CaseKind::Test } else { CaseKind::Helper };
+    marks::add_method(kind, node, body, &annotations, walk);
 }
 
-fn declare<'a>(
+/// Adds FreeSpec's `"title" - { … }`.
+fn add_free_group<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
+    let (Some(title), Some(body)) = (node.field("left"), node.field("right")) else { return };
+    if title.is_string() && body.is_closure() {
+        let group = spec_declaration(CaseKind::Group, node, Some(title), body, walk);
+        walk.add(group, Some(body));
+    }
+}
+
+/// Looks at a call that is a statement of a Kotest spec.
+fn visit_spec_call<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
+    let chain = Chain::of(node);
+    let (Some(first), Some(last)) = (chain.links.first(), chain.links.last()) else { return };
+    if let Some(&body) = last.arguments().last()
+        && body.is_closure()
+    {
+        // `Given` and `given` are the same, and `xgiven` is skipped.
+        let function = first.name.trim_matches('`').to_ascii_lowercase();
+        let bare_function = function.strip_prefix('x').unwrap_or(&function);
+        if let Some(title) = chain.root.or(first.first_argument())
+            && !title.is_closure()
+            && let Some(kind) = declared_kind(&chain, bare_function, walk)
+        {
+            let title = if TABLES.has(first.name) { None } else { Some(title) };
+            let mut declaration = spec_declaration(kind, node, title, body, walk);
+            declaration.skip_if(function.starts_with('x') || last.option("enabled").is_some_and(Node::is_false));
+            walk.add(declaration, Some(body));
+            return;
+        }
+        if HOOKS.has(first.name) && !walk.is_in_code() {
+            let mut hook = walk.call(CaseKind::Helper, node, None, Some(body));
+            hook.name = Title::plain(first.name);
+            walk.add(hook, Some(body));
+            return;
+        }
+    }
+    if may_stand_for_tests(node, &chain, walk) {
+        walk.borrow_tests();
+    }
+}
+
+/// What a call with a title and a block declares. `function` is its first name, in lower case and without an `x`.
+fn declared_kind(call: &Chain<'_>, function: &str, walk: &Walk<'_, '_>) -> Option<CaseKind> {
+    if call.links.len() > 1 && call.last_name() != "config" {
+        return None;
+    }
+    if let Some(title) = call.root {
+        // The title comes first, as in `"locks" { … }` and `"a login" should { … }`.
+        if !title.is_string() || walk.is_in_test() {
+            return None;
+        }
+        return match function {
+            "should" | "when" => Some(CaseKind::Group),
+            "" | "config" | "invoke" => Some(CaseKind::Test),
+            _ => None,
+        };
+    }
+    if TESTS.has(function) || TABLES.has(call.links.first()?.name) {
+        Some(CaseKind::Test)
+    } else if GROUPS.has(function) {
+        Some(CaseKind::Group)
+    } else {
+        None
+    }
+}
+
+/// Describes a Kotest test or container. One with no `title` is a table, whose rows name its tests.
+fn spec_declaration<'a>(
     kind: CaseKind,
     node: Node<'a>,
     title: Option<Node<'a>>,
-    body: Option<Node<'a>>,
-    is_skipped: bool,
+    body: Node<'a>,
     walk: &mut Walk<'a, '_>,
-) {
-    let mut found = walk.call(kind, node, title, body);
-    found.is_parameterised = title.is_none();
-    found.name = title.map_or_else(Title::any, |title| Title::of(title).with_holes(template));
-    found.skip_if(is_skipped || matches!(found.name.0.first(), Some(Piece::Text(text)) if text.starts_with('!')));
-    walk.add(found, body);
+) -> Declaration {
+    let mut declaration = walk.call(kind, node, title, Some(body));
+    declaration.is_parameterised = title.is_none();
+    declaration.name = match title {
+        Some(title) => Title::of(title).with_holes(template_length),
+        None => Title::any(),
+    };
+    let starts_with_bang = matches!(declaration.name.0.first(), Some(Piece::Text(text)) if text.starts_with('!'));
+    declaration.skip_if(starts_with_bang);
+    declaration
 }
 
-/// Measures `$name`, which the grammar leaves as text.
-fn template(text: &str) -> Option<usize> {
-    let name = split_word(text.strip_prefix('$')?).0;
-    name.starts_with(char::is_alphabetic).then_some(1 + name.len())
+/// Whether a call that declares nothing known still gives its group something to run.
+fn may_stand_for_tests(node: Node<'_>, call: &Chain<'_>, walk: &Walk<'_, '_>) -> bool {
+    // A project's own way to declare a test takes a title and a block too.
+    let has_title_and_block = matches!(call.arguments(), [title, .., body] if title.is_string() && body.is_closure());
+    if has_title_and_block || call.path() == "include" {
+        return true;
+    }
+    // A container is also a test in itself, so real code in it counts.
+    let is_in_container = walk.scope().is_some_and(|scope| scope.kind == CaseKind::Group && scope.bases.is_empty());
+    is_in_container && KotlinRules::VOCABULARY.judge(node) == BodyVerdict::Live
+}
+
+/// The length of the `$name` that `text` starts with, which the grammar leaves as text.
+fn template_length(text: &str) -> Option<usize> {
+    let (name, _) = split_word(text.strip_prefix('$')?);
+    if name.starts_with(char::is_alphabetic) { Some(1 + name.len()) } else { None }
+}
+
+fn test_addresses(test: &LocatedTest<'_>, reader: &ScopeReader) -> Vec<TestAddress> {
+    let mut addresses = class_names::test_addresses(test, reader);
+    // Kotest may leave its containers out.
+    if test.groups().len() > 1 {
+        addresses.push(TestAddress { scopes: class_names::class_scopes(test, 1, reader), name: test.title() });
+    }
+    addresses
 }

@@ -1,4 +1,13 @@
-//! The languages, each with a file that says what its frameworks' tests, groups, skips and assertions look like.
+//! The languages whose tests acgate reads.
+//!
+//! Each has one file, which says what its tests look like and how its runners name them. To add a language, write its
+//! [`LanguageDefinition`], give it a row in [`LANGUAGES`], and add a Cargo feature for its grammar.
+
+mod class_names;
+mod definition;
+mod marks;
+pub mod naming;
+pub mod scopes;
 
 mod csharp;
 mod gherkin;
@@ -6,65 +15,180 @@ mod go;
 mod java;
 mod javascript;
 mod kotlin;
-mod marks;
 mod python;
 mod ruby;
 mod rust;
 
+use std::fmt;
+
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::outline::draft::RawOutline;
 use super::outline::syntax::{self, ParseLimit};
-use super::outline::walk::read;
-use javascript::JavaScript;
+use definition::{LanguageDefinition, OutlineReader, extension};
+use naming::Runners;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Language {
-    JavaScript,
-    TypeScript,
-    Tsx,
-    Python,
-    Rust,
-    Go,
-    Java,
-    Kotlin,
-    CSharp,
-    Ruby,
-    Gherkin,
-}
+static LANGUAGES: &[&LanguageDefinition] = &[
+    &javascript::JAVASCRIPT,
+    &javascript::TYPESCRIPT,
+    &javascript::TSX,
+    &python::PYTHON,
+    &rust::RUST,
+    &go::GO,
+    &java::JAVA,
+    &kotlin::KOTLIN,
+    &csharp::CSHARP,
+    &ruby::RUBY,
+    &gherkin::GHERKIN,
+];
+
+/// A language whose tests acgate can read, such as Python. It is the number of a row in [`LANGUAGES`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "u8", into = "u8")]
+pub struct Language(u8);
 
 impl Language {
+    /// The language of the file at `path`, by its extension. A build without the grammar still knows it.
     pub fn of(path: &str) -> Option<Self> {
-        Some(match path.rsplit_once('.')?.1 {
-            "js" | "jsx" | "mjs" | "cjs" => Self::JavaScript,
-            "ts" | "mts" | "cts" => Self::TypeScript,
-            "tsx" => Self::Tsx,
-            "py" => Self::Python,
-            "rs" => Self::Rust,
-            "go" => Self::Go,
-            "java" => Self::Java,
-            "kt" | "kts" => Self::Kotlin,
-            "cs" => Self::CSharp,
-            "rb" => Self::Ruby,
-            "feature" => Self::Gherkin,
-            _ => return None,
-        })
+        let extension = extension(path)?;
+        Self::all().find(|language| language.definition().extensions.contains(&extension))
     }
 
-    pub fn read(self, text: &str) -> Result<RawOutline<'_>, ParseLimit> {
-        syntax::check_lines(text)?;
-        match self {
-            Self::JavaScript => read::<JavaScript>(text, &tree_sitter_javascript::LANGUAGE.into()),
-            Self::TypeScript => read::<JavaScript>(text, &tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()),
-            Self::Tsx => read::<JavaScript>(text, &tree_sitter_typescript::LANGUAGE_TSX.into()),
-            Self::Python => read::<python::Python>(text, &tree_sitter_python::LANGUAGE.into()),
-            Self::Rust => read::<rust::Rust>(text, &tree_sitter_rust::LANGUAGE.into()),
-            Self::Go => read::<go::Go>(text, &tree_sitter_go::LANGUAGE.into()),
-            Self::Java => read::<java::Java>(text, &tree_sitter_java::LANGUAGE.into()),
-            Self::Kotlin => read::<kotlin::Kotlin>(text, &tree_sitter_kotlin_ng::LANGUAGE.into()),
-            Self::CSharp => read::<csharp::CSharp>(text, &tree_sitter_c_sharp::LANGUAGE.into()),
-            Self::Ruby => read::<ruby::Ruby>(text, &tree_sitter_ruby::LANGUAGE.into()),
-            Self::Gherkin => Ok(gherkin::read(text)),
+    /// Fails if this build cannot parse the language. `path` is the file that needs it.
+    pub fn demand_grammar(self, path: &str) -> Result<()> {
+        let LanguageDefinition { name, reader, .. } = self.definition();
+        if !reader.is_built() {
+            bail!(
+                "cannot read the tests in {path}: this acgate was built without its {name} grammar\n\
+                 Install acgate with its default features, or add `--features {}`",
+                reader.feature()
+            );
         }
+        Ok(())
+    }
+
+    /// Finds the tests and comments in `text`.
+    pub fn read(self, text: &str) -> Result<RawOutline<'_>, ParseLimit> {
+        let reader = &self.definition().reader;
+        if !reader.is_built() {
+            return Err(ParseLimit::NoGrammar);
+        }
+        syntax::check_lines(text)?;
+        match reader {
+            OutlineReader::Tree { grammar, read } => read(text, grammar),
+            OutlineReader::Lines { read, .. } => Ok(read(text)),
+        }
+    }
+
+    /// What starts a line comment.
+    pub fn comment_mark(self) -> &'static str {
+        self.definition().comment_mark
+    }
+
+    /// Whether a file's header is only the comments above all its code, and not all those above its first test.
+    pub fn header_ends_at_code(self) -> bool {
+        self.definition().header_ends_at_code
+    }
+
+    pub fn runners(self) -> &'static Runners {
+        &self.definition().runners
+    }
+
+    /// The first language that has the same runners: JavaScript, for TypeScript.
+    pub fn family(self) -> Self {
+        Self::all().find(|other| other.runners().family == self.runners().family).unwrap_or(self)
+    }
+
+    fn all() -> impl Iterator<Item = Self> {
+        (0..LANGUAGES.len() as u8).map(Self)
+    }
+
+    fn definition(self) -> &'static LanguageDefinition {
+        LANGUAGES[usize::from(self.0)]
+    }
+}
+
+impl fmt::Debug for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.definition().name)
+    }
+}
+
+impl From<Language> for u8 {
+    fn from(language: Language) -> Self {
+        language.0
+    }
+}
+
+/// A damaged cache can hold any number.
+impl TryFrom<u8> for Language {
+    type Error = &'static str;
+
+    fn try_from(row: u8) -> Result<Self, Self::Error> {
+        if usize::from(row) < LANGUAGES.len() { Ok(Self(row)) } else { Err("no language has this number") }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_listed_kind_of_node_is_in_its_grammar() {
+        for language in Language::all() {
+            let OutlineReader::Tree { grammar, .. } = &language.definition().reader else { continue };
+            let Some(load) = grammar.load else { continue };
+            for kind in grammar.kinds.named_kinds() {
+                assert_ne!(load().id_for_node_kind(kind, true), 0, "{language:?} has no node `{kind}`");
+            }
+            for keyword in grammar.kinds.closing_keywords {
+                assert_ne!(load().id_for_node_kind(keyword, false), 0, "{language:?} has no keyword `{keyword}`");
+            }
+        }
+    }
+
+    #[test]
+    fn no_two_languages_share_an_extension() {
+        for language in Language::all() {
+            for extension in language.definition().extensions {
+                assert_eq!(Language::of(&format!("a.{extension}")), Some(language));
+            }
+        }
+    }
+
+    #[test]
+    fn every_grammar_is_a_default_feature() {
+        let manifest = include_str!("../../../Cargo.toml");
+        let (_, from_defaults) = manifest.split_once("\ndefault = [").unwrap();
+        let (defaults, _) = from_defaults.split_once(']').unwrap();
+        for language in Language::all() {
+            let feature = language.definition().reader.feature();
+            assert!(defaults.contains(&format!("\"{feature}\"")), "`{feature}` is not a default feature");
+        }
+    }
+
+    /// The second arm runs with `--no-default-features`.
+    #[test]
+    fn a_language_is_read_or_else_the_error_names_its_feature() {
+        for language in Language::all() {
+            match language.demand_grammar("tests/login") {
+                Ok(()) => assert!(language.read("").is_ok()),
+                Err(error) => {
+                    let message = error.to_string();
+                    assert!(message.contains("tests/login") && message.contains(language.definition().name));
+                    assert!(message.contains(&format!("--features {}", language.definition().reader.feature())));
+                    assert_eq!(language.read("").err(), Some(ParseLimit::NoGrammar));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_number_past_the_table_is_no_language() {
+        for language in Language::all() {
+            assert_eq!(postcard::from_bytes(&postcard::to_stdvec(&language).unwrap()), Ok(language));
+        }
+        assert!(postcard::from_bytes::<Language>(&[LANGUAGES.len() as u8]).is_err());
     }
 }

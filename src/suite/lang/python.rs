@@ -2,38 +2,84 @@
 
 use rustc_hash::FxHashSet;
 
+use super::definition::{LanguageDefinition, OutlineReader};
+use super::naming::{LocatedTest, ReportedName, ResultAddresses, Runners, TestAddress, without_arguments};
+use super::scopes::{ScopeReader, tails};
 use crate::suite::outline::CaseKind;
-use crate::suite::outline::body::{BodyVerdict, Vocabulary};
+use crate::suite::outline::body::BodyVerdict;
 use crate::suite::outline::chain::Chain;
 use crate::suite::outline::comments::Opener;
 use crate::suite::outline::draft::Declaration;
+use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::{NameList, simple_name};
-use crate::suite::outline::syntax::Node;
-use crate::suite::outline::walk::{SyntaxRules, Walk};
+use crate::suite::outline::node::Node;
+use crate::suite::outline::rules::{SyntaxRules, read_tree};
+use crate::suite::outline::syntax::tree_grammar;
+use crate::suite::outline::vocabulary::Vocabulary;
+use crate::suite::outline::walk::Walk;
+
+pub static PYTHON: LanguageDefinition = LanguageDefinition {
+    name: "Python",
+    extensions: &["py"],
+    comment_mark: "#",
+    header_ends_at_code: false,
+    reader: OutlineReader::Tree {
+        grammar: tree_grammar!("python", tree_sitter_python::LANGUAGE, &KINDS),
+        read: read_tree::<PythonRules>,
+    },
+    runners: Runners { scopes_are_paths: true, ..Runners::new("Python", test_addresses, result_addresses) },
+};
+
+#[rustfmt::skip]
+const KINDS: NodeKinds = NodeKinds {
+    comments: &["comment"],
+    strings: &["string"],
+    string_text: &["string_content"],
+    escapes: &["escape_sequence"],
+    literals: &[
+        "true", "false", "none", "ellipsis", "integer", "float", "string_start", "string_end", "string_content",
+        "escape_sequence", "concatenated_string", "list", "tuple", "set", "dictionary", "argument_list",
+        "parenthesized_expression", "parenthesized_list_splat", "subscript", "unary_operator", "binary_operator",
+        "comparison_operator", "boolean_operator", "not_operator", "conditional_expression", "block",
+    ],
+    names: &["identifier"],
+    members: &["attribute"],
+    calls: &["call"],
+    argument_lists: &["argument_list"],
+    pairs: &["pair", "keyword_argument"],
+    sequences: &["await", "block", "expression_list", "expression_statement", "parenthesized_expression"],
+    prefixes: &["decorated_definition", "expression_statement", "return_statement"],
+    ifs: &["if_statement"],
+    asserts: &["assert_statement"],
+    returns: &["return_statement"],
+    throws: &["raise_statement"],
+    no_ops: &["pass_statement", "lambda_parameters"],
+    ..NodeKinds::NONE
+};
 
 /// Wider than pytest's `Test*`, which a project can change, and which says nothing of mixins used in other files.
 const TEST_CLASSES: NameList = NameList("*Test* *Mixin* *Suite *Case *Spec Describe* *Contract");
 const SETUPS: NameList =
     NameList("setUp setUpClass setUpModule asyncSetUp setup_method setup_class setup_module setup_function");
 const PARAMETERISERS: NameList = NameList("parametrize parameterized expand parameters named_parameters data");
+/// Decorators that keep a function from being a test, whatever its name.
+const NOT_TESTS: NameList = NameList("*fixture property");
 
+/// What a Python test looks like: `def test_locks():`, alone or in a class.
 #[derive(Default)]
-pub struct Python {
+struct PythonRules {
     /// Variables that hold an unconditional skip, such as `later = pytest.mark.skip`.
-    skips: FxHashSet<String>,
+    skip_variables: FxHashSet<String>,
 }
 
-impl SyntaxRules for Python {
+impl SyntaxRules for PythonRules {
     const VOCABULARY: Vocabulary = Vocabulary {
         skips: NameList("pytest.skip pytest.xfail skip self.skipTest SkipTest *.SkipTest"),
-        skips_if: NameList::NONE,
-        assumptions: NameList::NONE,
         stubs: NameList("pytest.fail self.fail"),
         idle: NameList(
             "print pprint pprint.pprint sys.stdout.write sys.stderr.write logging.info logging.debug logging.warning \
              logging.error warnings.warn NotImplemented",
         ),
-        wrappers: NameList::NONE,
         assertions: NameList("self"),
         matchers: NameList(
             "assertTrue assertFalse assertEqual assertEquals assertNotEqual assertIs assertIsNot assertIsNone \
@@ -42,8 +88,8 @@ impl SyntaxRules for Python {
              assertCountEqual assertMultiLineEqual assertNotAlmostEqual assertRegex assertNotRegex assertIsInstance",
         ),
         constants: NameList("pytest approx"),
-        packages: &[],
-        has_templates: false,
+        idle_imports: &["import pytest", "import unittest"],
+        ..Vocabulary::BASIC
     };
 
     const LANDMARKS: &[&str] = &["#", "\"\"\"", "'''", "\\"];
@@ -54,93 +100,98 @@ impl SyntaxRules for Python {
     }
 
     fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
+        if walk.is_in_code() {
+            return;
+        }
         match node.kind() {
-            _ if walk.is_in_code() => {}
-            "module" => docstring(node, walk),
-            "function_definition" | "class_definition" => self.definition(node, walk),
-            "assignment" if walk.is_unconditional() => self.assignment(node, walk),
-            "call" | "raise_statement"
-                if walk.is_unconditional() && Self::VOCABULARY.judge(node) == BodyVerdict::Skipped =>
-            {
-                walk.skip_scope(node.line());
-            }
+            "module" => add_docstring(node, walk),
+            "function_definition" | "class_definition" => self.add_definition(node, walk),
+            "assignment" if walk.is_unconditional() => self.visit_assignment(node, walk),
+            "call" | "raise_statement" if always_skips(node, walk) => walk.skip_scope(node.line()),
             _ => {}
         }
     }
 }
 
-impl Python {
-    fn definition<'a>(&self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
+impl PythonRules {
+    fn add_definition<'a>(&self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
         let (Some(name), Some(body)) = (node.field("name"), node.field("body")) else { return };
-        let decorated = walk.ancestors().next().filter(|outer| outer.kind() == "decorated_definition");
-        let decorators = decorated.into_iter().flat_map(Node::children).filter(|child| child.kind() == "decorator");
-        let marks: Vec<Chain<'a>> = decorators.filter_map(Node::first).map(Chain::of).collect();
-        let has_mark =
-            |names: NameList| marks.iter().any(|mark| mark.links.last().is_some_and(|it| names.has(it.name)));
-        let kind = match node.kind() {
-            "class_definition" => CaseKind::Group,
-            _ if name.text().starts_with("test") && !has_mark(NameList("*fixture property")) => CaseKind::Test,
-            _ => CaseKind::Helper,
+        let decorators = match walk.parent() {
+            Some(parent) if parent.kind() == "decorated_definition" => decorators(parent),
+            _ => Vec::new(),
         };
-        let mut found = walk.declaration(kind, node, name, Some(body));
-        found.block = walk.ancestors().nth(usize::from(decorated.is_some())).map(Node::start);
-        found.is_parameterised = has_mark(PARAMETERISERS);
-        if kind == CaseKind::Group {
-            let bases = node.field("superclasses").into_iter().flat_map(Node::children);
-            found.bases = bases.filter(|it| it.keyword().is_none()).map(|it| simple_name(it.text()).into()).collect();
-            let is_named = TEST_CLASSES.has(name.text());
-            found.is_tentative = !name.text().starts_with("Test") && !found.bases.iter().any(|it| it == "TestCase");
-            found.needs_heir = !is_named && !found.bases.iter().any(|it| TEST_CLASSES.has(it) || it.contains("Base"));
-        }
-        for mark in marks.iter().filter(|_| kind != CaseKind::Helper) {
-            self.cases(mark, &mut found, walk);
-        }
-        found.skip_if(kind != CaseKind::Helper && marks.iter().any(|mark| self.is_skip(mark)));
-        docstring(body, walk);
-        if has_mark(NameList("scenario")) {
-            // pytest-bdd runs the scenario's steps, so the body is meant to be empty.
-            return walk.add(found, None);
-        }
-        let is_automatic =
-            |mark: &Chain<'_>| mark.links.iter().any(|it| it.option("autouse").is_some_and(Node::is_true));
-        if SETUPS.has(name.text()) || marks.iter().any(is_automatic) {
-            walk.add_setup(found, Some(body));
+        let kind = if node.kind() == "class_definition" {
+            CaseKind::Group
+        } else if name.text().starts_with("test") && !has_decorator(&decorators, NOT_TESTS) {
+            CaseKind::Test
         } else {
-            walk.add(found, Some(body));
+            CaseKind::Helper
+        };
+        let mut definition = walk.declaration(kind, node, name, Some(body));
+        definition.block = walk.ancestors().find(|outer| outer.kind() != "decorated_definition").map(Node::start);
+        definition.is_parameterised = has_decorator(&decorators, PARAMETERISERS);
+        if kind == CaseKind::Group {
+            describe_class(node, name.text(), &mut definition);
+        }
+        if kind != CaseKind::Helper {
+            for decorator in &decorators {
+                self.skip_rows(decorator, &mut definition, walk);
+            }
+            definition.skip_if(decorators.iter().any(|decorator| self.is_skip(decorator)));
+        }
+
+        add_docstring(body, walk);
+        if has_decorator(&decorators, NameList("scenario")) {
+            // pytest-bdd runs the scenario's steps, so the body is meant to be empty.
+            walk.add(definition, None);
+        } else if SETUPS.has(name.text()) || decorators.iter().any(is_autouse) {
+            walk.add_setup(definition, Some(body));
+        } else {
+            walk.add(definition, Some(body));
         }
     }
 
     /// Leaves out the rows of a `parametrize` that are skipped.
-    fn cases<'a>(&self, mark: &Chain<'a>, found: &mut Declaration, walk: &mut Walk<'a, '_>) {
-        let is_table = |rows: &&Node<'_>| matches!(rows.kind(), "list" | "tuple");
-        let is_parametrize = mark.links.last().is_some_and(|link| link.name == "parametrize");
-        let Some(rows) = mark.arguments().get(1).filter(is_table).filter(|_| is_parametrize) else { return };
+    fn skip_rows<'a>(&self, decorator: &Chain<'a>, definition: &mut Declaration, walk: &mut Walk<'a, '_>) {
+        let [_, rows, ..] = decorator.arguments() else { return };
+        if decorator.last_name() != "parametrize" || !matches!(rows.kind(), "list" | "tuple") {
+            return;
+        }
         let mut has_live_row = false;
         for row in rows.children() {
-            let marks = row.is_call().then(|| Chain::of(row).links.last()?.option("marks")).flatten();
-            if marks.is_some_and(|marks| self.holds_skip(marks)) {
+            if self.is_skipped_row(row) {
                 walk.skip_case(row);
             } else {
                 has_live_row = true;
             }
         }
         if !has_live_row {
-            found.verdict = BodyVerdict::NoCases;
+            definition.verdict = BodyVerdict::NoCases;
         }
     }
 
-    fn assignment(&mut self, node: Node<'_>, walk: &mut Walk<'_, '_>) {
+    /// Whether `row` is like `pytest.param(1, marks=pytest.mark.skip)`.
+    fn is_skipped_row(&self, row: Node<'_>) -> bool {
+        if !row.is_call() {
+            return false;
+        }
+        let marks = Chain::of(row).links.last().and_then(|call| call.option("marks"));
+        marks.is_some_and(|marks| self.holds_skip(marks))
+    }
+
+    fn visit_assignment(&mut self, node: Node<'_>, walk: &mut Walk<'_, '_>) {
         let (Some(name), Some(value)) = (node.field("left"), node.field("right")) else { return };
         match name.text() {
             "pytestmark" if self.holds_skip(value) => walk.skip_scope(node.line()),
             "__test__" if value.is_false() => walk.skip_scope(node.line()),
             name if NameList("pytest.mark.* unittest.*").has(value.text()) && self.holds_skip(value) => {
-                self.skips.insert(name.to_owned());
+                self.skip_variables.insert(name.to_owned());
             }
             _ => {}
         }
     }
 
+    /// Whether `marks`, which is one mark or a list of them, has an unconditional skip.
     fn holds_skip(&self, marks: Node<'_>) -> bool {
         match marks.kind() {
             "list" | "tuple" | "expression_list" => marks.children().any(|mark| self.is_skip(&Chain::of(mark))),
@@ -150,22 +201,68 @@ impl Python {
 
     fn is_skip(&self, mark: &Chain<'_>) -> bool {
         let Some(link) = mark.links.last() else { return false };
-        let positional = link.arguments().first().copied().filter(|first| first.keyword().is_none());
+        let positional = link.first_argument().filter(|first| first.keyword().is_none());
         let condition = positional.or_else(|| link.option("condition"));
         match link.name {
             "skip" | "expectedFailure" => true,
-            "skipif" | "skipIf" | "xfail" => {
-                condition.is_none_or(|it| it.is_true() || it.text().trim_matches(['"', '\'']) == "True")
-            }
+            "skipif" | "skipIf" | "xfail" => condition.is_none_or(is_always_true),
             "skipUnless" => condition.is_some_and(Node::is_false),
-            name => self.skips.contains(name),
+            name => self.skip_variables.contains(name),
         }
     }
 }
 
-fn docstring<'a>(block: Node<'a>, walk: &mut Walk<'a, '_>) {
-    let statement = block.first().filter(|first| first.kind() == "expression_statement");
-    if let Some(string) = statement.and_then(Node::first).filter(|node| node.is_string()) {
+/// pytest also takes a condition as a string.
+fn is_always_true(condition: Node<'_>) -> bool {
+    condition.is_true() || condition.text().trim_matches(['"', '\'']) == "True"
+}
+
+/// Whether `statement` skips its class or file, as a bare `pytest.skip()` does.
+fn always_skips(statement: Node<'_>, walk: &Walk<'_, '_>) -> bool {
+    walk.is_unconditional() && PythonRules::VOCABULARY.judge(statement) == BodyVerdict::Skipped
+}
+
+/// Fills in what a class inherits, and whether a runner would look in it.
+fn describe_class(node: Node<'_>, name: &str, class: &mut Declaration) {
+    if let Some(superclasses) = node.field("superclasses") {
+        let bases = superclasses.children().filter(|base| base.keyword().is_none());
+        class.bases = bases.map(|base| simple_name(base.text()).to_owned()).collect();
+    }
+    class.is_tentative = !name.starts_with("Test") && !class.bases.iter().any(|base| base == "TestCase");
+    let has_test_base = class.bases.iter().any(|base| TEST_CLASSES.has(base) || base.contains("Base"));
+    class.needs_heir = !TEST_CLASSES.has(name) && !has_test_base;
+}
+
+fn decorators(decorated: Node<'_>) -> Vec<Chain<'_>> {
+    let nodes = decorated.children().filter(|child| child.kind() == "decorator");
+    nodes.filter_map(Node::first).map(Chain::of).collect()
+}
+
+fn has_decorator(decorators: &[Chain<'_>], names: NameList) -> bool {
+    decorators.iter().any(|decorator| names.has(decorator.last_name()))
+}
+
+fn is_autouse(decorator: &Chain<'_>) -> bool {
+    decorator.links.iter().any(|link| link.option("autouse").is_some_and(Node::is_true))
+}
+
+fn add_docstring<'a>(block: Node<'a>, walk: &mut Walk<'a, '_>) {
+    if let Some(statement) = block.first()
+        && statement.kind() == "expression_statement"
+        && let Some(string) = statement.first()
+        && string.is_string()
+    {
         walk.add_docstring(string);
     }
+}
+
+/// The scope is the module and its classes, as in `tests.test_login.TestLock`, and the name is the function's.
+fn test_addresses(test: &LocatedTest<'_>, reader: &ScopeReader) -> Vec<TestAddress> {
+    let class = reader.nested_scope(&reader.scope(test.path), test.groups());
+    vec![TestAddress { scopes: tails(&class), name: test.title() }]
+}
+
+fn result_addresses(result: ReportedName<'_>, reader: &ScopeReader) -> ResultAddresses {
+    let stated = if result.class.is_empty() { result.file } else { result.class };
+    ResultAddresses { scopes: reader.path_readings(stated), names: without_arguments(result.name) }
 }

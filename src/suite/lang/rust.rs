@@ -1,95 +1,98 @@
 //! Rust: `#[test]` and its namesakes (`tokio::test`), rstest, test-case, proptest, and tests inside macros.
 
+use std::mem;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::suite::outline::CaseKind;
-use crate::suite::outline::body::{BodyVerdict, Vocabulary};
+use super::definition::{LanguageDefinition, OutlineReader};
+use super::naming::{LocatedTest, PackageManifest, ReportedName, ResultAddresses, Runners, TestAddress, join_titles};
+use super::scopes::ScopeReader;
+use crate::suite::outline::body::BodyVerdict;
 use crate::suite::outline::comments::Opener;
 use crate::suite::outline::draft::Declaration;
+use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::{NameList, is_word_char, simple_name};
+use crate::suite::outline::node::Node;
 use crate::suite::outline::reason::NotLive;
-use crate::suite::outline::syntax::{self, Node};
-use crate::suite::outline::title::Title;
-use crate::suite::outline::walk::{SyntaxRules, Walk};
+use crate::suite::outline::rules::{SyntaxRules, read_tree};
+use crate::suite::outline::syntax::{TreeGrammar, tree_grammar};
+use crate::suite::outline::title::{Piece, Title};
+use crate::suite::outline::vocabulary::Vocabulary;
+use crate::suite::outline::walk::Walk;
+use crate::suite::outline::{CaseKind, TestCase};
+use crate::text::split_path;
+
+pub static RUST: LanguageDefinition = LanguageDefinition {
+    name: "Rust",
+    extensions: &["rs"],
+    comment_mark: "//",
+    // Tests share a file with the code, whose comments say nothing of them.
+    header_ends_at_code: true,
+    reader: OutlineReader::Tree { grammar: GRAMMAR, read: read_tree::<RustRules> },
+    runners: Runners {
+        manifest: Some(PackageManifest { file_name: "Cargo.toml", package_name }),
+        ..Runners::new("Rust", test_addresses, result_addresses)
+    },
+};
+
+const GRAMMAR: TreeGrammar = tree_grammar!("rust", tree_sitter_rust::LANGUAGE, &KINDS);
+
+#[rustfmt::skip]
+const KINDS: NodeKinds = NodeKinds {
+    comments: &["line_comment", "block_comment"],
+    strings: &["raw_string_literal", "string_literal"],
+    string_text: &["string_content"],
+    escapes: &["escape_sequence"],
+    literals: &[
+        "unit_expression", "boolean_literal", "integer_literal", "float_literal", "char_literal", "string_content",
+        "escape_sequence", "token_tree", "parenthesized_expression", "unary_expression", "binary_expression", "block",
+    ],
+    plain_types: &["primitive_type"],
+    names: &["identifier", "type_identifier", "self"],
+    members: &["attribute", "field_expression", "scoped_identifier"],
+    name_wrappers: &["generic_function"],
+    calls: &["call_expression", "macro_invocation"],
+    type_arguments: &["type_arguments"],
+    argument_lists: &["arguments", "token_tree"],
+    macro_arguments: &["token_tree"],
+    sequences: &["await_expression", "block", "expression_statement", "parenthesized_expression", "source_file"],
+    prefixes: &["await_expression", "expression_statement", "unary_expression"],
+    returns: &["return_expression"],
+    no_ops: &["empty_statement"],
+    ..NodeKinds::NONE
+};
 
 const TESTS: NameList = NameList("test *_test rstest test_case test_matrix proptest quickcheck parameterized");
 const PARAMETERISERS: NameList = NameList("rstest test_case test_matrix parameterized");
+const RSTEST_CASES: NameList = NameList("case(* case::*");
 const NEVER_COMPILED: NameList = NameList("cfg(any()) cfg(false) cfg(FALSE) cfg(not(test))");
 const ALWAYS_IGNORED: NameList = NameList("cfg_attr(test,ignore* cfg_attr(all(),ignore* cfg_attr(true,ignore*");
+/// Macros from other files that are taken to declare a test, as in `check_test!(name, …)`.
+const TEST_MACROS: NameList = NameList("*test *tests test_*");
 
+/// What a Rust test looks like: `#[test] fn locks()`, perhaps inside a macro.
 #[derive(Default)]
-pub struct Rust {
+struct RustRules {
     /// Those seen since the last item. The grammar makes them its siblings.
-    attributes: Attributes,
+    attributes: ItemAttributes,
     /// The file's own macros that declare a test, and what that test is like.
-    macros: FxHashMap<String, BodyVerdict>,
+    test_macros: FxHashMap<String, BodyVerdict>,
 }
 
-#[derive(Default)]
-struct Attributes {
-    span: Option<Range<u32>>,
-    is_test: bool,
-    is_test_only: bool,
-    is_skipped: bool,
-    is_parameterised: bool,
-    /// In rstest, an `#[ignore]` is about the `#[case]` after it, if there is one.
-    skipped_cases: Vec<Range<u32>>,
-    has_live_case: bool,
-}
-
-impl Attributes {
-    /// `brackets` is the text from `[` to `]`.
-    fn add(&mut self, span: Range<u32>, brackets: &str) {
-        let text: String = brackets.split_whitespace().collect();
-        let text = text.trim_start_matches(['#', '!', '[']).trim_end_matches(']');
-        let name = simple_name(text.split('=').next().unwrap_or_default());
-        let applies_test = || arguments(text, "cfg_attr(").skip(1).any(|inner| TESTS.has(simple_name(inner)));
-        self.span = Some(self.span.as_ref().map_or(span.start, |all| all.start)..span.end);
-        self.is_test |= TESTS.has(name) || applies_test();
-        self.is_test_only |= text == "cfg(test)" || arguments(text, "cfg(all(").any(|inner| inner == "test");
-        self.is_skipped |= name == "ignore" || NEVER_COMPILED.has(text) || ALWAYS_IGNORED.has(text);
-        self.is_parameterised |= PARAMETERISERS.has(name);
-        if NameList("case(* case::*").has(text) {
-            self.has_live_case |= !self.is_skipped;
-            self.skipped_cases.extend(std::mem::take(&mut self.is_skipped).then_some(span));
-        }
-    }
-
-    fn apply(&self, found: &mut Declaration) {
-        found.head.start = self.span.as_ref().map_or(found.head.start, |span| span.start);
-        found.is_parameterised = self.is_parameterised;
-        found.skip_if(self.is_skipped || !(self.skipped_cases.is_empty() || self.has_live_case));
-    }
-}
-
-/// The outermost arguments after `opening`.
-fn arguments<'t>(attribute: &'t str, opening: &str) -> impl Iterator<Item = &'t str> {
-    let mut depth = 0;
-    attribute.strip_prefix(opening).unwrap_or_default().split(move |c| {
-        depth += i32::from(c == '(') - i32::from(c == ')');
-        depth < 0 || (depth == 0 && c == ',')
-    })
-}
-
-impl SyntaxRules for Rust {
+impl SyntaxRules for RustRules {
     const VOCABULARY: Vocabulary = Vocabulary {
-        skips: NameList::NONE,
-        skips_if: NameList::NONE,
-        assumptions: NameList::NONE,
         stubs: NameList("todo unimplemented panic unreachable"),
         idle: NameList(
             "println eprintln print eprint dbg Ok log.info log.debug log.warn tracing.info tracing.debug tracing.warn",
         ),
-        wrappers: NameList::NONE,
         assertions: NameList(
             "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne prop_assert prop_assert_eq prop_assert_ne",
         ),
-        matchers: NameList::NONE,
         constants: NameList("Some None vec matches"),
         packages: &["std.", "core.", "pretty_assertions."],
-        has_templates: false,
+        idle_imports: &["use super::*;"],
+        ..Vocabulary::BASIC
     };
 
     const LANDMARKS: &[&str] = &["/", "\""];
@@ -100,89 +103,114 @@ impl SyntaxRules for Rust {
     }
 
     fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
-        if self.attributes.span.as_ref().is_some_and(|span| node.start() < span.end) {
+        let is_inside_attribute = self.attributes.span.as_ref().is_some_and(|span| node.start() < span.end);
+        if is_inside_attribute {
             return;
         }
         if node.kind() == "attribute_item" {
-            return self.attributes.add(node.span(), node.text());
+            self.attributes.add(node.span(), node.text());
+            return;
         }
         if node.kind() == "expression_statement" && !walk.is_in_code() {
             // The attributes are for the macro inside.
             return;
         }
-        let attributes = std::mem::take(&mut self.attributes);
-        let is_test_code = attributes.is_test_only || (attributes.is_test && node.kind() == "function_item");
-        if let Some(span) = attributes.span.as_ref().filter(|_| is_test_code) {
-            walk.draft.test_code.push(span.start..node.end());
+
+        let attributes = mem::take(&mut self.attributes);
+        if attributes.is_test_only || (attributes.is_test && node.kind() == "function_item") {
+            walk.draft.test_code.push(attributes.start_or(node.start())..node.end());
         }
         match node.kind() {
-            "inner_attribute_item" => inner_attribute(node, walk),
+            "inner_attribute_item" => visit_inner_attribute(node, walk),
             _ if walk.is_in_code() => {}
-            "function_item" | "mod_item" => item(node, &attributes, walk),
-            "macro_invocation" => self.invocation(node, &attributes, walk),
-            "macro_definition" => {
-                let tests = tests_in_tokens(node, walk);
-                if let (Some(name), Some(first)) = (node.field("name"), tests.first()) {
-                    let is_live = tests.iter().any(|test| test.verdict == BodyVerdict::Live);
-                    self.macros.insert(name.text().to_owned(), if is_live { BodyVerdict::Live } else { first.verdict });
-                }
-                walk.draft.found.extend(tests);
-            }
+            "function_item" | "mod_item" => add_item(node, &attributes, walk),
+            "macro_invocation" => self.visit_macro_invocation(node, &attributes, walk),
+            "macro_definition" => self.visit_macro_definition(node, walk),
             _ => {}
         }
     }
 }
 
-impl Rust {
-    fn invocation<'a>(&self, node: Node<'a>, attributes: &Attributes, walk: &mut Walk<'a, '_>) {
-        let (Some(name), Some(tokens)) = (node.field("macro"), node.child("token_tree")) else { return };
-        let name = simple_name(name.text());
-        let mut tests = tests_in_tokens(tokens, walk);
-        if !tests.is_empty() {
-            tests.iter_mut().for_each(|test| test.skip_if(attributes.is_skipped));
-            if TESTS.has(name) {
-                // `proptest! { … }` groups its tests, and adds nothing to their names.
-                let head = node.start()..tokens.start();
-                let mut group = Declaration::new(CaseKind::Group, Title::default(), node.line(), head, node.end());
-                attributes.apply(&mut group);
-                walk.draft.test_code.push(group.head.clone());
-                walk.draft.found.push(group);
-            }
-            return walk.draft.found.extend(tests);
+impl RustRules {
+    fn visit_macro_definition(&mut self, node: Node<'_>, walk: &mut Walk<'_, '_>) {
+        let tests = tests_in_tokens(node, walk);
+        if let (Some(name), Some(first)) = (node.field("name"), tests.first()) {
+            let has_live_test = tests.iter().any(|test| test.verdict == BodyVerdict::Live);
+            let verdict = if has_live_test { BodyVerdict::Live } else { first.verdict };
+            self.test_macros.insert(name.text().to_owned(), verdict);
         }
-        // `check_test!(name, ...)` declares a test, though its definition is in another file.
-        let first = tokens.tokens().nth(1).filter(|first| first.kind() == "identifier");
-        let is_named_so = first.is_some() && NameList("*test *tests test_*").has(name);
-        if let Some(verdict) = self.macros.get(name).copied().or(is_named_so.then_some(BodyVerdict::Live)) {
-            let mut found = walk.call(CaseKind::Test, node, None, Some(tokens));
-            found.name = first.map_or_else(Title::any, |first| Title::plain(first.text()));
-            found.verdict = verdict;
-            attributes.apply(&mut found);
-            found.skip_if(tokens.text().contains("#[ignore"));
-            walk.add(found, None);
+        walk.draft.found.extend(tests);
+    }
+
+    fn visit_macro_invocation<'a>(&self, node: Node<'a>, attributes: &ItemAttributes, walk: &mut Walk<'a, '_>) {
+        let (Some(path), Some(tokens)) = (node.field("macro"), node.child("token_tree")) else { return };
+        let name = simple_name(path.text());
+        let tests = tests_in_tokens(tokens, walk);
+        if tests.is_empty() {
+            self.add_macro_test(node, name, tokens, attributes, walk);
+            return;
         }
+        if TESTS.has(name) {
+            // `proptest! { … }` groups its tests, and adds nothing to their names.
+            let head = node.start()..tokens.start();
+            let mut group = Declaration::new(CaseKind::Group, Title::default(), node.line(), head, node.end());
+            attributes.apply_to(&mut group);
+            walk.draft.test_code.push(group.head.clone());
+            walk.draft.found.push(group);
+        }
+        for mut test in tests {
+            test.skip_if(attributes.is_skipped);
+            walk.draft.found.push(test);
+        }
+    }
+
+    /// Adds the test that a call of the macro `name` declares, if it is known or named to declare one.
+    fn add_macro_test<'a>(
+        &self,
+        node: Node<'a>,
+        name: &str,
+        tokens: Node<'a>,
+        attributes: &ItemAttributes,
+        walk: &mut Walk<'a, '_>,
+    ) {
+        // The first token is the opening bracket.
+        let test_name = tokens.tokens().nth(1).filter(|token| token.kind() == "identifier");
+        let verdict = match self.test_macros.get(name) {
+            Some(&verdict) => verdict,
+            None if test_name.is_some() && TEST_MACROS.has(name) => BodyVerdict::Live,
+            None => return,
+        };
+        let mut test = walk.call(CaseKind::Test, node, None, Some(tokens));
+        test.name = test_name.map_or_else(Title::any, |name| Title::plain(name.text()));
+        test.verdict = verdict;
+        attributes.apply_to(&mut test);
+        test.skip_if(tokens.text().contains("#[ignore"));
+        walk.add(test, None);
     }
 }
 
-fn item<'a>(node: Node<'a>, attributes: &Attributes, walk: &mut Walk<'a, '_>) {
+/// Adds a function or a module.
+fn add_item<'a>(node: Node<'a>, attributes: &ItemAttributes, walk: &mut Walk<'a, '_>) {
     let (Some(name), Some(body)) = (node.field("name"), node.field("body")) else { return };
-    let kind = match node.kind() {
-        "mod_item" => CaseKind::Group,
-        _ if attributes.is_test => CaseKind::Test,
-        _ => CaseKind::Helper,
+    let kind = if node.kind() == "mod_item" {
+        CaseKind::Group
+    } else if attributes.is_test {
+        CaseKind::Test
+    } else {
+        CaseKind::Helper
     };
-    let mut found = walk.declaration(kind, node, name, Some(body));
-    found.is_tentative = !attributes.is_test_only;
-    let line = found.line;
-    walk.draft
-        .excluded
-        .extend(attributes.skipped_cases.iter().map(|case| (case.clone(), NotLive::SkippedCase { line })));
-    attributes.apply(&mut found);
-    walk.add(found, Some(body));
+    let mut item = walk.declaration(kind, node, name, Some(body));
+    item.is_tentative = !attributes.is_test_only;
+    attributes.apply_to(&mut item);
+    for case in &attributes.skipped_cases {
+        walk.draft.excluded.push((case.clone(), NotLive::SkippedCase { line: item.line }));
+    }
+    walk.add(item, Some(body));
 }
 
-fn inner_attribute(node: Node<'_>, walk: &mut Walk<'_, '_>) {
-    let mut attributes = Attributes::default();
+/// `#![cfg(test)]` and its like are about the module or file that they are in.
+fn visit_inner_attribute(node: Node<'_>, walk: &mut Walk<'_, '_>) {
+    let mut attributes = ItemAttributes::default();
     attributes.add(node.span(), node.text());
     if attributes.is_test_only {
         let module = walk.scope().map_or(0..u32::MAX, |scope| scope.head.start..scope.end);
@@ -193,42 +221,224 @@ fn inner_attribute(node: Node<'_>, walk: &mut Walk<'_, '_>) {
     }
 }
 
-/// The grammar does not parse what is in a macro, so look there for `#[test] fn name ... { ... }`.
+/// What the attributes on one item say of it.
+#[derive(Default)]
+struct ItemAttributes {
+    /// From the first of them to the last.
+    span: Option<Range<u32>>,
+    is_test: bool,
+    /// Whether the item is only compiled for tests.
+    is_test_only: bool,
+    is_skipped: bool,
+    is_parameterised: bool,
+    /// The `#[case]` attributes of rstest that are ignored.
+    skipped_cases: Vec<Range<u32>>,
+    has_live_case: bool,
+}
+
+impl ItemAttributes {
+    /// Takes in one more attribute, whose text has its brackets.
+    fn add(&mut self, span: Range<u32>, text: &str) {
+        let without_spaces: String = text.split_whitespace().collect();
+        let attribute = without_spaces.trim_start_matches(['#', '!', '[']).trim_end_matches(']');
+        let name = simple_name(attribute.split('=').next().unwrap_or_default());
+        self.span = Some(self.start_or(span.start)..span.end);
+        self.is_test |= TESTS.has(name) || applies_test_attribute(attribute);
+        self.is_test_only |= requires_test_build(attribute);
+        self.is_skipped |= name == "ignore" || NEVER_COMPILED.has(attribute) || ALWAYS_IGNORED.has(attribute);
+        self.is_parameterised |= PARAMETERISERS.has(name);
+
+        // In rstest, an `#[ignore]` is about the `#[case]` after it, if there is one.
+        if RSTEST_CASES.has(attribute) {
+            if self.is_skipped {
+                self.skipped_cases.push(span);
+            } else {
+                self.has_live_case = true;
+            }
+            self.is_skipped = false;
+        }
+    }
+
+    /// Where the first attribute starts, or `fallback` if there is none.
+    fn start_or(&self, fallback: u32) -> u32 {
+        self.span.as_ref().map_or(fallback, |span| span.start)
+    }
+
+    fn apply_to(&self, item: &mut Declaration) {
+        item.head.start = self.start_or(item.head.start);
+        item.is_parameterised = self.is_parameterised;
+        let has_only_skipped_cases = !self.skipped_cases.is_empty() && !self.has_live_case;
+        item.skip_if(self.is_skipped || has_only_skipped_cases);
+    }
+}
+
+/// Whether `attribute` is like `cfg_attr(unix,test)`.
+fn applies_test_attribute(attribute: &str) -> bool {
+    let Some(rest) = attribute.strip_prefix("cfg_attr(") else { return false };
+    split_arguments(rest).skip(1).any(|applied| TESTS.has(simple_name(applied)))
+}
+
+/// Whether `attribute` is `cfg(test)`, or like `cfg(all(unix,test))`.
+fn requires_test_build(attribute: &str) -> bool {
+    match attribute.strip_prefix("cfg(all(") {
+        Some(rest) => split_arguments(rest).any(|condition| condition == "test"),
+        None => attribute == "cfg(test)",
+    }
+}
+
+/// Splits what follows an opening bracket at the commas that are in no further bracket.
+fn split_arguments(text: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    text.split(move |c| {
+        match c {
+            '(' => depth += 1,
+            ')' => depth -= 1,
+            _ => {}
+        }
+        depth < 0 || (depth == 0 && c == ',')
+    })
+}
+
+/// A bracketed run of a macro's tokens that is yet to be searched for tests.
+struct PendingTokens<'a> {
+    tree: Node<'a>,
+    /// Whether an item around it is skipped.
+    is_skipped: bool,
+}
+
+/// The grammar does not parse what is in a macro, so this looks there for `#[test] fn name … { … }`.
 fn tests_in_tokens(outermost: Node<'_>, walk: &mut Walk<'_, '_>) -> Vec<Declaration> {
     let mut tests = Vec::new();
-    let mut pending = vec![(outermost, false)];
-    while let Some((tree, is_skipped)) = pending.pop() {
-        let mut attributes = Attributes { is_skipped, ..Attributes::default() };
-        let (mut previous, mut name): (Option<Node<'_>>, Option<Node<'_>>) = (None, None);
+    let mut pending = vec![PendingTokens { tree: outermost, is_skipped: false }];
+    while let Some(PendingTokens { tree, is_skipped }) = pending.pop() {
+        let mut attributes = ItemAttributes { is_skipped, ..ItemAttributes::default() };
+        let mut function_name: Option<Node<'_>> = None;
+        let mut previous: Option<Node<'_>> = None;
         for token in tree.tokens() {
-            let before = previous.replace(token);
-            if let Some(hash) = before.filter(|before| before.text() == "#" && token.text().starts_with('[')) {
-                attributes.add(hash.start()..token.end(), token.text());
-            } else if before.is_some_and(|before| before.text() == "fn") {
-                name = name.or(Some(token));
-            } else if token.text().starts_with('{') && token.kind() == "token_tree" || token.text() == ";" {
-                let span = attributes.span.as_ref().map_or(token.start(), |span| span.start)..token.end();
-                walk.draft.test_code.extend((attributes.is_test || attributes.is_test_only).then_some(span));
-                match name.take().filter(|_| attributes.is_test) {
-                    Some(name) => tests.push(test_in_tokens(name, token, &attributes)),
-                    None => pending.push((token, attributes.is_skipped)),
+            match previous {
+                Some(hash) if hash.text() == "#" && token.text().starts_with('[') => {
+                    attributes.add(hash.start()..token.end(), token.text());
                 }
-                attributes = Attributes { is_skipped, ..Attributes::default() };
-            } else if name.is_none() && matches!(token.kind(), "token_tree" | "token_repetition" | "macro_rule") {
-                pending.push((token, is_skipped));
+                Some(keyword) if keyword.text() == "fn" => {
+                    function_name.get_or_insert(token);
+                }
+                _ if ends_item(token) => {
+                    if attributes.is_test || attributes.is_test_only {
+                        walk.draft.test_code.push(attributes.start_or(token.start())..token.end());
+                    }
+                    match function_name.take() {
+                        Some(name) if attributes.is_test => tests.push(test_in_tokens(name, token, &attributes)),
+                        _ => pending.push(PendingTokens { tree: token, is_skipped: attributes.is_skipped }),
+                    }
+                    attributes = ItemAttributes { is_skipped, ..ItemAttributes::default() };
+                }
+                _ if function_name.is_none() && holds_tokens(token) => {
+                    pending.push(PendingTokens { tree: token, is_skipped });
+                }
+                _ => {}
             }
+            previous = Some(token);
         }
     }
     tests
 }
 
-fn test_in_tokens(name: Node<'_>, body: Node<'_>, attributes: &Attributes) -> Declaration {
-    let is_literal = name.text().chars().all(|c| is_word_char(c) && c != '$');
-    let title = if is_literal { Title::plain(name.text()) } else { Title::any() };
-    let mut found = Declaration::new(CaseKind::Test, title, name.line(), name.start()..body.start(), body.end());
-    if let Ok(tree) = syntax::parse(body.text(), &tree_sitter_rust::LANGUAGE.into()) {
-        found.verdict = Rust::VOCABULARY.judge(Node::new(tree.root_node(), body.text()));
+/// Whether `token` is a block or a `;`.
+fn ends_item(token: Node<'_>) -> bool {
+    (token.kind() == "token_tree" && token.text().starts_with('{')) || token.text() == ";"
+}
+
+fn holds_tokens(token: Node<'_>) -> bool {
+    matches!(token.kind(), "token_tree" | "token_repetition" | "macro_rule")
+}
+
+fn test_in_tokens(name: Node<'_>, body: Node<'_>, attributes: &ItemAttributes) -> Declaration {
+    let is_spelt_out = name.text().chars().all(|c| is_word_char(c) && c != '$');
+    let title = if is_spelt_out { Title::plain(name.text()) } else { Title::any() };
+    let mut test = Declaration::new(CaseKind::Test, title, name.line(), name.start()..body.start(), body.end());
+    // Parsed by itself, the body is code and not only tokens.
+    if let Ok(tree) = GRAMMAR.parse(body.text()) {
+        test.verdict = RustRules::VOCABULARY.judge(Node::new(tree.root_node(), body.text(), GRAMMAR.kinds));
     }
-    attributes.apply(&mut found);
-    found
+    attributes.apply_to(&mut test);
+    test
+}
+
+/// A Cargo target that a file may be part of, and the way from the target's root to the file.
+struct TargetModule<'a> {
+    /// `src` stands for the library or any binary, and `*` for any integration test, bench or example.
+    target: String,
+    modules: &'a [&'a str],
+}
+
+/// The scope is the crate and the target, and the name is the module path, as in `login::tests::locks`.
+fn test_addresses(test: &LocatedTest<'_>, _: &ScopeReader) -> Vec<TestAddress> {
+    let mut lineage: Vec<&TestCase> = test.groups().iter().copied().filter(|group| !group.title.0.is_empty()).collect();
+    lineage.push(test.case());
+    let path_parts: Vec<&str> = test.path_in_package().trim_end_matches(".rs").split('/').collect();
+
+    let mut addresses = Vec::new();
+    for TargetModule { target, modules } in target_modules(&path_parts) {
+        let scopes = vec![target_scope(&test.package.name, &target), String::new()];
+        let named_modules = modules.iter().filter(|module| !matches!(**module, "mod" | "lib" | "main"));
+        let mut name: Vec<Piece> = named_modules.map(|module| Piece::Text(format!("{module}::"))).collect();
+        name.extend(join_titles(&lineage, "::"));
+        if test.case().is_parameterised {
+            // It may also be a module, with a test for each case.
+            addresses.push(TestAddress { scopes: scopes.clone(), name: name.clone() });
+            name.extend([Piece::Text("::".to_owned()), Piece::Any]);
+        }
+        addresses.push(TestAddress { scopes, name });
+    }
+    addresses
+}
+
+/// Where Cargo's conventions put the file whose path, without `.rs`, has these parts.
+fn target_modules<'a>(path_parts: &'a [&'a str]) -> Vec<TargetModule<'a>> {
+    let top_folder = path_parts.iter().position(|part| matches!(*part, "src" | "tests" | "benches" | "examples"));
+    let from_top = &path_parts[top_folder.unwrap_or(0)..];
+    match from_top {
+        ["src", "bin", binary, modules @ ..] => vec![TargetModule { target: format!("bin/{binary}"), modules }],
+        ["src", root @ ("lib" | "main")] => vec![TargetModule { target: format!("src/{root}"), modules: &[] }],
+        ["src", modules @ ..] => vec![TargetModule { target: "src".to_owned(), modules }],
+        // `tests/login.rs` is a target of its own, or a module of another.
+        [_, target, modules @ ..] => vec![
+            TargetModule { target: (*target).to_owned(), modules },
+            TargetModule { target: "*".to_owned(), modules: &from_top[1..] },
+        ],
+        _ => vec![TargetModule { target: "src".to_owned(), modules: path_parts }],
+    }
+}
+
+fn target_scope(package: &str, target: &str) -> String {
+    format!("{package}/{target}").replace('-', "_")
+}
+
+/// nextest's class is `package` for a library, `package::bin/name` for a binary, and `package::name` for other tests.
+fn result_addresses(result: ReportedName<'_>, _: &ScopeReader) -> ResultAddresses {
+    let names = vec![result.name.to_owned()];
+    if result.class.is_empty() {
+        return ResultAddresses { scopes: vec![String::new()], names };
+    }
+    let (package, target) = result.class.split_once("::").unwrap_or((result.class, ""));
+    let targets: &[&str] = if target.is_empty() {
+        &["src/lib", "src"]
+    } else if target.starts_with("bin/") {
+        &[target, "src/main", "src"]
+    } else {
+        &[split_path(target).1, "*"]
+    };
+    let mut scopes = Vec::new();
+    // A test with no `Cargo.toml` above it is listed under no package.
+    for package in [package, ""] {
+        scopes.extend(targets.iter().map(|target| target_scope(package, target)));
+    }
+    ResultAddresses { scopes, names }
+}
+
+fn package_name(cargo_toml: &str) -> Option<&str> {
+    let from_package = cargo_toml.lines().map(str::trim).skip_while(|line| !line.starts_with("[package]"));
+    let mut table = from_package.skip(1).take_while(|line| !line.starts_with('['));
+    let value = table.find_map(|line| line.strip_prefix("name")?.trim_start().strip_prefix('='))?;
+    value.split(['"', '\'']).nth(1)
 }

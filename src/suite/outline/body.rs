@@ -1,53 +1,41 @@
 //! Whether a test's body does anything. Whatever is not known to do nothing is real code.
 
-use super::chain::{self, Chain};
+use super::chain::Chain;
 use super::literal::is_literal;
-use super::names::NameList;
-use super::syntax::Node;
+use super::node::{Node, SearchStep};
+use super::vocabulary::Vocabulary;
 
-/// What a language's calls mean. The first six lists hold whole dotted paths; the rest, single names.
-pub struct Vocabulary {
-    pub skips: NameList,
-    /// Skips unless the first argument is a condition.
-    pub skips_if: NameList,
-    /// Skips if the first argument is false.
-    pub assumptions: NameList,
-    /// Ends the test, and stands in for code yet to be written.
-    pub stubs: NameList,
-    /// Prints, or only sets up the runner.
-    pub idle: NameList,
-    /// Runs its last argument.
-    pub wrappers: NameList,
-    /// Starts an assertion. There are no patterns here or in `matchers`: a project's own `assertParses` is real code.
-    pub assertions: NameList,
-    /// Continues an assertion.
-    pub matchers: NameList,
-    /// Is as good as a literal in an assertion's arguments.
-    pub constants: NameList,
-    /// What may stand before any of these names, each with its final dot.
-    pub packages: &'static [&'static str],
-    /// Whether `$name` in a string is code, which the grammar leaves as text.
-    pub has_templates: bool,
-}
-
+/// What a test's own code and marks say of it, before the groups around it have a say.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BodyVerdict {
     Live,
     Skipped,
+    /// It does nothing, or only prints.
     Empty,
+    /// It is parameterised, and has no row to run.
     NoCases,
+    /// It asserts only on literals, as `expect(1).toBe(1)` does.
     Vacuous,
     /// It does nothing but run subtests, none of them live.
     HollowSubtests,
 }
 
+/// What running one statement does.
 enum Effect<'a> {
     Nothing,
     AssertsLiterals,
     Skips,
+    /// Nothing after it runs.
     Ends,
+    /// It does whatever the code inside it does.
     Runs(Node<'a>),
     Real,
+}
+
+/// What a test has yet to do, as its body is read.
+enum BodyStep<'a> {
+    Run(Node<'a>),
+    Return,
 }
 
 impl Vocabulary {
@@ -55,47 +43,54 @@ impl Vocabulary {
         self.judge_with(body, None)
     }
 
-    /// `tester` is the parameter that the runner passes, and that the lists call `t`.
+    /// `tester` is the parameter that the runner passes to the test, which the vocabulary calls `t`.
     pub fn judge_with<'a>(&'a self, body: Node<'a>, tester: Option<&'a str>) -> BodyVerdict {
-        Judge { words: self, tester }.verdict(body)
+        BodyJudge { vocabulary: self, tester }.verdict(body)
     }
 
     /// Whether `body` calls real code anywhere but at the ascending offsets in `subtests`.
     pub fn works_beside(&self, body: Node<'_>, subtests: &[u32]) -> bool {
-        let judge = Judge { words: self, tester: None };
-        body.any(|node| {
-            node.is_call().then(|| {
-                subtests.binary_search(&node.start()).is_err()
-                    && matches!(judge.effect(node), Effect::Real | Effect::Runs(_))
-            })
+        let judge = BodyJudge { vocabulary: self, tester: None };
+        body.search(|node| {
+            if !node.is_call() {
+                return SearchStep::TryChildren;
+            }
+            let is_subtest = subtests.binary_search(&node.start()).is_ok();
+            if !is_subtest && matches!(judge.effect(node), Effect::Real | Effect::Runs(_)) {
+                SearchStep::Found
+            } else {
+                SearchStep::SkipChildren
+            }
         })
     }
 }
 
-struct Judge<'a> {
-    words: &'a Vocabulary,
+/// Reads one test's body in the order that it would run.
+struct BodyJudge<'a> {
+    vocabulary: &'a Vocabulary,
+    /// The test's own name for what the vocabulary calls `t`.
     tester: Option<&'a str>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> BodyJudge<'a> {
     fn verdict(&self, body: Node<'a>) -> BodyVerdict {
         let mut verdict = BodyVerdict::Empty;
-        // `None` marks where a `return` ends the test.
-        let mut pending = vec![Some(body)];
-        while let Some(Some(node)) = pending.pop() {
-            let is_return = matches!(node.kind(), "return" | "return_statement" | "return_expression");
-            if is_return || node.is_sequence() {
-                pending.extend(is_return.then_some(None));
-                let label = node.field("label").map(Node::start);
-                let from = pending.len();
-                pending.extend(node.children().filter(|child| Some(child.start()) != label).map(Some));
-                pending[from..].reverse();
+        let mut pending = vec![BodyStep::Run(body)];
+        while let Some(BodyStep::Run(node)) = pending.pop() {
+            if node.is_one_of(node.kinds().returns) {
+                // What is returned still runs, so it goes on top.
+                pending.push(BodyStep::Return);
+                push_children(node, &mut pending);
+                continue;
+            }
+            if node.is_sequence() {
+                push_children(node, &mut pending);
                 continue;
             }
             match self.effect(node) {
                 Effect::Nothing => {}
                 Effect::AssertsLiterals => verdict = BodyVerdict::Vacuous,
-                Effect::Runs(inner) => pending.push(Some(inner)),
+                Effect::Runs(inner) => pending.push(BodyStep::Run(inner)),
                 Effect::Skips => return BodyVerdict::Skipped,
                 Effect::Ends => break,
                 Effect::Real => return BodyVerdict::Live,
@@ -105,35 +100,89 @@ impl<'a> Judge<'a> {
     }
 
     fn effect(&self, statement: Node<'a>) -> Effect<'a> {
-        let is_literal = |node| is_literal(self.words, node);
-        match statement.kind() {
-            "pass_statement" | "empty_statement" | "debugger_statement" | "block_parameters" | "lambda_parameters" => {
-                Effect::Nothing
-            }
-            "import_statement" | "use_declaration" if IDLE_IMPORTS.contains(&statement.text()) => Effect::Nothing,
-            // The message is only read when the assertion fails.
-            "assert_statement" if statement.first().is_some_and(is_literal) => Effect::AssertsLiterals,
-            "if_statement" if self.fails_on_literals(statement) => Effect::AssertsLiterals,
-            "if_statement" | "if_modifier" => branch_taken(statement),
-            "next" => Effect::Ends,
-            "raise_statement" | "throw_statement" | "throw_expression" => match statement.first() {
-                Some(thrown) if self.words.skips.has(&self.call(thrown).path()) => Effect::Skips,
-                _ => Effect::Ends,
-            },
-            _ if statement.is_closure() => Effect::Real,
-            kind if statement.is_call() || chain::is_name(kind) || chain::is_member(kind) => {
-                self.effect_of_call(&self.call(statement))
-            }
-            _ if is_literal(statement) => Effect::Nothing,
+        let kinds = statement.kinds();
+        if statement.is_chain() {
+            self.effect_of_call(&self.known_call(statement))
+        } else if statement.is_one_of(kinds.no_ops) || self.vocabulary.idle_imports.contains(&statement.text()) {
+            Effect::Nothing
+        } else if statement.is_one_of(kinds.asserts) {
+            self.effect_of_assert(statement)
+        } else if statement.is_one_of(kinds.ifs) {
+            self.effect_of_if(statement)
+        } else if statement.is_one_of(kinds.block_exits) {
+            Effect::Ends
+        } else if statement.is_one_of(kinds.throws) {
+            self.effect_of_throw(statement)
+        } else if !statement.is_closure() && self.is_literal(statement) {
+            Effect::Nothing
+        } else {
+            Effect::Real
+        }
+    }
+
+    fn effect_of_call(&self, call: &Chain<'a>) -> Effect<'a> {
+        let vocabulary = self.vocabulary;
+        let path = call.path();
+        if self.always_skips(call, &path) {
+            return Effect::Skips;
+        }
+        if vocabulary.stubs.has(&path) && !self.has_call_in_operands(call) {
+            return Effect::Ends;
+        }
+        let is_idle = vocabulary.idle.has(&path) || vocabulary.skips_if.has(&path);
+        if is_idle && !self.has_call_in_operands(call) {
+            return Effect::Nothing;
+        }
+        if let Some(&wrapped) = call.arguments().last()
+            && vocabulary.wrappers.has(&path)
+        {
+            return Effect::Runs(wrapped.field("body").unwrap_or(wrapped));
+        }
+        if self.is_assertion(call) && call.operands().all(|operand| self.is_literal(operand)) {
+            return Effect::AssertsLiterals;
+        }
+        Effect::Real
+    }
+
+    /// Only the condition counts, since the message is not read unless the assertion fails.
+    fn effect_of_assert(&self, statement: Node<'a>) -> Effect<'a> {
+        match statement.first() {
+            Some(condition) if self.is_literal(condition) => Effect::AssertsLiterals,
             _ => Effect::Real,
         }
     }
 
-    /// A call under the names that the vocabulary knows.
-    fn call(&self, node: Node<'a>) -> Chain<'a> {
+    /// An `if` is real code unless it has one branch and a constant condition.
+    fn effect_of_if(&self, statement: Node<'a>) -> Effect<'a> {
+        let has_one_branch = statement.children().count() == 2;
+        if !has_one_branch {
+            return Effect::Real;
+        }
+        let Some(condition) = statement.field("condition") else { return Effect::Real };
+        let consequence = statement.field("consequence");
+        // `if 1 != 1 { t.Fatal() }` is how Go asserts.
+        if self.is_literal(condition) && consequence.is_some_and(|block| self.only_fails(block)) {
+            return Effect::AssertsLiterals;
+        }
+        match consequence.or_else(|| statement.field("body")) {
+            Some(branch) if condition.is_true() => Effect::Runs(branch),
+            Some(_) if condition.is_false() => Effect::Nothing,
+            _ => Effect::Real,
+        }
+    }
+
+    fn effect_of_throw(&self, statement: Node<'a>) -> Effect<'a> {
+        match statement.first() {
+            Some(thrown) if self.vocabulary.skips.has(&self.known_call(thrown).path()) => Effect::Skips,
+            _ => Effect::Ends,
+        }
+    }
+
+    /// A call as the vocabulary would spell it: without its package, and with `t` for the tester.
+    fn known_call(&self, node: Node<'a>) -> Chain<'a> {
         let mut call = Chain::of(node);
         let path = call.path();
-        if let Some(package) = self.words.packages.iter().find(|package| path.starts_with(**package)) {
+        if let Some(package) = self.vocabulary.packages.iter().find(|package| path.starts_with(**package)) {
             call.links.drain(..package.matches('.').count());
         }
         if let [first, _, ..] = &mut call.links[..]
@@ -144,62 +193,72 @@ impl<'a> Judge<'a> {
         call
     }
 
-    fn effect_of_call(&self, call: &Chain<'a>) -> Effect<'a> {
-        let (words, path) = (self.words, call.path());
-        let first = call.arguments().first();
-        let calls_nothing = || !call.operands().any(|operand| operand.any(|node| makes_call(node).then_some(true)));
-        if words.skips.has(&path)
-            || (words.skips_if.has(&path) && first.is_none_or(|condition| condition.is_set()))
-            || (words.assumptions.has(&path) && first.is_some_and(|condition| condition.is_false()))
-        {
-            Effect::Skips
-        } else if words.stubs.has(&path) && calls_nothing() {
-            Effect::Ends
-        } else if (words.idle.has(&path) || words.skips_if.has(&path)) && calls_nothing() {
-            Effect::Nothing
-        } else if let Some(&last) = call.arguments().last().filter(|_| words.wrappers.has(&path)) {
-            Effect::Runs(last.field("body").unwrap_or(last))
-        } else if self.is_assertion(call) && call.operands().all(|operand| is_literal(self.words, operand)) {
-            Effect::AssertsLiterals
-        } else {
-            Effect::Real
-        }
+    fn always_skips(&self, call: &Chain<'a>, path: &str) -> bool {
+        let vocabulary = self.vocabulary;
+        let condition = call.arguments().first().copied();
+        vocabulary.skips.has(path)
+            || (vocabulary.skips_if.has(path) && condition.is_none_or(Node::is_set))
+            || (vocabulary.assumptions.has(path) && condition.is_some_and(Node::is_false))
     }
 
-    /// `if 1 != 1 { t.Fatal() }`, which is how Go asserts.
-    fn fails_on_literals(&self, statement: Node<'a>) -> bool {
-        let does_more_than_fail =
-            |node: Node<'a>| (!node.is_sequence()).then(|| !self.words.stubs.has(&self.call(node).path()));
-        statement.children().count() == 2
-            && statement.field("condition").is_some_and(|condition| is_literal(self.words, condition))
-            && statement.field("consequence").is_some_and(|block| !block.any(does_more_than_fail))
+    /// Whether every statement of `block` is one that fails the test.
+    fn only_fails(&self, block: Node<'a>) -> bool {
+        let does_more = block.search(|node| {
+            if node.is_sequence() {
+                SearchStep::TryChildren
+            } else if self.vocabulary.stubs.has(&self.known_call(node).path()) {
+                SearchStep::SkipChildren
+            } else {
+                SearchStep::Found
+            }
+        });
+        !does_more
     }
 
     fn is_assertion(&self, call: &Chain<'_>) -> bool {
-        let (words, mut names) = (self.words, call.links.iter().map(|link| link.name));
-        let starts = |name| words.assertions.has(name) || words.constants.has(name);
-        (call.root.is_some() || names.next().is_some_and(starts)) && names.all(|name| words.matchers.has(name))
+        let vocabulary = self.vocabulary;
+        let mut names = call.links.iter().map(|link| link.name);
+        // In `1.should.equal(1)`, the root takes the place of `expect(1)`.
+        if call.root.is_none() {
+            let Some(first) = names.next() else { return false };
+            if !vocabulary.assertions.has(first) && !vocabulary.constants.has(first) {
+                return false;
+            }
+        }
+        names.all(|name| vocabulary.matchers.has(name))
+    }
+
+    /// Whether real code may run in the arguments of `call`, as in `print(lock())`.
+    fn has_call_in_operands(&self, call: &Chain<'a>) -> bool {
+        call.operands().any(|operand| {
+            operand.search(|node| if self.may_call(node) { SearchStep::Found } else { SearchStep::TryChildren })
+        })
+    }
+
+    fn may_call(&self, node: Node<'a>) -> bool {
+        if node.is_call() {
+            return !self.formats_message(&Chain::of(node));
+        }
+        // Inside a Rust macro, brackets are all there is to see of a call.
+        node.is_one_of(node.kinds().macro_arguments)
+    }
+
+    fn formats_message(&self, call: &Chain<'_>) -> bool {
+        match call.root {
+            Some(root) => root.is_string() && call.path() == ".format",
+            None => self.vocabulary.formatters.has(&call.path()),
+        }
+    }
+
+    fn is_literal(&self, expression: Node<'_>) -> bool {
+        is_literal(self.vocabulary, expression)
     }
 }
 
-/// Any other import may be what a test is there to try.
-const IDLE_IMPORTS: [&str; 3] = ["import pytest", "import unittest", "use super::*;"];
-
-/// What an `if` with no other branch does, where its condition is a constant.
-fn branch_taken(statement: Node<'_>) -> Effect<'_> {
-    let branch = statement.field("consequence").or_else(|| statement.field("body"));
-    match statement.field("condition").zip(branch).filter(|_| statement.children().count() == 2) {
-        Some((condition, branch)) if condition.is_true() => Effect::Runs(branch),
-        Some((condition, _)) if condition.is_false() => Effect::Nothing,
-        _ => Effect::Real,
-    }
-}
-
-/// Inside a Rust macro, brackets are all there is to see of a call. Formatting a message is none.
-fn makes_call(node: Node<'_>) -> bool {
-    let formats = |call: Chain<'_>| match call.root {
-        Some(root) => root.is_string() && call.path() == ".format",
-        None => NameList("String.format string.Format fmt.Sprintf JSON.stringify").has(&call.path()),
-    };
-    (node.is_call() && !formats(Chain::of(node))) || node.kind() == "token_tree"
+/// Pushes the children of `node` so that the first is popped first. The label of `return@label` is not code.
+fn push_children<'a>(node: Node<'a>, pending: &mut Vec<BodyStep<'a>>) {
+    let label_start = node.field("label").map(Node::start);
+    let first_pushed = pending.len();
+    pending.extend(node.children().filter(|child| Some(child.start()) != label_start).map(BodyStep::Run));
+    pending[first_pushed..].reverse();
 }

@@ -1,13 +1,16 @@
 //! A call such as `expect(a).not.toBe(b)` as a flat list, the same in every grammar.
 
-use super::syntax::Node;
+use super::names::simple_name;
+use super::node::Node;
 
+/// An expression as the names that it strings together. `expect(a).not.toBe(b)` has three links.
 pub struct Chain<'a> {
-    /// What the first link hangs on, if that is not a name.
+    /// What the first link hangs on, if that is not a name: the string of `"a".length`.
     pub root: Option<Node<'a>>,
     pub links: Vec<Link<'a>>,
 }
 
+/// One name in a chain, with the arguments that it is called with: `toBe(b)`.
 pub struct Link<'a> {
     /// Empty for a call of what the link before returned.
     pub name: &'a str,
@@ -20,41 +23,50 @@ impl<'a> Link<'a> {
         self.arguments.as_deref().unwrap_or_default()
     }
 
+    pub fn first_argument(&self) -> Option<Node<'a>> {
+        self.arguments().first().copied()
+    }
+
+    /// The value of the keyword argument called `name`.
     pub fn option(&self, name: &str) -> Option<Node<'a>> {
-        self.arguments().iter().filter_map(|node| node.keyword()).find(|(key, _)| *key == name).map(|(_, value)| value)
+        let mut keywords = self.arguments().iter().filter_map(|argument| argument.keyword());
+        keywords.find(|(key, _)| *key == name).map(|(_, value)| value)
     }
 }
 
 impl<'a> Chain<'a> {
     pub fn of(expression: Node<'a>) -> Self {
+        let kinds = expression.kinds();
         let mut chain = Self { root: None, links: Vec::new() };
-        // The arguments of a call whose name is still to come, and whether they are just a Kotlin block.
-        let (mut arguments, mut is_block): (Option<Vec<Node<'a>>>, bool) = (None, false);
+        // The tree has the last link on top, so a call's arguments are met before its name.
+        let mut waiting_arguments: Option<Vec<Node<'a>>> = None;
+        let mut only_a_block_waits = false;
         let mut next = Some(expression);
         while let Some(node) = next.take() {
             if node.is_call() {
-                let block = arguments.take_if(|_| is_block).unwrap_or_default();
-                chain.push_unnamed(arguments.take());
-                let (callee, name, mut own) = split_call(node);
-                is_block = node.kind() == "call_expression" && own.len() == 1 && own[0].kind() == "lambda_literal";
-                own.extend(block);
-                match name {
-                    Some(name) => chain.links.push(Link { name: name.text(), arguments: Some(own) }),
-                    None => arguments = Some(own),
+                let mut call = CallParts::of(node);
+                let has_only_a_block = call.has_only_a_trailing_block();
+                match waiting_arguments.take() {
+                    // `f(a) { b }` is one call, though the grammar nests two.
+                    Some(block) if only_a_block_waits => call.arguments.extend(block),
+                    arguments => chain.push_unnamed(arguments),
                 }
-                next = callee;
-            } else if is_name(node.kind()) {
-                chain.links.push(Link { name: node.text(), arguments: arguments.take() });
-            } else if is_member(node.kind()) {
-                let mut parts = node.children();
-                let (first, last) = (parts.next(), parts.last());
-                let name = last.or(first).map_or("", |name| super::names::simple_name(name.text()));
-                chain.links.push(Link { name, arguments: arguments.take() });
-                next = last.and(first);
-            } else if matches!(node.kind(), "generic_name" | "generic_function" | "non_null_expression") {
+                only_a_block_waits = has_only_a_block;
+                match call.method {
+                    Some(method) => chain.links.push(Link { name: method.text(), arguments: Some(call.arguments) }),
+                    None => waiting_arguments = Some(call.arguments),
+                }
+                next = call.callee;
+            } else if node.is_one_of(kinds.names) {
+                chain.links.push(Link { name: node.text(), arguments: waiting_arguments.take() });
+            } else if node.is_one_of(kinds.members) {
+                let (owner, name) = split_member(node);
+                chain.links.push(Link { name, arguments: waiting_arguments.take() });
+                next = owner;
+            } else if node.is_one_of(kinds.name_wrappers) {
                 next = node.first();
             } else {
-                chain.push_unnamed(arguments.take());
+                chain.push_unnamed(waiting_arguments.take());
                 chain.root = Some(node);
             }
         }
@@ -62,10 +74,21 @@ impl<'a> Chain<'a> {
         chain
     }
 
-    /// The names, joined by dots.
+    /// The names, joined by dots. A root has no name, so `"a".format()` gives `.format`.
     pub fn path(&self) -> String {
-        let names = self.root.map(|_| "").into_iter().chain(self.links.iter().map(|link| link.name));
-        names.collect::<Vec<_>>().join(".")
+        let mut path = String::new();
+        for (index, link) in self.links.iter().enumerate() {
+            if index > 0 || self.root.is_some() {
+                path.push('.');
+            }
+            path.push_str(link.name);
+        }
+        path
+    }
+
+    /// The name of the last link, or nothing if there is none.
+    pub fn last_name(&self) -> &'a str {
+        self.links.last().map_or("", |link| link.name)
     }
 
     /// The arguments of the last link.
@@ -75,7 +98,8 @@ impl<'a> Chain<'a> {
 
     /// Every expression that the names are applied to.
     pub fn operands(&self) -> impl Iterator<Item = Node<'a>> {
-        self.root.into_iter().chain(self.links.iter().flat_map(Link::arguments).copied())
+        let arguments = self.links.iter().flat_map(Link::arguments);
+        self.root.iter().chain(arguments).copied()
     }
 
     fn push_unnamed(&mut self, arguments: Option<Vec<Node<'a>>>) {
@@ -87,50 +111,74 @@ impl<'a> Chain<'a> {
 
 /// The members of an argument list, out of the wrappers that some grammars give them.
 pub fn arguments(list: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    list.children().map(|node| {
-        let is_wrapper = matches!(node.kind(), "argument" | "value_argument" | "attribute_argument");
-        if is_wrapper && node.keyword().is_none() { node.first().unwrap_or(node) } else { node }
-    })
+    list.children().map(unwrap_argument)
 }
 
-pub fn is_name(kind: &str) -> bool {
-    matches!(kind, "identifier" | "type_identifier" | "global_variable" | "constant" | "this" | "self")
-}
-
-pub fn is_member(kind: &str) -> bool {
-    matches!(
-        kind,
-        "attribute"
-            | "field_access"
-            | "field_expression"
-            | "member_access_expression"
-            | "member_expression"
-            | "navigation_expression"
-            | "scope_resolution"
-            | "scoped_identifier"
-            | "selector_expression"
-    )
-}
-
-/// What is called or receives the call, the method's name where the grammar keeps it apart, and the arguments.
-fn split_call(call: Node<'_>) -> (Option<Node<'_>>, Option<Node<'_>>, Vec<Node<'_>>) {
-    let mut parts = call.children();
-    if call.kind() == "infix_expression" {
-        return (parts.next(), parts.next(), parts.collect());
+/// A keyword argument stays in its wrapper, which holds its name.
+fn unwrap_argument(argument: Node<'_>) -> Node<'_> {
+    if argument.is_one_of(argument.kinds().argument_wrappers) && argument.keyword().is_none() {
+        return argument.first().unwrap_or(argument);
     }
-    if let Some(name) = call.field("method").or_else(|| call.field("name")) {
-        let own = call.field("arguments").into_iter().flat_map(arguments).chain(call.field("block"));
-        return (call.field("receiver").or_else(|| call.field("object")), Some(name), own.collect());
+    argument
+}
+
+/// `a.b` and `c` of `a.b.c`. Ruby's `::C` has no owner.
+fn split_member(member: Node<'_>) -> (Option<Node<'_>>, &str) {
+    let mut parts = member.children();
+    let Some(first) = parts.next() else { return (None, "") };
+    match parts.last() {
+        Some(last) => (Some(first), simple_name(last.text())),
+        None => (None, simple_name(first.text())),
     }
-    let callee = parts.next();
-    let mut own = Vec::new();
-    for part in parts {
-        match part.kind() {
-            "type_arguments" => {}
-            "arguments" | "argument_list" | "value_arguments" | "token_tree" => own.extend(arguments(part)),
-            "annotated_lambda" => own.extend(part.child("lambda_literal")),
-            _ => own.push(part),
+}
+
+/// One call node, taken apart.
+struct CallParts<'a> {
+    /// What is called. With a `method`, what receives the call.
+    callee: Option<Node<'a>>,
+    /// The method's name, where the grammar keeps it apart from the receiver.
+    method: Option<Node<'a>>,
+    arguments: Vec<Node<'a>>,
+}
+
+impl<'a> CallParts<'a> {
+    fn of(call: Node<'a>) -> Self {
+        let kinds = call.kinds();
+        let mut parts = call.children();
+        if call.is_one_of(kinds.infix_calls) {
+            let callee = parts.next();
+            let method = parts.next();
+            return Self { callee, method, arguments: parts.collect() };
         }
+        if let Some(method) = call.field("method").or_else(|| call.field("name")) {
+            return Self::of_method_call(call, method);
+        }
+        let mut split = Self { callee: parts.next(), method: None, arguments: Vec::new() };
+        for part in parts {
+            if part.is_one_of(kinds.argument_lists) {
+                split.arguments.extend(arguments(part));
+            } else if part.is_one_of(kinds.block_wrappers) {
+                split.arguments.extend(part.children().find(|child| child.is_one_of(kinds.trailing_blocks)));
+            } else if !part.is_one_of(kinds.type_arguments) {
+                split.arguments.push(part);
+            }
+        }
+        split
     }
-    (callee, None, own)
+
+    fn of_method_call(call: Node<'a>, method: Node<'a>) -> Self {
+        let receiver = call.field("receiver").or_else(|| call.field("object"));
+        let mut split = Self { callee: receiver, method: Some(method), arguments: Vec::new() };
+        if let Some(list) = call.field("arguments") {
+            split.arguments.extend(arguments(list));
+        }
+        if let Some(block) = call.field("block") {
+            split.arguments.push(block);
+        }
+        split
+    }
+
+    fn has_only_a_trailing_block(&self) -> bool {
+        matches!(self.arguments[..], [only] if only.is_one_of(only.kinds().trailing_blocks))
+    }
 }

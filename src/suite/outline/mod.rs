@@ -1,6 +1,6 @@
 //! From one file's text to its tests, groups and comments, and whether a place in it is on a live test.
 //!
-//! `parse` is the way in. `syntax` builds a tree, and `walk` shows that to the language's file in `lang`, which fills in
+//! `parse` is the way in. `syntax` builds a tree, and `rules` shows that to the language's file in `lang`, which fills in
 //! a `draft`. `assemble` nests what was found and hands out the comments, and `liveness` decides which tests run.
 //! A language with no parser gets a `sketch`. Nothing recurses, so no input can overflow the stack.
 
@@ -12,20 +12,24 @@ mod commented_out;
 pub mod comments;
 pub mod draft;
 mod file_comments;
+pub mod kinds;
 mod literal;
 mod liveness;
 mod lookup;
 mod model;
 pub mod names;
+pub mod node;
 pub mod offsets;
 mod parse;
 pub mod reason;
 mod regions;
+pub mod rules;
 mod sketch;
 pub mod syntax;
 #[cfg(test)]
 mod tests;
 pub mod title;
+pub mod vocabulary;
 pub mod walk;
 
 pub use case::{CaseKind, TestCase};

@@ -1,6 +1,8 @@
-//! Lists of names, kept short enough to read at a glance.
+//! Names in code: lists of them, and how to pick one out of a longer text.
 
-/// Names separated by spaces. A `*` at either end of one stands for any text.
+/// A list of names, separated by spaces so that it reads at a glance: `NameList("setUp before* *Fixture")`.
+///
+/// A `*` at either end of a name stands for any text.
 #[derive(Clone, Copy)]
 pub struct NameList(pub &'static str);
 
@@ -8,12 +10,16 @@ impl NameList {
     pub const NONE: Self = Self("");
 
     pub fn has(self, name: &str) -> bool {
-        self.0.split_ascii_whitespace().any(|pattern| match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
-            (Some(_), Some(_)) => name.contains(pattern.trim_matches('*')),
-            (Some(suffix), None) => name.ends_with(suffix),
-            (None, Some(prefix)) => name.starts_with(prefix),
-            (None, None) => name == pattern,
-        })
+        self.0.split_ascii_whitespace().any(|pattern| matches_pattern(name, pattern))
+    }
+}
+
+fn matches_pattern(name: &str, pattern: &str) -> bool {
+    match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
+        (Some(_), Some(_)) => name.contains(pattern.trim_matches('*')),
+        (Some(suffix), None) => name.ends_with(suffix),
+        (None, Some(prefix)) => name.starts_with(prefix),
+        (None, None) => name == pattern,
     }
 }
 
@@ -23,11 +29,12 @@ pub fn is_word_char(c: char) -> bool {
 
 /// The identifier that `text` starts with, and the rest.
 pub fn split_word(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|c| !is_word_char(c)).unwrap_or(text.len()))
+    let end = text.find(|c| !is_word_char(c)).unwrap_or(text.len());
+    text.split_at(end)
 }
 
-/// `C` of `a.b.C<T>(x)` or `a::b::C`.
+/// The last name of a path, without its arguments: `C` of `a.b.C<T>(x)` or `a::b::C`.
 pub fn simple_name(path: &str) -> &str {
-    let path = path.split(['(', '<', '[']).next().unwrap_or_default();
-    path.trim_end().rsplit(|c| !is_word_char(c)).next().unwrap_or_default()
+    let without_arguments = path.split(['(', '<', '[']).next().unwrap_or_default();
+    without_arguments.trim_end().rsplit(|c| !is_word_char(c)).next().unwrap_or_default()
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::syntax::Node;
+use super::node::Node;
 
 /// The name of a test or group, as far as its source shows it. `` `locks after ${n} tries` `` is the text
 /// `locks after `, a hole, and the text ` tries`.
@@ -34,21 +34,23 @@ impl Title {
 
     /// The value of a string expression. Each part of it that is not a literal is a hole.
     pub fn of(expression: Node<'_>) -> Self {
+        let kinds = expression.kinds();
         let mut title = Self::default();
         // A stack, with the next part of the expression on top.
         let mut pending = vec![expression];
         while let Some(node) = pending.pop() {
-            match node.kind() {
-                "escape_sequence" => title.push(&unescape(node.text())),
-                kind if kind.ends_with("_content") || kind.ends_with("_fragment") => title.push(node.text()),
-                "interpolation_start" | "raw_string_start" | "raw_string_end" => {}
-                "simple_symbol" => title.push(node.text().trim_start_matches(':')),
-                _ if node.is_string() || is_sum(node) => {
-                    let first_child = pending.len();
-                    pending.extend(node.children());
-                    pending[first_child..].reverse();
-                }
-                _ => title.push_hole(),
+            if node.is_one_of(kinds.string_text) {
+                title.push(node.text());
+            } else if node.is_one_of(kinds.escapes) {
+                title.push(&unescape(node.text()));
+            } else if node.is_one_of(kinds.symbols) {
+                title.push(node.text().trim_start_matches(':'));
+            } else if node.is_string() || is_sum(node) {
+                let first_child = pending.len();
+                pending.extend(node.children());
+                pending[first_child..].reverse();
+            } else if !node.is_one_of(kinds.string_marks) {
+                title.push_hole();
             }
         }
         title

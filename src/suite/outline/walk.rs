@@ -1,98 +1,51 @@
-//! One pass over a syntax tree, which notes comments and strings and shows the rest to the language.
-
-use std::borrow::Cow;
+//! Where a pass over a syntax tree has got to, and what it has found on the way.
 
 use rustc_hash::FxHashSet;
 
 use super::CaseKind;
-use super::body::{BodyVerdict, Vocabulary};
-use super::comments::{Opener, Style};
+use super::body::BodyVerdict;
+use super::comments::Style;
 use super::draft::{Declaration, RawOutline};
+use super::node::Node;
 use super::reason::NotLive;
-use super::syntax::{self, DEEPEST, Node, ParseLimit};
 use super::title::Title;
+use super::vocabulary::Vocabulary;
 
-/// Longer code is walked, not searched for landmarks once for each of its levels.
-const LONGEST_SEARCHED: usize = 2_000;
-
-/// What a language's tests look like.
-pub trait SyntaxRules: Default + 'static {
-    const VOCABULARY: Vocabulary;
-    /// Code in a test that has none of these holds no comment, multi-line token or subtest, and is not walked.
-    const LANDMARKS: &[&str];
-
-    /// Matches the first line of a test, to find those that are commented out.
-    fn opener() -> &'static Opener;
-
-    /// What to parse in place of `text`, to get round a fault of the grammar. It must keep every offset.
-    fn disguise(text: &str) -> Cow<'_, str> {
-        text.into()
-    }
-
-    /// Sees named nodes in source order, but not those in strings or in a test's code that has no landmark.
-    fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>);
-}
-
+/// The state of a pass over one file. A language asks it what is around the current node, and adds its tests to it.
 pub struct Walk<'a, 'text> {
     pub draft: RawOutline<'text>,
     vocabulary: Vocabulary,
+    /// The nodes around the current one, from the root down.
     ancestors: Vec<Node<'a>>,
+    /// The declarations around the current node, outermost first.
     open: Vec<OpenCase<'a>>,
     /// Where the strings start that are titles or docstrings, and so never data.
     prose: FxHashSet<u32>,
 }
 
-/// An item that the walk is inside.
+/// A test, group or helper that the walk is inside.
 struct OpenCase<'a> {
+    /// Its place among the draft's declarations.
     index: usize,
     body: Option<Node<'a>>,
+    /// Where each test or group directly inside it starts.
     subtests: Vec<u32>,
     has_live_subtest: bool,
 }
 
-pub fn read<'text, D: SyntaxRules>(
-    text: &'text str,
-    grammar: &tree_sitter::Language,
-) -> Result<RawOutline<'text>, ParseLimit> {
-    let tree = syntax::parse(&D::disguise(text), grammar)?;
-    let mut dialect = D::default();
-    let mut walk = Walk {
-        draft: RawOutline::new(text, |line| D::opener().is_match(line)),
-        vocabulary: D::VOCABULARY,
-        ancestors: Vec::new(),
-        open: Vec::new(),
-        prose: FxHashSet::default(),
-    };
-    let mut cursor = tree.walk();
-    loop {
-        if cursor.node().is_named() {
-            let node = Node::new(cursor.node(), text);
-            if walk.enter(node, &mut dialect) && cursor.goto_first_child() {
-                walk.ancestors.push(node);
-                if walk.ancestors.len() > DEEPEST {
-                    return Err(ParseLimit::Nesting { line: node.line() });
-                }
-                continue;
-            }
-        }
-        while !cursor.goto_next_sibling() {
-            if !cursor.goto_parent() {
-                walk.close_before(u32::MAX);
-                return Ok(walk.draft);
-            }
-            walk.ancestors.pop();
-        }
-    }
-}
-
+/// What a language asks and does.
 impl<'a> Walk<'a, '_> {
-    /// The innermost item around the node being visited.
+    /// The innermost test, group or helper around the current node.
     pub fn scope(&self) -> Option<&Declaration> {
         self.open.last().map(|open| &self.draft.found[open.index])
     }
 
-    pub fn is_in(&self, kind: CaseKind) -> bool {
-        self.scope().is_some_and(|scope| scope.kind == kind)
+    pub fn is_in_test(&self) -> bool {
+        self.scope().is_some_and(|scope| scope.kind == CaseKind::Test)
+    }
+
+    pub fn is_in_group(&self) -> bool {
+        self.scope().is_some_and(|scope| scope.kind == CaseKind::Group)
     }
 
     /// Whether the node is in a function's body, where no runner looks for declarations.
@@ -100,31 +53,33 @@ impl<'a> Walk<'a, '_> {
         self.scope().is_some_and(|scope| scope.kind != CaseKind::Group)
     }
 
-    /// The nodes around the one being visited, innermost first.
+    pub fn parent(&self) -> Option<Node<'a>> {
+        self.ancestors.last().copied()
+    }
+
+    /// The nodes around the current one, innermost first.
     pub fn ancestors(&self) -> impl Iterator<Item = Node<'a>> {
         self.ancestors.iter().rev().copied()
     }
 
     /// Whether the node is a statement of its group or file, under no condition.
     pub fn is_unconditional(&self) -> bool {
-        let body = self.open.last().and_then(|open| open.body).or(self.ancestors.first().copied());
-        let start = body.map_or(0, Node::start);
-        self.ancestors[1.min(self.ancestors.len())..]
-            .iter()
-            .rev()
-            .take_while(|node| node.start() >= start)
-            .all(|node| node.is_sequence())
+        let Some((&root, below_root)) = self.ancestors.split_first() else { return true };
+        let body = self.open.last().and_then(|open| open.body).unwrap_or(root);
+        let mut inside_body = below_root.iter().rev().take_while(|outer| outer.start() >= body.start());
+        inside_body.all(|outer| outer.is_sequence())
     }
 
-    /// A declaration, whose head is all that comes before `body`.
+    /// Describes a function or a class. Its head is all that comes before `body`.
     pub fn declaration(&self, kind: CaseKind, node: Node<'a>, name: Node<'a>, body: Option<Node<'a>>) -> Declaration {
-        let before = node.tokens().take_while(|token| body.is_none_or(|body| token.start() < body.start()));
-        let head_end = before.filter(|token| token.kind() != "end").last().map_or(node.end(), Node::end);
+        let head_tokens = node.tokens().take_while(|token| body.is_none_or(|body| token.start() < body.start()));
+        let last_token = head_tokens.filter(|token| !token.is_one_of(node.kinds().closing_keywords)).last();
+        let head = self.statement_start(node)..last_token.unwrap_or(node).end();
         let title = Title::plain(name.text().trim_matches('`'));
-        Declaration::new(kind, title, name.line(), self.statement_start(node)..head_end, node.end())
+        Declaration::new(kind, title, name.line(), head, node.end())
     }
 
-    /// A call that takes a title and a body.
+    /// Describes a call that takes a title and a body, such as `it("locks", () => { … })`.
     pub fn call(
         &mut self,
         kind: CaseKind,
@@ -132,41 +87,46 @@ impl<'a> Walk<'a, '_> {
         title: Option<Node<'a>>,
         body: Option<Node<'a>>,
     ) -> Declaration {
-        self.prose.extend(title.map(Node::start));
+        if let Some(title) = title {
+            self.keep_as_prose(title);
+        }
         let head = self.statement_start(node)..body.map_or(node.end(), Node::start);
         Declaration::new(kind, title.map(Title::of).unwrap_or_default(), node.line(), head, node.end())
     }
 
-    /// Adds the item that the node being visited is. A test not yet known to be hollow is judged by `body`.
-    pub fn add(&mut self, found: Declaration, body: Option<Node<'a>>) {
-        self.add_with(found, body, None);
+    /// Adds what the current node declares. A test that is live so far is judged by its `body`.
+    pub fn add(&mut self, declaration: Declaration, body: Option<Node<'a>>) {
+        self.add_with(declaration, body, None);
     }
 
     /// The same, for a test whose runner passes it the parameter `tester`.
-    pub fn add_with(&mut self, mut found: Declaration, body: Option<Node<'a>>, tester: Option<&'a str>) {
-        found.skip_if(found.kind != CaseKind::Helper && self.is_switched_off(found.end));
-        if let Some(body) = body.filter(|_| found.kind == CaseKind::Test && found.verdict == BodyVerdict::Live) {
-            found.verdict = self.vocabulary.judge_with(body, tester);
+    pub fn add_with(&mut self, mut declaration: Declaration, body: Option<Node<'a>>, tester: Option<&'a str>) {
+        declaration.skip_if(declaration.kind != CaseKind::Helper && self.is_switched_off(declaration.end));
+        if let Some(body) = body
+            && is_live_test(&declaration)
+        {
+            declaration.verdict = self.vocabulary.judge_with(body, tester);
         }
         self.open.push(OpenCase { index: self.draft.found.len(), body, subtests: Vec::new(), has_live_subtest: false });
-        self.draft.found.push(found);
+        self.draft.found.push(declaration);
     }
 
     /// Adds a hook that runs before each test, so that a skip in it is the group's.
-    pub fn add_setup(&mut self, found: Declaration, body: Option<Node<'a>>) {
+    pub fn add_setup(&mut self, hook: Declaration, body: Option<Node<'a>>) {
         if body.is_some_and(|body| self.vocabulary.judge(body) == BodyVerdict::Skipped) {
-            self.skip_scope(found.line);
+            self.skip_scope(hook.line);
         }
-        self.add(found, body);
+        self.add(hook, body);
     }
 
-    /// Skips the group around the node, or else the file.
+    /// Skips the group around the node, or else the file. Inside a test or a helper it does nothing.
     pub fn skip_scope(&mut self, line: u32) {
-        match self.open.last().map(|open| &mut self.draft.found[open.index]) {
-            Some(scope) if scope.kind == CaseKind::Group => scope.verdict = BodyVerdict::Skipped,
-            Some(_) => {}
-            None => self.draft.skipped_at = self.draft.skipped_at.or(Some(line)),
-        }
+        let Some(open) = self.open.last() else {
+            self.draft.skipped_at.get_or_insert(line);
+            return;
+        };
+        let scope = &mut self.draft.found[open.index];
+        scope.skip_if(scope.kind == CaseKind::Group);
     }
 
     /// Notes that the group around the node gets tests from elsewhere.
@@ -186,95 +146,120 @@ impl<'a> Walk<'a, '_> {
         self.draft.add_comment(string.span(), string.line(), Style::Docstring);
     }
 
+    /// Keeps `string` from being taken for data, however many lines it has.
     pub fn keep_as_prose(&mut self, string: Node<'a>) {
         self.prose.insert(string.start());
     }
 
     /// Whether what ends at `end` is under an `if (false)` within its group or file.
     fn is_switched_off(&self, end: u32) -> bool {
-        let start = self.scope().map_or(0, |scope| scope.head.start);
-        self.ancestors().take_while(|outer| outer.start() >= start).any(|outer| {
-            outer.kind() == "if_statement"
+        let scope_start = self.scope().map_or(0, |scope| scope.head.start);
+        self.ancestors().take_while(|outer| outer.start() >= scope_start).any(|outer| {
+            outer.is_one_of(outer.kinds().ifs)
                 && outer.field("condition").is_some_and(Node::is_false)
                 && outer.field("consequence").is_some_and(|branch| end <= branch.end())
         })
     }
 
-    /// Takes in what stands between a leading comment and the node, such as `await` or `export const`.
+    /// Where `node` starts, with whatever stands between it and a comment above, such as `await` or `export const`.
     fn statement_start(&self, node: Node<'a>) -> u32 {
-        let is_prefix = |outer: &Node<'_>| {
-            matches!(
-                outer.kind(),
-                "annotated_expression"
-                    | "await_expression"
-                    | "decorated_definition"
-                    | "export_statement"
-                    | "expression_statement"
-                    | "return_statement"
-                    | "unary_expression"
-            )
-        };
-        self.ancestors().take_while(is_prefix).last().unwrap_or(node).start()
+        let prefixes = self.ancestors().take_while(|outer| outer.is_one_of(node.kinds().prefixes));
+        prefixes.last().unwrap_or(node).start()
+    }
+}
+
+/// What moves the walk through the tree.
+impl<'a, 'text> Walk<'a, 'text> {
+    pub(super) fn new(draft: RawOutline<'text>, vocabulary: Vocabulary) -> Self {
+        Self { draft, vocabulary, ancestors: Vec::new(), open: Vec::new(), prose: FxHashSet::default() }
     }
 
-    /// Returns whether anything can be found below `node`.
-    fn enter<D: SyntaxRules>(&mut self, node: Node<'a>, dialect: &mut D) -> bool {
+    /// Notes `node` if it is a comment or a string. Otherwise it is code: calls `show_to_language`, and returns true.
+    pub(super) fn visit(&mut self, node: Node<'a>, show_to_language: impl FnOnce(&mut Self)) -> bool {
         self.close_before(node.start());
         if node.is_comment() {
             let style = Style::of(node.text(), node.field("inner").is_some());
             self.draft.add_comment(node.span(), node.line(), style);
             return false;
         }
-        let is_string = node.is_string();
-        if (is_string || is_verbatim(node.kind())) && node.is_multiline() {
-            self.draft.tokens.push(node.span());
-            if is_string && holds_lines(node.text()) && !self.prose.contains(&node.start()) {
-                self.draft.excluded.push((node.span(), NotLive::Data { line: node.line() }));
-            }
-        }
-        if is_string {
+        if node.is_string() {
+            self.note_string(node);
             return false;
+        }
+        if node.is_one_of(node.kinds().verbatim) && node.is_multiline() {
+            self.draft.tokens.push(node.span());
         }
         if node.kind() == "ERROR" {
             self.draft.explained.push((node.span(), NotLive::SyntaxError { line: node.line() }));
         }
-        let count = self.draft.found.len();
-        dialect.visit(node, self);
-        if let [.., outer, _] = &mut self.open[..]
-            && self.draft.found.get(count).is_some_and(|found| found.kind != CaseKind::Helper)
+
+        let next_index = self.draft.found.len();
+        show_to_language(self);
+        if let Some(added) = self.draft.found.get(next_index)
+            && added.kind != CaseKind::Helper
+            && let [.., outer, _] = &mut self.open[..]
         {
             outer.subtests.push(node.start());
         }
-        let code = node.text();
-        !self.is_in(CaseKind::Test)
-            || code.len() > LONGEST_SEARCHED
-            || D::LANDMARKS.iter().any(|mark| code.contains(mark))
+        true
     }
 
+    pub(super) fn descend_into(&mut self, node: Node<'a>) {
+        self.ancestors.push(node);
+    }
+
+    pub(super) fn ascend(&mut self) {
+        self.ancestors.pop();
+    }
+
+    pub(super) fn depth(&self) -> usize {
+        self.ancestors.len()
+    }
+
+    pub(super) fn finish(mut self) -> RawOutline<'text> {
+        self.close_before(u32::MAX);
+        self.draft
+    }
+
+    fn note_string(&mut self, string: Node<'a>) {
+        if !string.is_multiline() {
+            return;
+        }
+        self.draft.tokens.push(string.span());
+        if holds_lines(string.text()) && !self.prose.contains(&string.start()) {
+            self.draft.excluded.push((string.span(), NotLive::Data { line: string.line() }));
+        }
+    }
+
+    /// Leaves the declarations that end by `offset`. Only then is it known whether a test has a live subtest.
     fn close_before(&mut self, offset: u32) {
-        while let Some(open) = self.open.pop_if(|open| self.draft.found[open.index].end <= offset) {
-            let found = &mut self.draft.found[open.index];
-            if found.kind == CaseKind::Test
-                && found.verdict == BodyVerdict::Live
-                && !(open.subtests.is_empty() || open.has_live_subtest)
-                && open.body.is_some_and(|body| !self.vocabulary.works_beside(body, &open.subtests))
-            {
-                found.verdict = BodyVerdict::HollowSubtests;
+        while let Some(closed) = self.open.pop_if(|open| self.draft.found[open.index].end <= offset) {
+            let declaration = &mut self.draft.found[closed.index];
+            if is_live_test(declaration) && closed.only_runs_hollow_subtests(&self.vocabulary) {
+                declaration.verdict = BodyVerdict::HollowSubtests;
             }
+            let runs_a_test = declaration.kind == CaseKind::Test || closed.has_live_subtest;
             if let Some(outer) = self.open.last_mut() {
-                outer.has_live_subtest |=
-                    found.verdict == BodyVerdict::Live && (found.kind == CaseKind::Test || open.has_live_subtest);
+                outer.has_live_subtest |= runs_a_test && declaration.verdict == BodyVerdict::Live;
             }
         }
     }
 }
 
-/// Nodes other than strings in which a comment would be text.
-fn is_verbatim(kind: &str) -> bool {
-    matches!(kind, "jsx_element" | "regex" | "string_array" | "symbol_array" | "subshell" | "uninterpreted")
+impl OpenCase<'_> {
+    fn only_runs_hollow_subtests(&self, vocabulary: &Vocabulary) -> bool {
+        if self.subtests.is_empty() || self.has_live_subtest {
+            return false;
+        }
+        self.body.is_some_and(|body| !vocabulary.works_beside(body, &self.subtests))
+    }
 }
 
-/// A message that is only wrapped, with a backslash at each line's end, is still one line.
+fn is_live_test(declaration: &Declaration) -> bool {
+    declaration.kind == CaseKind::Test && declaration.verdict == BodyVerdict::Live
+}
+
+/// Whether a string's value has several lines. One that is only wrapped, with a backslash at each line's end, has one.
 fn holds_lines(string: &str) -> bool {
-    string.contains("\\n") || string.match_indices('\n').any(|(at, _)| !string[..at].ends_with('\\'))
+    string.contains("\\n") || string.match_indices('\n').any(|(offset, _)| !string[..offset].ends_with('\\'))
 }

@@ -76,7 +76,8 @@ impl<'file> SurroundingsBuilder<'file> {
             if comment.span.start >= first_case_start {
                 break;
             }
-            if language == Some(Language::Rust) && has_rust_item(slice(self.text, &(previous_end..comment.span.start)))
+            if language.is_some_and(Language::header_ends_at_code)
+                && has_code(slice(self.text, &(previous_end..comment.span.start)))
             {
                 break;
             }
@@ -180,7 +181,7 @@ impl<'file> SurroundingsBuilder<'file> {
 }
 
 /// Whether `code` has anything but blank lines and attributes of the whole file, such as `#![cfg(test)]`.
-fn has_rust_item(code: &str) -> bool {
+fn has_code(code: &str) -> bool {
     code.lines().any(|line| !line.trim().is_empty() && !line.starts_with("#!"))
 }
 

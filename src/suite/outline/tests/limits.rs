@@ -3,9 +3,9 @@ use std::ops::Range;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{check, parse};
+use super::{check, language, parse};
+use crate::suite::Outline;
 use crate::suite::outline::syntax::ParseLimit;
-use crate::suite::{Language, Outline};
 
 #[test]
 fn a_syntax_error_keeps_the_tests_around_it() {
@@ -20,7 +20,7 @@ fn a_syntax_error_keeps_the_tests_around_it() {
 fn deep_nesting_is_a_limit() {
     let nested = |depth: usize| "describe('a', () => {\n".repeat(depth) + "it('AC-Live', f);" + &"});\n".repeat(depth);
     check("js", &nested(300));
-    assert!(matches!(Outline::parse(&nested(5_000), Language::JavaScript), Err(ParseLimit::Nesting { .. })));
+    assert!(matches!(Outline::parse(&nested(5_000), language("js")), Err(ParseLimit::Nesting { .. })));
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn a_deep_expression_in_a_test_overflows_nothing() {
     let open = "(".repeat(20_000);
     let close = ")".repeat(20_000);
     let text = format!("def test_a():\n    assert {open}1{close}");
-    assert_eq!(Outline::parse(&text, Language::Python).unwrap_err(), ParseLimit::Nesting { line: 2 });
+    assert_eq!(Outline::parse(&text, language("py")).unwrap_err(), ParseLimit::Nesting { line: 2 });
 }
 
 #[test]
@@ -41,12 +41,12 @@ fn kotlin_may_end_in_the_middle_of_an_annotation() {
 #[test]
 fn a_minified_file_is_a_limit() {
     let text = format!("\n{}", "it('a',f);".repeat(20_000));
-    assert_eq!(Outline::parse(&text, Language::JavaScript).unwrap_err(), ParseLimit::LongLine { line: 2 });
+    assert_eq!(Outline::parse(&text, language("js")).unwrap_err(), ParseLimit::LongLine { line: 2 });
 }
 
 #[test]
 fn the_parser_stops_when_it_has_done_too_much_and_is_fit_for_the_next_file() {
-    assert_eq!(Outline::parse(&"/* a\n".repeat(20_000), Language::Java).unwrap_err(), ParseLimit::Work);
+    assert_eq!(Outline::parse(&"/* a\n".repeat(20_000), language("java")).unwrap_err(), ParseLimit::Work);
     assert_eq!(parse("java", "class A { @Test void a() { f(); } }").cases.len(), 2);
 }
 
@@ -81,7 +81,7 @@ proptest! {
     ) {
         let text = pieces.join(separator);
         // tree-sitter never finishes recovering from a few such texts.
-        let Ok(outline) = Outline::parse(&text, Language::of(&format!("a.{extension}")).unwrap()) else {
+        let Ok(outline) = Outline::parse(&text, language(extension)) else {
             return Err(TestCaseError::reject("over a limit"));
         };
         prop_assert!(outline.cases.is_sorted_by_key(|case| case.span.start));

@@ -16,8 +16,12 @@ mod rust;
 use super::Outline;
 use crate::suite::Language;
 
+fn language(extension: &str) -> Language {
+    Language::of(&format!("a.{extension}")).unwrap()
+}
+
 fn parse(extension: &str, text: &str) -> Outline {
-    Outline::parse(text, Language::of(&format!("a.{extension}")).unwrap()).unwrap()
+    Outline::parse(text, language(extension)).unwrap()
 }
 
 fn leading_letters(text: &str) -> &str {

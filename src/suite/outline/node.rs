@@ -1,0 +1,174 @@
+//! A node of a syntax tree, and the questions about it that have an answer in every language.
+
+use std::ops::Range;
+
+use super::kinds::{KindList, NodeKinds};
+
+/// A tree-sitter node, with the text and the grammar that it comes from.
+///
+/// It offers no parent or sibling, because tree-sitter finds those by searching down from the root.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    inner: tree_sitter::Node<'a>,
+    source: &'a str,
+    kind: &'a str,
+    kinds: &'static NodeKinds,
+}
+
+/// What [`Node::search`] is to do after it has looked at one node.
+pub enum SearchStep {
+    Found,
+    SkipChildren,
+    TryChildren,
+}
+
+impl<'a> Node<'a> {
+    pub fn new(inner: tree_sitter::Node<'a>, source: &'a str, kinds: &'static NodeKinds) -> Self {
+        Self { inner, source, kind: inner.kind(), kinds }
+    }
+
+    /// Another node of the same tree.
+    fn relative(self, inner: tree_sitter::Node<'a>) -> Self {
+        Self::new(inner, self.source, self.kinds)
+    }
+
+    pub fn kind(self) -> &'a str {
+        self.kind
+    }
+
+    /// What its grammar calls each sort of node.
+    pub fn kinds(self) -> &'static NodeKinds {
+        self.kinds
+    }
+
+    pub fn text(self) -> &'a str {
+        self.source.get(self.start() as usize..self.end() as usize).unwrap_or_default()
+    }
+
+    pub fn start(self) -> u32 {
+        self.inner.start_byte().min(self.source.len()) as u32
+    }
+
+    pub fn end(self) -> u32 {
+        // The parser is shown one more line break than the source has.
+        self.inner.end_byte().min(self.source.len()) as u32
+    }
+
+    pub fn span(self) -> Range<u32> {
+        self.start()..self.end()
+    }
+
+    pub fn line(self) -> u32 {
+        self.inner.start_position().row as u32 + 1
+    }
+
+    pub fn is_multiline(self) -> bool {
+        self.inner.start_position().row != self.inner.end_position().row
+    }
+
+    pub fn field(self, name: &str) -> Option<Self> {
+        self.inner.child_by_field_name(name).map(|inner| self.relative(inner))
+    }
+
+    /// The text of a field, or nothing if the node lacks it.
+    pub fn field_text(self, name: &str) -> &'a str {
+        self.field(name).map_or("", Self::text)
+    }
+
+    /// Every child but the comments, with punctuation and keywords.
+    pub fn tokens(self) -> impl Iterator<Item = Self> {
+        let mut cursor = self.inner.walk();
+        let mut has_more = cursor.goto_first_child();
+        let with_comments = std::iter::from_fn(move || {
+            if !has_more {
+                return None;
+            }
+            let node = self.relative(cursor.node());
+            has_more = cursor.goto_next_sibling();
+            Some(node)
+        });
+        with_comments.filter(|node| !node.is_comment())
+    }
+
+    /// The children, without comments, punctuation or keywords.
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        self.tokens().filter(|node| node.inner.is_named())
+    }
+
+    pub fn first(self) -> Option<Self> {
+        self.children().next()
+    }
+
+    /// The first child of the given kind.
+    pub fn child(self, kind: &str) -> Option<Self> {
+        self.children().find(|node| node.kind == kind)
+    }
+
+    /// Whether `look` finds what it is after, in this node or below it.
+    pub fn search(self, look: impl Fn(Self) -> SearchStep) -> bool {
+        let mut pending = vec![self];
+        while let Some(node) = pending.pop() {
+            match look(node) {
+                SearchStep::Found => return true,
+                SearchStep::SkipChildren => {}
+                SearchStep::TryChildren => pending.extend(node.children()),
+            }
+        }
+        false
+    }
+
+    /// The name and the value of a keyword argument or a pair: `skip` and `true` of `skip: true`.
+    pub fn keyword(self) -> Option<(&'a str, Self)> {
+        if !self.is_one_of(self.kinds.pairs) {
+            return None;
+        }
+        let mut parts = self.children();
+        let name = parts.next()?.text().trim_matches(['"', '\'', ':']);
+        let value = parts.next()?;
+        Some((name, value))
+    }
+
+    pub fn is_one_of(self, kinds: KindList) -> bool {
+        kinds.contains(&self.kind)
+    }
+
+    pub fn is_comment(self) -> bool {
+        self.is_one_of(self.kinds.comments)
+    }
+
+    pub fn is_string(self) -> bool {
+        // In TypeScript, the keyword `string` has the same kind as a string.
+        self.is_one_of(self.kinds.strings) && self.inner.is_named()
+    }
+
+    pub fn is_call(self) -> bool {
+        self.is_one_of(self.kinds.calls)
+    }
+
+    /// Whether it is a name, a member or a call, which is what a `Chain` is made of.
+    pub fn is_chain(self) -> bool {
+        self.is_call() || self.is_one_of(self.kinds.names) || self.is_one_of(self.kinds.members)
+    }
+
+    pub fn is_closure(self) -> bool {
+        self.is_one_of(self.kinds.closures)
+    }
+
+    /// Whether it only holds statements, or an expression, which run in order and without condition.
+    pub fn is_sequence(self) -> bool {
+        self.is_one_of(self.kinds.sequences)
+    }
+
+    pub fn is_true(self) -> bool {
+        matches!(self.text().trim_matches(['(', ')']), "true" | "True" | "1")
+    }
+
+    pub fn is_false(self) -> bool {
+        matches!(self.text().trim_matches(['(', ')']), "false" | "False")
+    }
+
+    /// Whether, as the value of an option such as `skip`, it turns the option on whatever happens.
+    pub fn is_set(self) -> bool {
+        self.text() == "true" || (self.is_string() && self.text().len() > "''".len())
+    }
+}

@@ -1,0 +1,71 @@
+//! What a parsed language has to say about its tests, and the one pass over a tree that asks it.
+
+use std::borrow::Cow;
+
+use super::comments::Opener;
+use super::draft::RawOutline;
+use super::node::Node;
+use super::syntax::{DEEPEST, ParseLimit, TreeGrammar};
+use super::vocabulary::Vocabulary;
+use super::walk::Walk;
+
+/// Longer code is always walked, since searching it for landmarks at each of its levels would cost more.
+const LONGEST_SEARCHED: usize = 2_000;
+
+/// What a language's tests look like. A fresh value reads each file, and may remember what it has seen there.
+pub trait SyntaxRules: Default + 'static {
+    const VOCABULARY: Vocabulary;
+    /// Code in a test that has none of these holds no comment, multi-line token or subtest, and is not walked.
+    const LANDMARKS: &[&str];
+
+    /// Matches the first line of a test, to find those that are commented out.
+    fn opener() -> &'static Opener;
+
+    /// What to parse in place of `text`, to get round a fault of the grammar. It must keep every offset.
+    fn text_for_parser(text: &str) -> Cow<'_, str> {
+        text.into()
+    }
+
+    /// Sees named nodes in source order, but not those in strings or in a test's code that has no landmark.
+    fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>);
+}
+
+/// Parses `text`, and shows the nodes to the rules `R`, which declare the tests among them.
+pub fn read_tree<'text, R: SyntaxRules>(
+    text: &'text str,
+    grammar: &TreeGrammar,
+) -> Result<RawOutline<'text>, ParseLimit> {
+    let tree = grammar.parse(&R::text_for_parser(text))?;
+    let mut rules = R::default();
+    let draft = RawOutline::new(text, |line| R::opener().is_match(line));
+    let mut walk = Walk::new(draft, R::VOCABULARY);
+    let mut cursor = tree.walk();
+    loop {
+        if cursor.node().is_named() {
+            let node = Node::new(cursor.node(), text, grammar.kinds);
+            let is_code = walk.visit(node, |walk| rules.visit(node, walk));
+            if is_code && may_hold_more::<R>(node, &walk) && cursor.goto_first_child() {
+                walk.descend_into(node);
+                if walk.depth() > DEEPEST {
+                    return Err(ParseLimit::Nesting { line: node.line() });
+                }
+                continue;
+            }
+        }
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                return Ok(walk.finish());
+            }
+            walk.ascend();
+        }
+    }
+}
+
+/// Whether there can be anything to find below `node`.
+fn may_hold_more<R: SyntaxRules>(node: Node<'_>, walk: &Walk<'_, '_>) -> bool {
+    if !walk.is_in_test() {
+        return true;
+    }
+    let code = node.text();
+    code.len() > LONGEST_SEARCHED || R::LANDMARKS.iter().any(|landmark| code.contains(landmark))
+}

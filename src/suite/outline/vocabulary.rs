@@ -1,0 +1,54 @@
+//! What the calls in a test's body mean.
+
+use super::names::NameList;
+
+/// The names that one language's test frameworks give to skipping, failing and asserting.
+///
+/// The lists from `skips` to `formatters` hold whole dotted paths, such as `pytest.skip`. The next three hold single
+/// names.
+pub struct Vocabulary {
+    pub skips: NameList,
+    /// Skips unless the first argument is a condition.
+    pub skips_if: NameList,
+    /// Skips if the first argument is false.
+    pub assumptions: NameList,
+    /// Ends the test, and stands in for code yet to be written.
+    pub stubs: NameList,
+    /// Prints, or only sets up the runner.
+    pub idle: NameList,
+    /// Runs its last argument.
+    pub wrappers: NameList,
+    /// Only puts a message together.
+    pub formatters: NameList,
+    /// Starts an assertion. There are no patterns here or in `matchers`: a project's own `assertParses` is real code.
+    pub assertions: NameList,
+    /// Continues an assertion.
+    pub matchers: NameList,
+    /// Is as good as a literal in an assertion's arguments.
+    pub constants: NameList,
+    /// What may stand before any of these names, each with its final dot.
+    pub packages: &'static [&'static str],
+    /// Whole statements that import only the framework. Any other import may be what a test is there to try.
+    pub idle_imports: &'static [&'static str],
+    /// Whether `$name` in a string is code, which the grammar leaves as text.
+    pub has_templates: bool,
+}
+
+impl Vocabulary {
+    /// A language lists the names that it has, and takes the rest from here.
+    pub const BASIC: Self = Self {
+        skips: NameList::NONE,
+        skips_if: NameList::NONE,
+        assumptions: NameList::NONE,
+        stubs: NameList::NONE,
+        idle: NameList::NONE,
+        wrappers: NameList::NONE,
+        formatters: NameList("String.format string.Format fmt.Sprintf JSON.stringify"),
+        assertions: NameList::NONE,
+        matchers: NameList::NONE,
+        constants: NameList::NONE,
+        packages: &[],
+        idle_imports: &[],
+        has_templates: false,
+    };
+}
