@@ -7,11 +7,11 @@ WORKDIR /source
 COPY Cargo.toml Cargo.lock build.rs ./
 COPY hooks hooks
 COPY src src
-RUN cargo build --release --locked
+RUN cargo build --profile dist --locked
 
 # The binary alone, for releases: docker build --target binary --output DIR .
 FROM scratch AS binary
-COPY --from=build /source/target/release/acgate /acgate
+COPY --from=build /source/target/dist/acgate /acgate
 
 FROM alpine:3.23
 # A mounted checkout belongs to another user, and each CI system mounts it somewhere else.

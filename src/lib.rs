@@ -1,10 +1,12 @@
-//! Data goes one way: `snapshot` → `scan` → `index` → `gate` and `review` → `report`, driven by `cli`.
+//! `cli` parses the arguments, `engine` runs the gate and returns a `report`, and `render` makes text of that.
 //! See `docs/development/architecture.md`.
 
 mod adopt;
 mod cli;
 mod compare;
 mod config;
+mod engine;
+mod explain;
 mod finding;
 #[cfg(any(test, feature = "fuzz"))]
 pub mod fuzz;
@@ -13,6 +15,7 @@ mod ids;
 mod index;
 mod markdown;
 mod render;
+mod report;
 mod review;
 mod runs;
 mod snapshot;

@@ -25,7 +25,7 @@ jobs:
           - { target: x86_64-pc-windows-msvc, os: windows-latest, program: acgate.exe }
     env:
       TARGET: ${{ matrix.target }}
-      FOLDER: target/${{ matrix.target }}/release
+      FOLDER: target/${{ matrix.target }}/dist
       PROGRAM: ${{ matrix.program }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
@@ -42,7 +42,7 @@ jobs:
         if: runner.os != 'Linux'
         run: |
           rustup target add "$TARGET"
-          cargo build --release --locked --target "$TARGET"
+          cargo build --profile dist --locked --target "$TARGET"
       - name: Gate this repository with it
         # This one is built on an Arm machine.
         if: matrix.target != 'x86_64-apple-darwin'

@@ -8,94 +8,113 @@ use regex::Regex;
 
 use super::config_text::WrittenKeys;
 use crate::config::{Level, Referencing, Settings};
-use crate::gate::{self, Basis, Citation, Outcome, Request};
-use crate::index::Project;
+use crate::finding::CriterionIndex;
+use crate::gate::{self, Basis, Citation, Linked, Question};
+use crate::index::{File, Project, ReferenceIndex};
 use crate::suite::ReferenceForm;
 
 /// What the references of a project came to under some settings.
 struct Trial {
-    /// Each criterion's index, with the file and offset of each citation.
-    citations: Vec<(usize, std::sync::Arc<str>, u32)>,
+    /// Every reference that counted, with its criterion.
+    citations: Vec<(CriterionIndex, ReferenceIndex)>,
     has_ambiguity: bool,
     needs_loose: bool,
     needs_context: bool,
+    /// Whether acgate parses the language of every test that matters.
     is_all_parsed: bool,
-    alias: Option<String>,
+    /// The `alias_pattern` that the instances' names suggest.
+    alias_pattern: Option<String>,
 }
 
+/// Widens `settings` as far as their references need, leaving the keys that are `written`. `read` reads the project.
 pub fn tune(settings: Settings, written: &WrittenKeys, read: impl Fn(Settings) -> Result<Project>) -> Result<Settings> {
-    let run = |settings: &Settings| {
+    let try_out = |settings: &Settings| -> Result<Trial> {
         let project = read(settings.clone())?;
-        anyhow::Ok(Trial::of(&gate::evaluate(&project, &Request { skips_grading: true, ..Request::default() })?))
+        Ok(Trial::of(&gate::link(&project, &Question::default())?))
     };
-    let mut wide = settings.clone();
+    let mut tuned = settings.clone();
     if !written.has("references") {
-        wide.references = Referencing::Loose;
+        tuned.references = Referencing::Loose;
     }
-    let mut trial = run(&wide)?;
+    let mut trial = try_out(&tuned)?;
     if trial.has_ambiguity && !written.has("context") {
-        wide.context = true;
-        trial = run(&wide)?;
+        tuned.context = true;
+        trial = try_out(&tuned)?;
     }
-    if trial.alias.is_some() && !written.has("alias_pattern") {
-        let keyed = Settings { alias_pattern: trial.alias.clone(), ..wide.clone() };
-        let with_keys = run(&keyed)?;
-        if with_keys.citations != trial.citations {
-            (wide, trial) = (keyed, with_keys);
+    if trial.alias_pattern.is_some() && !written.has("alias_pattern") {
+        let with_keys = Settings { alias_pattern: trial.alias_pattern.clone(), ..tuned.clone() };
+        let trial_with_keys = try_out(&with_keys)?;
+        if trial_with_keys.citations != trial.citations {
+            tuned = with_keys;
+            trial = trial_with_keys;
         }
     }
-    Ok(Settings {
-        references: if trial.needs_loose { wide.references } else { settings.references },
-        context: settings.context || trial.needs_context,
-        require: if trial.is_all_parsed && !written.has("require") { Level::Tested } else { settings.require },
-        ..wide
-    })
+    if !trial.needs_loose {
+        tuned.references = settings.references;
+    }
+    tuned.context = settings.context || trial.needs_context;
+    if trial.is_all_parsed && !written.has("require") {
+        tuned.require = Level::Tested;
+    }
+    Ok(tuned)
 }
 
 impl Trial {
-    fn of(outcome: &Outcome<'_>) -> Self {
-        let citations = || outcome.criteria.iter().flat_map(|graded| &graded.citations);
-        let is_loose = |it: &Citation<'_>| {
-            it.reference.form != ReferenceForm::Plain || it.reference.is_qualified && it.basis != Basis::Attached
-        };
-        // A test's name often repeats an ID that its file also spells out.
-        let needs_loose = outcome.criteria.iter().any(|graded| {
-            graded.citations.chunk_by(|a, b| a.file.path == b.file.path).any(|in_file| in_file.iter().all(is_loose))
-        });
-        let tests = || outcome.project.files().iter().filter(|file| !file.role.is_document());
-        let is_all_parsed = match citations().chain(outcome.ambiguous()).next() {
-            Some(_) => citations().chain(outcome.ambiguous()).all(|citation| citation.file.language().is_some()),
-            None => tests().all(|file| file.language().is_some()),
-        };
-        let places = outcome.criteria.iter().enumerate().flat_map(|(at, graded)| {
-            graded.citations.iter().map(move |it| (at, it.file.path.clone(), it.reference.offset))
-        });
+    fn of(linked: &Linked<'_>) -> Self {
+        let mut citations = Vec::new();
+        let mut needs_loose = false;
+        let mut needs_context = false;
+        let mut citing_files: Vec<&File> = linked.links.ambiguous().map(|citation| citation.file).collect();
+        let has_ambiguity = !citing_files.is_empty();
+        for criterion in linked.specs.criteria.indices() {
+            for in_file in linked.links.citations(criterion).chunk_by(|a, b| a.index.file == b.index.file) {
+                citing_files.push(in_file[0].file);
+                citations.extend(in_file.iter().map(|citation| (criterion, citation.index)));
+                // A test's name often repeats an ID that its file also spells out.
+                needs_loose |= in_file.iter().all(is_read_only_loosely);
+                needs_context |= in_file.iter().any(|citation| matches!(citation.basis, Basis::Context { .. }));
+            }
+        }
+        if citing_files.is_empty() {
+            citing_files.extend(linked.project.files().iter().filter(|file| !file.role.is_document()));
+        }
+        let is_all_parsed = citing_files.iter().all(|file| file.language().is_some());
         Self {
-            citations: places.collect(),
-            has_ambiguity: outcome.ambiguous().next().is_some(),
+            citations,
+            has_ambiguity,
             needs_loose,
-            needs_context: citations().any(|citation| matches!(citation.basis, Basis::Context { .. })),
+            needs_context,
             is_all_parsed,
-            alias: alias_pattern(outcome.instances.names()),
+            alias_pattern: alias_pattern(linked.specs.names()),
         }
     }
+}
+
+fn is_read_only_loosely(citation: &Citation<'_>) -> bool {
+    let follows_another_word = citation.reference.is_qualified && citation.basis != Basis::Attached;
+    citation.reference.form != ReferenceForm::Plain || follows_another_word
 }
 
 /// A pattern for the ticket numbers that open instances' names. A bare number is no key: it is in every test.
 fn alias_pattern<'a>(names: impl Iterator<Item = &'a str>) -> Option<String> {
     static KEYED: LazyLock<Regex> = LazyLock::new(|| Regex::new("^([A-Za-z]+[-_]?)([0-9]{1,9})[-_ ]").expect("valid"));
-    let mut keys: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
-    for (_, [prefix, number]) in names.filter_map(|name| KEYED.captures(name)).map(|found| found.extract()) {
-        keys.entry(prefix).or_default().insert(number);
+    let mut numbers_by_prefix: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for found in names.filter_map(|name| KEYED.captures(name)) {
+        let (_, [prefix, number]) = found.extract();
+        numbers_by_prefix.entry(prefix).or_default().insert(number);
     }
-    let is_only = keys.len() == 1;
-    let is_series = |(prefix, numbers): &(&str, BTreeSet<&str>)| {
-        (is_only || numbers.len() > 1)
-            && (prefix.ends_with(['-', '_']) || numbers.iter().all(|number| number.len() > 1))
-    };
-    match &keys.into_iter().filter(is_series).map(|(prefix, _)| prefix).collect::<Vec<_>>()[..] {
+    let mut prefixes = Vec::new();
+    for (prefix, numbers) in &numbers_by_prefix {
+        let is_series = numbers_by_prefix.len() == 1 || numbers.len() > 1;
+        // The `s3` of `s3-upload` is a word.
+        let is_ticket = prefix.ends_with(['-', '_']) || numbers.iter().all(|number| number.len() > 1);
+        if is_series && is_ticket {
+            prefixes.push(*prefix);
+        }
+    }
+    match prefixes[..] {
         [] => None,
         [prefix] => Some(format!("{prefix}[0-9]+")),
-        prefixes => Some(format!("^(?:{})[0-9]+", prefixes.join("|"))),
+        _ => Some(format!("^(?:{})[0-9]+", prefixes.join("|"))),
     }
 }

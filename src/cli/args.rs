@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use crate::config::Level;
-use crate::render::{Format, escape};
+use crate::engine::{ResultsChoice, Version};
+use crate::render::Format;
 
 /// Blocks a commit, push or phase change while an acceptance criterion has no test.
 #[derive(Parser)]
@@ -21,35 +22,7 @@ pub struct Cli {
     pub command: Command,
 }
 
-impl Cli {
-    pub fn from_environment() -> Self {
-        let mut args: Vec<_> = std::env::args_os().collect();
-        let command = Self::command();
-        let is_command = |arg: &str| {
-            command.find_subcommand(arg).is_some() || ["help", "-h", "--help", "-V", "--version"].contains(&arg)
-        };
-        let as_check = [&args[..1], &["check".into()], &args[1..]].concat();
-        // A stray word is a mistyped command, for which clap has a suggestion, and not an instance.
-        let is_bare = || matches!(Self::try_parse_from(&as_check), Ok(Self { command: Command::Check { instances, .. }, .. }) if instances.is_empty());
-        let has_flags_only = || args.get(1).is_some_and(|arg| arg.to_string_lossy().starts_with("--"));
-        match Self::try_parse_from(&args) {
-            Ok(cli) => return cli,
-            Err(_) if is_bare() => args = as_check,
-            Err(_) if has_flags_only() && !args.iter().any(|arg| is_command(&arg.to_string_lossy())) => args = as_check,
-            Err(_) => {}
-        }
-        Self::try_parse_from(args).unwrap_or_else(|error| {
-            // A bad value is echoed, and in CI it may come from a stranger.
-            let (text, is_clean) = (error.to_string(), |line: &str| escape::terminal(line) == line);
-            if error.use_stderr() && !text.lines().all(is_clean) {
-                super::console::print_to_stderr(&(escape::terminal_lines(&text) + "\n"));
-                std::process::exit(error.exit_code());
-            }
-            error.exit()
-        })
-    }
-}
-
+/// The flags that every command takes.
 #[derive(Args)]
 #[command(next_help_heading = "Global options")]
 pub struct Global {
@@ -67,6 +40,7 @@ pub struct Global {
     pub verbose: u8,
 }
 
+/// The commands.
 #[derive(Subcommand)]
 pub enum Command {
     /// Run the gate, with each instance at its own phase
@@ -148,6 +122,7 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+/// The hooks that acgate can stand in for.
 #[derive(Subcommand)]
 pub enum Hook {
     /// Check the index being committed
@@ -164,6 +139,7 @@ pub enum Hook {
     AgentStop(HookFlags),
 }
 
+/// A hook that `install` can write.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum GitHook {
     PreCommit,
@@ -180,7 +156,7 @@ impl GitHook {
 }
 
 /// Which snapshot to read.
-#[derive(Args, Default)]
+#[derive(Args)]
 pub struct SourceFlags {
     /// Read the index instead of the working tree
     #[arg(long, conflicts_with = "rev")]
@@ -194,12 +170,17 @@ pub struct SourceFlags {
 }
 
 impl SourceFlags {
-    pub fn needs_git(&self) -> bool {
-        self.staged || self.rev.is_some()
+    pub fn version(&self) -> Version<'_> {
+        match &self.rev {
+            Some(revision) => Version::Revision(revision),
+            None if self.staged => Version::Staged,
+            None => Version::WorkingTree,
+        }
     }
 }
 
-#[derive(Args, Default)]
+/// What counts as evidence.
+#[derive(Args)]
 pub struct EvidenceFlags {
     /// The evidence that covers a criterion, whatever the settings say
     #[arg(long, value_name = "LEVEL", value_parser = levels())]
@@ -209,6 +190,13 @@ pub struct EvidenceFlags {
     pub results: Vec<String>,
 }
 
+impl EvidenceFlags {
+    pub fn results(&self) -> ResultsChoice<'_> {
+        if self.results.is_empty() { ResultsChoice::FromSettings } else { ResultsChoice::Named(&self.results) }
+    }
+}
+
+/// How to print the report, and what fails.
 #[derive(Args)]
 pub struct OutputFlags {
     /// The format on stdout
@@ -219,6 +207,7 @@ pub struct OutputFlags {
     pub deny_warnings: bool,
 }
 
+/// The flags of `check` and `gate`.
 #[derive(Args)]
 pub struct GateFlags {
     #[command(flatten)]
@@ -232,6 +221,7 @@ pub struct GateFlags {
     pub output: OutputFlags,
 }
 
+/// The flags of every hook.
 #[derive(Args)]
 pub struct HookFlags {
     /// Check the project in DIR, relative to the git top level; may be repeated
@@ -247,6 +237,7 @@ pub struct HookFlags {
     pub no_cache: bool,
 }
 
+/// The flags of `ci`.
 #[derive(Args)]
 pub struct CiFlags {
     /// Check only this instance; may be repeated
@@ -277,6 +268,7 @@ pub struct CiFlags {
     pub fetch_list: bool,
 }
 
+/// When `ci` reviews a pull request's checklist.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum ReviewMode {
     /// If it has a labelled one
@@ -286,6 +278,7 @@ pub enum ReviewMode {
     Off,
 }
 
+/// The flags of `review`.
 #[derive(Args)]
 pub struct ReviewFlags {
     /// The document that holds the checklist, or - for standard input; by default, the testing notes that this branch changed

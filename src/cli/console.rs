@@ -26,7 +26,7 @@ pub fn set_up(global: &Global) {
     }
 }
 
-/// Traces name files and revisions, so they are escaped like any other output.
+/// Where `-v` writes. Traces name files and revisions, so they are escaped like any other output.
 struct Trace;
 
 impl Write for Trace {
@@ -43,12 +43,13 @@ impl Write for Trace {
 /// A reader that has stopped reading is no failure; a full disk is.
 pub fn print(text: &str) -> Result<()> {
     let _paused = progress::pause();
-    let mut stream = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stdout()));
-    stream.write_all(text.as_bytes())?;
-    let written = match io::stdout().is_terminal() {
-        true => anstream::stdout().write_all(text.as_bytes()),
+    let written = if io::stdout().is_terminal() {
+        anstream::stdout().write_all(text.as_bytes())
+    } else {
         // In one piece: stripping colour on the way out would cost a system call for each line.
-        false => io::stdout().write_all(&stream.into_inner()),
+        let mut stripped = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stdout()));
+        stripped.write_all(text.as_bytes())?;
+        io::stdout().write_all(&stripped.into_inner())
     };
     match written.and_then(|()| io::stdout().flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

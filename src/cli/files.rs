@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use tempfile::NamedTempFile;
 
 use crate::adopt::{Insertion, edit};
 use crate::text;
@@ -26,33 +27,51 @@ pub fn insert(path: &Path, text: &str, insertions: &[&Insertion]) -> Result<()> 
     if fs::metadata(path).is_ok_and(|found| found.permissions().readonly()) {
         bail!("{} is read-only", path.display());
     }
-    replace(path, &edited, 0o666)
+    replace(path, &edited, FileKind::Data)
+}
+
+/// What a file is for, which decides its permissions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FileKind {
+    /// An existing file keeps its permissions.
+    Data,
+    /// Always executable, so that a hook that has lost that bit gets it back.
+    Script,
 }
 
 /// Puts `content` at `path` in one step, so that an interruption leaves the old file or the new one.
-/// An existing file keeps its permissions; a new one gets the Unix mode `new_mode`.
-pub fn replace(path: &Path, content: &[u8], new_mode: u32) -> Result<()> {
-    let write = || -> Result<()> {
-        // Renaming over a link, a device or a pipe would destroy it.
-        if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
-            bail!("it is not a regular file");
-        }
-        let folder = path.parent().unwrap_or(path);
-        fs::create_dir_all(folder)?;
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(new_mode));
-        #[cfg(not(unix))]
-        let _ = (new_mode, &mut builder);
-        let mut file = builder.tempfile_in(folder)?;
-        // A hook that has lost its execute bit must get it back.
-        if let Some(old) = fs::metadata(path).ok().filter(|_| new_mode & 0o100 == 0) {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.write_all(content)?;
-        file.as_file().sync_all()?;
-        file.persist(path)?;
-        Ok(())
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+pub fn replace(path: &Path, content: &[u8], kind: FileKind) -> Result<()> {
+    write_and_rename(path, content, kind).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn write_and_rename(path: &Path, content: &[u8], kind: FileKind) -> Result<()> {
+    let old = path.symlink_metadata().ok();
+    // Renaming over a link, a device or a pipe would destroy it.
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        bail!("it is not a regular file");
+    }
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let mut file = temporary_file(folder, kind)?;
+    if let Some(old) = old
+        && kind == FileKind::Data
+    {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.write_all(content)?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
+}
+
+#[cfg(unix)]
+fn temporary_file(folder: &Path, kind: FileKind) -> std::io::Result<NamedTempFile> {
+    use std::os::unix::fs::PermissionsExt;
+    let mode = if kind == FileKind::Script { 0o755 } else { 0o666 };
+    tempfile::Builder::new().permissions(fs::Permissions::from_mode(mode)).tempfile_in(folder)
+}
+
+#[cfg(not(unix))]
+fn temporary_file(folder: &Path, _: FileKind) -> std::io::Result<NamedTempFile> {
+    NamedTempFile::new_in(folder)
 }

@@ -1,81 +1,69 @@
-//! A file for each command. This is the only module that reads the environment, prints or exits.
+//! The command line: it parses the arguments, calls the engine and prints.
+//!
+//! This is the only module that reads the environment, prints, writes a user's file or exits.
 
 mod args;
-mod body;
-mod check;
-mod ci;
+mod commands;
 mod console;
+mod environment;
 mod files;
-mod fix;
 mod github;
-mod hook;
 mod hooks;
-mod init;
+mod parse;
 mod progress;
-mod results;
-mod review;
-mod site;
-mod why;
-mod workspace;
+mod verdict;
 
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Result;
-use clap::CommandFactory;
 
 use args::{Cli, Command, Hook};
-use hooks::install;
-use site::Site;
-
-/// Whether the gate passed. An `Err` beside it means that it could not run.
-pub type Passed = bool;
+use environment::Environment;
+use verdict::Verdict;
 
 pub fn main() -> ExitCode {
-    let cli = Cli::from_environment();
+    let cli = parse::from_environment();
     console::set_up(&cli.global);
     let is_agent_stop = matches!(cli.command, Command::Hook(Hook::AgentStop(_)));
-    if is_agent_stop && hook::has_stopped_once() {
+    if is_agent_stop && commands::hook::has_stopped_once() {
         return ExitCode::SUCCESS;
     }
     let status = match run(&cli) {
-        Ok(true) => ExitCode::SUCCESS,
+        Ok(Verdict::Passed) => 0,
         // A coding agent goes on working only at status 2.
-        Ok(false) => ExitCode::from(if is_agent_stop { 2 } else { 1 }),
+        Ok(Verdict::Failed) if is_agent_stop => 2,
+        Ok(Verdict::Failed) => 1,
         Err(error) => {
             console::error(&error);
-            ExitCode::from(2)
+            2
         }
     };
     progress::stop();
-    status
+    ExitCode::from(status)
 }
 
-fn run(cli: &Cli) -> Result<Passed> {
-    let site = Site::find(&cli.global)?;
-    progress::watch(Arc::clone(&site.files_read));
+fn run(cli: &Cli) -> Result<Verdict> {
+    let environment = &Environment::find(&cli.global)?;
+    progress::watch(Arc::clone(&environment.setup.files_read));
     match &cli.command {
-        Command::Check { instances, flags } => check::run(&site, instances, None, flags),
-        Command::Gate { instance, phase, flags } => {
-            check::run(&site, std::slice::from_ref(instance), Some(phase), flags)
-        }
+        Command::Check { instances, flags } => return commands::check::check(environment, instances, flags),
+        Command::Gate { instance, phase, flags } => return commands::check::gate(environment, instance, phase, flags),
+        Command::Review(flags) => return commands::review::review(environment, flags),
+        Command::Ci(flags) => return commands::ci::run(environment, flags),
+        Command::Hook(hook) => return commands::hook::run(environment, hook),
+        // The others have no verdict: they succeed if they run.
         Command::Why { topic, source, evidence, format } => {
-            why::run(&site, topic, source, evidence, *format).map(|()| true)
+            commands::why::run(environment, topic, source, evidence, *format)?
         }
-        Command::Install { hooks, chain } => install::install(&site, hooks, *chain).map(|()| true),
-        Command::Uninstall { hooks } => install::uninstall(&site, hooks).map(|()| true),
-        Command::Review(flags) => review::run(&site, flags),
         Command::Checklist { instance, source, evidence } => {
-            review::checklist(&site, instance, source, evidence).map(|()| true)
+            commands::review::checklist(environment, instance, source, evidence)?
         }
-        Command::Init { dry_run } => init::run(&site, *dry_run).map(|()| true),
-        Command::Fix { base, dry_run } => fix::run(&site, base.as_deref(), *dry_run).map(|()| true),
-        Command::Ci(flags) => ci::run(&site, flags),
-        Command::Hook(hook) => hook::run(&site, hook),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Cli::command(), "acgate", &mut script);
-            console::print(&String::from_utf8_lossy(&script)).map(|()| true)
-        }
+        Command::Init { dry_run } => commands::init::run(environment, *dry_run)?,
+        Command::Fix { base, dry_run } => commands::fix::run(environment, base.as_deref(), *dry_run)?,
+        Command::Install { hooks, chain } => commands::install::install(environment, hooks, *chain)?,
+        Command::Uninstall { hooks } => commands::install::uninstall(environment, hooks)?,
+        Command::Completions { shell } => commands::completions::run(*shell)?,
     }
+    Ok(Verdict::Passed)
 }

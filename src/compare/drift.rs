@@ -4,77 +4,94 @@ use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pairing::Pairing;
-use crate::finding::{Finding, Rule};
-use crate::gate::{Basis, Graded};
+use crate::finding::{Finding, InstanceIndex, Rule};
+use crate::gate::{Basis, Citation, Coverage, GatedCriterion};
+use crate::index::{File, FileIndex};
 use crate::wording;
 
-pub fn find(pairing: &Pairing<'_, '_, '_>) -> Result<Vec<Finding>> {
+pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
     let mut findings = reassigned(pairing)?;
-    for graded in pairing.head.selected().filter(|graded| !graded.criterion.retired) {
-        findings.extend(stale(pairing, graded)?);
+    for criterion in pairing.head.specs().selected_criteria() {
+        findings.extend(stale(pairing, criterion)?);
     }
     Ok(findings)
 }
 
-fn stale<'h>(pairing: &Pairing<'_, '_, 'h>, graded: &Graded<'h>) -> Result<Option<Finding>> {
-    let Some(earlier) = pairing.earlier(graded).filter(|earlier| !earlier.criterion.reads_like(graded.criterion))
-    else {
+/// A criterion that was reworded, while no file that cites or attests it changed.
+fn stale(pairing: &Pairing<'_>, criterion: &GatedCriterion<'_>) -> Result<Option<Finding>> {
+    let head = pairing.head;
+    let Some(earlier) = pairing.earlier(criterion) else { return Ok(None) };
+    if criterion.definition.retired || earlier.definition.reads_like(criterion.definition) {
         return Ok(None);
-    };
-    let mut files: Vec<_> = graded.citations.iter().map(|citation| citation.file).collect();
-    files.extend(
-        graded.attestation.iter().filter_map(|attested| pairing.head.project.listing.get(&attested.place.path)),
-    );
+    }
+    let mut files: Vec<&File> = head.citations(criterion).iter().map(|citation| citation.file).collect();
+    if let Some(attested) = head.attestation(criterion) {
+        files.extend(head.project().listing.get(&attested.place.path));
+    }
     files.dedup_by(|a, b| a.path == b.path);
+    if files.is_empty() {
+        return Ok(None);
+    }
     for file in &files {
         if !pairing.is_untouched(file)? {
             return Ok(None);
         }
     }
-    Ok((!files.is_empty()).then(|| {
-        let paths = wording::list(files.iter().map(|file| &file.path), 3);
-        let fix = format!("read {paths} against the new wording, and update the test or its comment");
-        let finding =
-            pairing.head.finding(Rule::StaleCoverage, graded, "was reworded, and no file that cites it changed", fix);
-        finding
-            .note(format!("was: {}", earlier.criterion.wording()))
-            .note(format!("now: {}", graded.criterion.wording()))
-    }))
+    let paths = wording::list(files.iter().map(|file| &file.path), 3);
+    let fix = format!("read {paths} against the new wording, and update the test or its comment");
+    let finding = criterion
+        .finding(Rule::StaleCoverage, "was reworded, and no file that cites it changed", fix)
+        .note(format!("was: {}", earlier.definition.wording()))
+        .note(format!("now: {}", criterion.definition.wording()));
+    Ok(Some(finding))
 }
 
-fn reassigned(pairing: &Pairing<'_, '_, '_>) -> Result<Vec<Finding>> {
-    let (base, head) = (pairing.base, pairing.head);
+/// Bare references in untouched files that count for another instance than they did.
+fn reassigned(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
+    let Pairing { base, head, .. } = *pairing;
     // An untouched file can change hands only when the criteria or the settings change.
-    let is_same_set =
-        base.criteria.len() == head.criteria.len() && head.criteria.iter().all(|it| pairing.earlier(it).is_some());
-    if is_same_set && base.project.config.settings == head.project.config.settings {
+    let has_same_criteria = base.specs().criteria.len() == head.specs().criteria.len()
+        && head.specs().criteria.iter().all(|criterion| pairing.earlier(criterion).is_some());
+    if has_same_criteria && pairing.have_same_settings() {
         return Ok(Vec::new());
     }
-    let mut owners: FxHashMap<(&str, u32, &str), usize> = FxHashMap::default();
-    for graded in &base.criteria {
-        let bare = graded.citations.iter().filter(|citation| citation.basis != Basis::Attached);
-        owners
-            .extend(bare.map(|it| ((&*it.file.path, it.reference.offset, it.reference.id.as_str()), graded.instance)));
+    let mut earlier_owners: FxHashMap<(&str, u32, &str), InstanceIndex> = FxHashMap::default();
+    for criterion in &base.specs().criteria {
+        for citation in bare_citations(base, criterion) {
+            earlier_owners.insert((&citation.file.path, citation.reference.offset, criterion.id()), criterion.instance);
+        }
     }
     let mut findings = Vec::new();
-    for graded in head.selected() {
-        let (id, name, mut seen) = (graded.criterion.id.as_str(), head.instance_of(graded).name, FxHashSet::default());
-        for citation in graded.citations.iter().filter(|citation| citation.basis != Basis::Attached) {
-            let owner = owners.get(&(&*citation.file.path, citation.reference.offset, id));
-            let Some(&owner) = owner.filter(|&&owner| pairing.later_instance(owner) != Some(graded.instance)) else {
+    for criterion in head.specs().selected_criteria() {
+        let mut files_seen: FxHashSet<FileIndex> = FxHashSet::default();
+        for citation in bare_citations(head, criterion) {
+            let Some(&owner) = earlier_owners.get(&(&*citation.file.path, citation.reference.offset, criterion.id()))
+            else {
                 continue;
             };
-            if seen.insert(&citation.file.path) && pairing.is_untouched(citation.file)? {
-                let message =
-                    format!("this {id} counted for `{}`, and now counts for `{name}`", base.instances[owner].name);
+            let has_changed_hands = pairing.instances.later(owner) != Some(criterion.instance);
+            if has_changed_hands && files_seen.insert(citation.index.file) && pairing.is_untouched(citation.file)? {
+                let name = criterion.instance_name;
+                let message = format!(
+                    "this {} counted for `{}`, and now counts for `{name}`",
+                    criterion.id(),
+                    base.specs()[owner].name
+                );
                 let fix = format!(
-                    "write `{name}/{id}` if the test does check that criterion; otherwise remove the reference"
+                    "write `{}` if the test does check that criterion; otherwise remove the reference",
+                    criterion.name()
                 );
-                findings.push(
-                    Finding::new(Rule::ReassignedReference, citation.place(), message, fix).instance(name).id(id),
-                );
+                findings
+                    .push(citation.finding(Rule::ReassignedReference, message, fix).instance(criterion.instance, name));
             }
         }
     }
     Ok(findings)
+}
+
+fn bare_citations<'a>(
+    coverage: &'a Coverage<'a>,
+    criterion: &GatedCriterion<'_>,
+) -> impl Iterator<Item = &'a Citation<'a>> {
+    coverage.citations(criterion).iter().filter(|citation| citation.basis != Basis::Attached)
 }

@@ -1,54 +1,39 @@
 //! What acgate has to say about a project: a rule, a place and a fix.
 
+mod index;
+mod place;
 mod rule;
 
-use std::fmt;
-use std::sync::Arc;
+use crate::text::Span;
 
-pub use rule::{Rule, Severity};
+pub use index::{CriterionIndex, InstanceIndex};
+pub use place::Place;
+pub use rule::{Rule, RuleInput, Severity};
 
-/// A line of a file, relative to the project root.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place {
-    pub path: Arc<str>,
-    pub line: u32,
-}
-
-impl Place {
-    pub fn new(path: &Arc<str>, line: u32) -> Self {
-        Self { path: Arc::clone(path), line }
-    }
-
-    /// False in text that came from elsewhere, whose name is in angle brackets.
-    pub fn is_in_file(&self) -> bool {
-        !(self.path.starts_with('<') && self.path.ends_with('>'))
-    }
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.path, self.line)
-    }
-}
-
+/// One thing that is wrong, such as a criterion with no test.
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub rule: Rule,
     pub severity: Severity,
     pub message: String,
     pub place: Place,
+    /// Where on that line the ID stands. None when the finding is about the whole line.
+    pub span: Option<Span>,
     pub instance: Option<String>,
+    /// The same instance, in the version of the project that was being read. It tells two of one name apart.
+    pub instance_index: Option<InstanceIndex>,
     pub id: Option<String>,
     /// What tells this finding from its rule's others when instance and ID do not. Never a line number.
     pub subject: String,
     /// The wording of the criterion in question.
     pub quote: Option<String>,
-    /// The line at `place`, where the snapshot being checked does not hold it.
+    /// The text of the line at `place`, or what stands in for it where the snapshot does not hold that line.
     pub source: Option<String>,
     pub notes: Vec<String>,
     pub fix: String,
     /// A cause that several findings share, so that text can show them as one.
     pub cause: Option<String>,
+    /// Whether no base had it. Always true where there is no base.
     pub new: bool,
     /// Whether the base covered this criterion.
     pub is_regression: bool,
@@ -61,7 +46,9 @@ impl Finding {
             severity: rule.default_severity(),
             message: message.into(),
             place,
+            span: None,
             instance: None,
+            instance_index: None,
             id: None,
             subject: String::new(),
             quote: None,
@@ -74,8 +61,12 @@ impl Finding {
         }
     }
 
-    pub fn instance(self, name: &str) -> Self {
-        Self { instance: Some(name.to_owned()), ..self }
+    pub fn span(self, span: Option<Span>) -> Self {
+        Self { span, ..self }
+    }
+
+    pub fn instance(self, index: InstanceIndex, name: &str) -> Self {
+        Self { instance: Some(name.to_owned()), instance_index: Some(index), ..self }
     }
 
     pub fn id(self, id: &str) -> Self {
@@ -124,17 +115,18 @@ impl Finding {
 
     /// What makes two findings the same one in two versions of a project, wherever their lines have moved.
     pub fn identity(&self) -> Identity<'_> {
-        let in_file = self.instance.is_none() && (self.id.is_none() || !self.subject.is_empty());
+        let is_told_by_its_file = self.instance.is_none() && (self.id.is_none() || !self.subject.is_empty());
         Identity {
             rule: self.rule,
             instance: self.instance.as_deref(),
             id: self.id.as_deref(),
-            path: in_file.then_some(&*self.place.path),
+            path: if is_told_by_its_file { Some(&self.place.path) } else { None },
             subject: &self.subject,
         }
     }
 }
 
+/// The parts of a finding that stay the same from one version of a project to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Identity<'a> {
     pub rule: Rule,
@@ -142,6 +134,15 @@ pub struct Identity<'a> {
     pub id: Option<&'a str>,
     pub path: Option<&'a str>,
     pub subject: &'a str,
+}
+
+/// Gives each finding the severity of its rule, and drops those whose rule is off.
+pub fn at_severities(mut findings: Vec<Finding>, severity_of: impl Fn(Rule) -> Severity) -> Vec<Finding> {
+    for finding in &mut findings {
+        finding.severity = severity_of(finding.rule);
+    }
+    findings.retain(|finding| finding.severity != Severity::Off);
+    findings
 }
 
 /// Puts findings in the order every format shows: errors last, then by rule and place.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::wording;
 
+/// How much a finding matters: an error fails the gate, and a warning only under `--deny-warnings`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -22,8 +23,29 @@ impl Severity {
     }
 }
 
+/// What a rule depends on, besides the settings. A hook skips the gate only if no input of any rule may have changed
+/// for the worse, so a rule that reads more than its row says is a false pass. When in doubt, give `AllTests`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum RuleInput {
+    /// Requirements files and testing notes.
+    Specs,
+    /// The files, of any kind, that attestations cite.
+    AttestedFiles,
+    /// The references of one test file at a time, as `gate::reference_findings` and `Evidence::findings` judge them.
+    References,
+    /// The best evidence that any one test file gives a criterion.
+    BestEvidence,
+    /// JUnit results, which no hook reads.
+    Results,
+    /// The tests, in any other way: their code, or several of them together.
+    #[allow(dead_code, reason = "for a rule that fits none of the others")]
+    AllTests,
+}
+
+// A row is: the variant, the name, the default severity, the inputs, when it fires, and what to do.
 macro_rules! rules {
-    ($($rule:ident, $name:literal, $severity:ident, $summary:literal, $help:literal;)*) => {
+    ($($rule:ident, $name:literal, $severity:ident, [$($input:ident),+], $summary:literal, $help:literal;)*) => {
+        /// A kind of finding. Output lists findings in the order of this table.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Rule { $($rule),* }
 
@@ -36,6 +58,11 @@ macro_rules! rules {
 
             pub fn default_severity(self) -> Severity {
                 match self { $(Self::$rule => Severity::$severity),* }
+            }
+
+            /// What a change must touch for the rule to find something new.
+            pub fn inputs(self) -> &'static [RuleInput] {
+                match self { $(Self::$rule => &[$(RuleInput::$input),+]),* }
             }
 
             /// When the rule fires.
@@ -52,107 +79,107 @@ macro_rules! rules {
 }
 
 rules! {
-    UnreadableRequirements, "unreadable-requirements", Error,
+    UnreadableRequirements, "unreadable-requirements", Error, [Specs],
     "A requirements file is unreadable, binary, too large or a symbolic link, or an unclosed comment or fence hides a criterion.",
     "Criteria that cannot be read cannot be required. Save the file as text, close the comment or fence, or list the file under `exclude`.";
 
-    UnrecognizedCriteria, "unrecognized-criteria", Error,
+    UnrecognizedCriteria, "unrecognized-criteria", Error, [Specs],
     "A requirements file seems to list criteria, but none is in a form that the settings read.",
     "The gate would check nothing. Write each as `AC-1: text`, or change the settings to read the form in use.";
 
-    DuplicateInstance, "duplicate-instance", Error,
+    DuplicateInstance, "duplicate-instance", Error, [Specs],
     "Two requirements files have the same instance name.",
     "The criteria of both stay required, but a test cannot say which it means. Give one an `instance:` name in its front matter.";
 
-    BadFrontMatter, "bad-front-matter", Warning,
+    BadFrontMatter, "bad-front-matter", Warning, [Specs],
     "The front matter cannot be read, or names an unknown phase.",
     "Coverage is due until it is corrected. Front matter is YAML between two `---` lines at the very top of the file.";
 
-    DuplicateCriterion, "duplicate-criterion", Error,
+    DuplicateCriterion, "duplicate-criterion", Error, [Specs],
     "One file defines an ID twice.",
     "One test would cover both. Give the second the next free number.";
 
-    MalformedCriterion, "malformed-criterion", Warning,
+    MalformedCriterion, "malformed-criterion", Warning, [Specs],
     "A line starts almost like a criterion, and is not read as one.",
     "Nothing requires a test for it. Write it as `AC-1: text`, outside tables and code blocks, or change the setting that the finding names.";
 
-    NumberingGap, "numbering-gap", Warning,
+    NumberingGap, "numbering-gap", Warning, [Specs],
     "Numbers are missing between 1 and an instance's highest.",
     "A criterion may have been lost. Keep one that no longer applies as `AC-3 (retired): text`, so that its number is never reused.";
 
-    SkippedFile, "skipped-file", Warning,
+    SkippedFile, "skipped-file", Warning, [Specs, References],
     "A test file is unreadable, binary or too large to scan, or is past a limit of the parser.",
     "References in a file that was not scanned count for nothing; in one that was not parsed they are only mentions. Raise `max_file_size`, split the file, or list it under `exclude`.";
 
-    UnknownInstance, "unknown-instance", Warning,
+    UnknownInstance, "unknown-instance", Warning, [Specs, References],
     "A reference, an `acgate-instance:` line or a key under `instances` names no instance.",
     "The references that it governs count for nothing. Correct the name.";
 
-    UnknownCriterion, "unknown-criterion", Warning,
+    UnknownCriterion, "unknown-criterion", Warning, [Specs, References],
     "A reference or attestation names an ID that its instance, or every instance, lacks.",
     "It would cover the next criterion given that number. Correct it or remove it. Put `acgate-ignore` on a line that only looks like a reference.";
 
-    AmbiguousReference, "ambiguous-reference", Warning,
+    AmbiguousReference, "ambiguous-reference", Warning, [Specs, References],
     "A reference could belong to several instances.",
     "It counts for none of them. Write `login/AC-1`, put an `acgate-instance: login` comment above it, or set `instances.login.tests`.";
 
-    BadAttestation, "bad-attestation", Warning,
+    BadAttestation, "bad-attestation", Warning, [Specs],
     "An attestation has no evidence or a placeholder, or cannot be tied to one criterion.",
     "It counts for nothing. Write `AC-4: what was checked, how and where`.";
 
-    BadLocation, "bad-location", Error,
+    BadLocation, "bad-location", Error, [Specs, AttestedFiles],
     "A cited file, line or test does not exist, the line is blank, or the path leaves the project.",
     "A claim that cannot be looked up is no evidence. Cite `path:line`, with the path relative to the project root.";
 
-    AttestedOnly, "attested-only", Off,
+    AttestedOnly, "attested-only", Off, [Specs, AttestedFiles, BestEvidence],
     "A criterion is covered by an attestation alone.",
     "Raise this rule to forbid attestation. Cite the criterion from a test instead.";
 
-    StaleCoverage, "stale-coverage", Warning,
+    StaleCoverage, "stale-coverage", Warning, [Specs],
     "A criterion's wording changed, and no file that cites it did.",
     "Its tests may still check the old wording. Read them against the new one, and update them or their comments.";
 
-    ReassignedReference, "reassigned-reference", Warning,
+    ReassignedReference, "reassigned-reference", Warning, [Specs],
     "A bare reference in an untouched file counted for another instance in the base.",
     "A test written for one feature now covers another. Qualify the reference with the instance that it tests, or remove it.";
 
-    GateWeakened, "gate-weakened", Warning,
+    GateWeakened, "gate-weakened", Warning, [Specs, AttestedFiles],
     "A change requires less than its base did.",
     "A due criterion was deleted, garbled, excluded, retired or newly attested, a phase moved back, or a setting was relaxed. Undo it unless it is meant. The stricter of the two sides' severities applies.";
 
-    MissingChecklist, "missing-checklist", Error,
+    MissingChecklist, "missing-checklist", Error, [Specs],
     "A review found no checklist, or one with no items.",
     "Nothing was claimed, so nothing can be verified. Add a task list under `## AC coverage`; `acgate checklist INSTANCE` prints one.";
 
-    UnjustifiedItem, "unjustified-item", Error,
+    UnjustifiedItem, "unjustified-item", Error, [Specs],
     "A checklist item is unchecked with no reason or a placeholder, or has no check box.",
     "A criterion may wait, but the reviewer must know why. Add `— blocked: the reason`, or cover it and tick it.";
 
-    MissingLocation, "missing-location", Error,
+    MissingLocation, "missing-location", Error, [Specs],
     "A checklist item is checked, and gives no location.",
     "A tick alone cannot be verified. Add `— covered by path:line` or `path::test_name`.";
 
-    UnsupportedClaim, "unsupported-claim", Error,
+    UnsupportedClaim, "unsupported-claim", Error, [Specs],
     "An item's location is in a test that is not live or cites only other criteria, or in requirements or testing notes.",
     "The place exists, but shows nothing about this criterion. Cite the live test that checks it, or its attestation.";
 
-    SuspectClaim, "suspect-claim", Warning,
+    SuspectClaim, "suspect-claim", Warning, [Specs],
     "One location stands for three or more items, or none of an item's locations is in a changed file.",
     "The block may have been ticked without looking. Give each item the line that checks it, and read those that remain.";
 
-    CriteriaDrift, "criteria-drift", Error,
+    CriteriaDrift, "criteria-drift", Error, [Specs],
     "An active criterion has no item, an item has no criterion, or their wording differs.",
     "The checklist answers for other criteria than the current ones. Check the work against the current wording, then bring the item up to date.";
 
-    HollowCoverage, "hollow-coverage", Warning,
+    HollowCoverage, "hollow-coverage", Warning, [Specs, AttestedFiles, BestEvidence],
     "A criterion meets `require: mentioned`, but none of its references belongs to a live test.",
     "A skipped, empty, vacuous or commented-out test proves nothing, and nor does a helper or a header. Make the test real, or move the reference onto one. `require: tested` makes this an error.";
 
-    FailingTest, "failing-test", Error,
+    FailingTest, "failing-test", Error, [Results],
     "A test that cites a due criterion failed in the JUnit results.",
     "The criterion does not hold, whatever `require` says. Fix the code or the test, and run the tests again.";
 
-    UncoveredCriterion, "uncovered-criterion", Error,
+    UncoveredCriterion, "uncovered-criterion", Error, [Specs, AttestedFiles, BestEvidence],
     "An active criterion is due, and its evidence is below `require`.",
     "Cite its ID in the test that checks it. Attest what no test can show, and retire what no longer applies.";
 }

@@ -1,87 +1,92 @@
-//! The verdict on each criterion.
+//! Where each criterion stands, given its links and its evidence.
 
-use anyhow::Result;
+use super::attestations::{Attestations, Attested};
+use super::citation::Citation;
+use super::evidence::{Evidence, Grade};
+use super::linked::Linked;
+use super::specs::{GatedCriterion, Specs};
+use crate::index::Project;
+use crate::runs::Run;
 
-use super::evidence::Shortfall;
-use super::resolve::UncountedReference;
-use super::{Graded, Outcome, Status};
-use crate::config::Level;
-use crate::finding::{Finding, Place, Rule};
-
-/// How many references that did not count a finding lists. `why` lists them all.
-const MOST_NOTES: usize = 5;
-
-pub fn judge_all(outcome: &mut Outcome<'_>) -> Result<()> {
-    let falls_short: Vec<bool> =
-        outcome.instances.iter().map(|it| it.is_selected && it.require == Level::Passed).collect();
-    outcome.examine(|graded| falls_short[graded.instance] && graded.evidence == Level::Tested)?;
-    let findings: Vec<Finding> = outcome.selected().filter_map(|graded| judge(outcome, graded)).collect();
-    outcome.findings.extend(findings);
-    Ok(())
+/// Where a criterion stands. Each has exactly one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Covered,
+    Uncovered,
+    Attested,
+    Retired,
+    NotDue,
 }
 
-fn judge<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>) -> Option<Finding> {
-    match outcome.status(graded) {
-        Status::Uncovered => Some(lacking(outcome, graded, Rule::UncoveredCriterion)),
-        Status::Covered if outcome.is_hollow(graded) => Some(lacking(outcome, graded, Rule::HollowCoverage)),
-        Status::Attested if !outcome.is_found(graded) => {
-            let finding = outcome.finding(Rule::AttestedOnly, graded, "is only attested", advice(outcome, graded));
-            Some(finding.note(format!("the attestation is at {}", graded.attestation.as_ref()?.place)))
+impl Status {
+    pub const ALL: [Self; 5] = [Self::Covered, Self::Uncovered, Self::Attested, Self::Retired, Self::NotDue];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Covered => "covered",
+            Self::Uncovered => "uncovered",
+            Self::Attested => "attested",
+            Self::Retired => "retired",
+            Self::NotDue => "not yet due",
         }
-        _ => None,
     }
 }
 
-/// A finding that lists the references that did not count, and why.
-fn lacking<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>, rule: Rule) -> Finding {
-    let predicate = match graded.evidence {
-        Level::None => "has no test",
-        Level::Mentioned if outcome.is_hollow(graded) => "is mentioned, but by no live test",
-        Level::Mentioned => "is mentioned, but by no test that acgate can read",
-        Level::Tested | Level::Passed => "has no test that passed",
-    };
-    let mut finding = outcome.finding(rule, graded, predicate, advice(outcome, graded));
-    let of_stray = |stray: &UncountedReference<'_>| {
-        format!("the reference at {} {}", stray.citation.place(), stray.predicate(&outcome.instances))
-    };
-    let short = shortfalls(outcome, graded).map(|(place, it)| match it.cause.contains(&format!(" at {place} ")) {
-        true => it.cause,
-        false => format!("the reference at {place} falls short: {}", it.cause),
-    });
-    finding.notes = short.chain(outcome.strays_of(graded).map(of_stray)).take(MOST_NOTES + 1).collect();
-    if let Some(last) = finding.notes.get_mut(MOST_NOTES) {
-        *last = format!("`acgate why {}` lists the rest", outcome.name_of(graded));
+/// A project that is linked and graded: all that the gate knows, before it makes findings of it.
+pub struct Coverage<'p> {
+    pub linked: Linked<'p>,
+    pub attestations: Attestations,
+    pub evidence: Evidence,
+}
+
+impl<'p> Coverage<'p> {
+    pub fn project(&self) -> &'p Project {
+        self.linked.project
     }
-    finding.notes.dedup();
-    finding
-}
 
-fn shortfalls<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>) -> impl Iterator<Item = (Place, Shortfall)> {
-    let level = outcome.instance_of(graded).require.max(Level::Tested);
-    graded.citations.iter().filter_map(move |citation| Some((citation.place(), outcome.shortfall(citation, level)?)))
-}
-
-/// The shortest way to cover `graded`.
-pub fn advice<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>) -> String {
-    let level = outcome.instance_of(graded).require.max(Level::Tested);
-    let nearest = graded.citations.iter().find(|it| outcome.parsed.is_live(it)).or(graded.citations.first());
-    let shortfall = nearest.and_then(|citation| outcome.shortfall(citation, level));
-    shortfall.map_or_else(|| citing_advice(outcome, graded), |shortfall| shortfall.fix.to_owned())
-}
-
-fn citing_advice<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>) -> String {
-    let (name, id) = (outcome.instance_of(graded).name, outcome.project.config.grammar.citation(&graded.criterion.id));
-    if name.contains(|c: char| !c.is_alphanumeric() && !"-_.".contains(c)) {
-        format!("cite `{id}` in the test that checks it, below a comment `acgate-instance: {name}`")
-    } else {
-        format!("cite `{name}/{id}` in the title of the test that checks it, or in a comment above that test")
+    pub fn specs(&self) -> &Specs<'p> {
+        &self.linked.specs
     }
-}
 
-impl<'p> Outcome<'p> {
-    /// The references that may have been meant for `graded`, and count for nothing.
-    pub fn strays_of(&self, graded: &Graded<'p>) -> impl Iterator<Item = &UncountedReference<'p>> {
-        let (strays, instance) = (self.strays.get(graded.criterion.id.as_str()), graded.instance);
-        strays.into_iter().flatten().filter(move |stray| stray.may_mean(instance, &self.instances))
+    pub fn citations(&self, criterion: &GatedCriterion<'_>) -> &[Citation<'p>] {
+        self.linked.links.citations(criterion.index)
+    }
+
+    pub fn attestation(&self, criterion: &GatedCriterion<'_>) -> Option<&Attested> {
+        self.attestations.of(criterion.index)
+    }
+
+    pub fn grade(&self, criterion: &GatedCriterion<'_>) -> Grade {
+        self.evidence.grades[criterion.index]
+    }
+
+    /// Whether its references alone meet `require`.
+    pub fn has_enough_evidence(&self, criterion: &GatedCriterion<'_>) -> bool {
+        self.grade(criterion).level >= criterion.require
+    }
+
+    /// By tests or by an attestation, whether or not it is due.
+    pub fn is_covered(&self, criterion: &GatedCriterion<'_>) -> bool {
+        self.has_enough_evidence(criterion) || self.attestation(criterion).is_some()
+    }
+
+    pub fn has_failing_test(&self, criterion: &GatedCriterion<'_>) -> bool {
+        self.citations(criterion)
+            .iter()
+            .any(|citation| matches!(self.evidence.run_of(citation), Some(Run::Failed { .. })))
+    }
+
+    pub fn status(&self, criterion: &GatedCriterion<'_>) -> Status {
+        if criterion.definition.retired {
+            Status::Retired
+        } else if !criterion.is_due {
+            Status::NotDue
+        } else if self.attestation(criterion).is_some() {
+            Status::Attested
+        } else if self.has_enough_evidence(criterion) {
+            Status::Covered
+        } else {
+            Status::Uncovered
+        }
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::facts::Facts;
 use crate::config::{self, Role};
 use crate::snapshot::Oid;
-use crate::spec::Document;
+use crate::spec::{Criterion, Document};
 use crate::suite::{Language, Reference, References};
 
 index_vec::define_index_type! {
@@ -49,6 +49,14 @@ impl File {
         match (self.facts.digest(), other.facts.digest()) {
             (None, None) => self.blob.is_some() && other.blob.is_some() && self.blob != other.blob,
             (own, others) => own != others,
+        }
+    }
+
+    /// The criteria in it, which are none unless it is a document.
+    pub fn criteria(&self) -> &[Criterion] {
+        match self.document() {
+            Some(document) => &document.criteria,
+            None => &[],
         }
     }
 

@@ -139,6 +139,8 @@ impl Project {
 
     /// The test cases of a listed file. None if acgate does not parse its language, or it is past a limit.
     pub fn outline(&self, file: &File) -> Result<Option<Arc<Outline>>> {
+        let Some(language) = file.language() else { return Ok(None) };
+        language.demand_grammar(&file.path)?;
         match self.scanner.caches.outlines.known(parse_key(file)) {
             Some(outline) => Ok(outline),
             None => self.reread(file, |text| self.outline_of_text(&file.path, text)),

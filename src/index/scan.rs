@@ -11,6 +11,7 @@ use super::facts::Facts;
 use super::listing::{FactsKey, File, Listing, ObjectId};
 use crate::config::{Config, Role};
 use crate::snapshot::{Origin, Snapshot};
+use crate::suite::Language;
 use crate::text::NoText;
 
 /// A snapshot, the settings to read it with, and what is already known under those settings.
@@ -140,7 +141,14 @@ impl Scanner {
         let scanned = in_parallel(&unseen, |&(position, origin)| {
             let FileChange { path, role, .. } = &changes[position];
             let facts = self.read(origin, |text| Facts::scan(text, *role, &self.config));
-            Ok(Arc::new(facts.with_context(|| format!("cannot read {path}"))?))
+            let facts = facts.with_context(|| format!("cannot read {path}"))?;
+            // Without the grammar, an empty test would pass as a mention.
+            if let (Facts::Test(found), Some(language)) = (&facts, Language::of(path))
+                && !found.references.is_empty()
+            {
+                language.demand_grammar(path)?;
+            }
+            Ok(Arc::new(facts))
         })?;
         for (&(position, _), facts) in unseen.iter().zip(&scanned) {
             if let Some(key) = changes[position].key() {

@@ -4,18 +4,20 @@ use std::fmt::Write;
 
 use super::escape::{markdown, terminal};
 use crate::finding::Place;
-use crate::spec::Criterion;
+use crate::review::ChecklistEntry;
 use crate::wording::is_active;
 
 /// `instance` is given where a reviewer could not tell which one the checklist is for.
-pub fn render(entries: &[(&Criterion, Option<Place>)], instance: Option<&str>) -> String {
+pub fn render(entries: &[ChecklistEntry], instance: Option<&str>) -> String {
     let mut out = "## AC coverage\n".to_owned();
-    if let Some(name) = instance.filter(|name| !name.contains(['<', '>'])) {
+    if let Some(name) = instance
+        && !name.contains(['<', '>'])
+    {
         _ = writeln!(out, "<!-- acgate-instance: {} -->", terminal(name));
     }
-    for (criterion, place) in entries {
-        let wording = format!("{}: {}", criterion.id, markdown(&criterion.text.replace(is_active, "")));
-        _ = match place {
+    for entry in entries {
+        let wording = format!("{}: {}", entry.id, markdown(&entry.text.replace(is_active, "")));
+        _ = match &entry.covered_by {
             Some(place) => writeln!(out, "- [x] {wording} — covered by {}", location(place)),
             None => writeln!(out, "- [ ] {wording}"),
         };

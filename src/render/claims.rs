@@ -15,7 +15,7 @@ pub fn render(review: &Review) -> String {
         return String::new();
     }
     let mut out = format!("{}\n\n", terminal(&title(review)).bold());
-    review.items.iter().for_each(|it| out += &item(it));
+    out.extend(review.items.iter().map(item));
     out + "\n"
 }
 
@@ -27,16 +27,22 @@ pub fn title(review: &Review) -> String {
 }
 
 pub fn wording(item: &ReviewedItem) -> String {
-    let parts: Vec<&str> = item.id.iter().chain([&item.text]).map(String::as_str).filter(|it| !it.is_empty()).collect();
-    shorten(&parts.join(": "), LONGEST_WORDING)
+    let wording = match &item.id {
+        Some(id) if item.text.is_empty() => id.clone(),
+        Some(id) => format!("{id}: {}", item.text),
+        None => item.text.clone(),
+    };
+    shorten(&wording, LONGEST_WORDING)
 }
 
 fn item(item: &ReviewedItem) -> String {
     let mark = if item.is_checked { "[x]".green().to_string() } else { "[ ]".yellow().to_string() };
     let faults: String = item.faults.iter().map(|rule| format!("  {}", format!("<- {}", rule.name()).red())).collect();
     let mut out = format!("{mark} {}{faults}\n", terminal(&wording(item)).bold());
-    item.reason.iter().for_each(|reason| _ = writeln!(out, "    {} {}", "blocked:".yellow(), terminal(reason)));
-    item.locations.iter().for_each(|cited| out += &excerpt(cited));
+    if let Some(reason) = &item.reason {
+        _ = writeln!(out, "    {} {}", "blocked:".yellow(), terminal(reason));
+    }
+    out.extend(item.locations.iter().map(excerpt));
     out
 }
 

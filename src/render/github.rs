@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use super::escape::terminal;
-use super::{Report, text};
+use super::text;
 use crate::finding::{Finding, Rule, Severity};
+use crate::report::Report;
 use crate::wording::{count, shorten};
 
 /// GitHub drops the rest of a step's annotations without a word.
@@ -12,12 +13,15 @@ const MOST_PER_SEVERITY: usize = 10;
 /// GitHub cuts a message at 4,096 characters, and the fix comes last.
 const LONGEST_PART: usize = 1200;
 
-pub fn render(report: &Report<'_, '_>) -> String {
+pub fn render(report: &Report) -> String {
     let mut out = String::new();
     for severity in [Severity::Warning, Severity::Error] {
-        let mut findings: Vec<&Finding> = report.current().filter(|it| it.severity == severity).collect();
-        findings.sort_by_key(|it| (it.rule != Rule::GateWeakened, !it.new));
-        findings.iter().take(MOST_PER_SEVERITY).for_each(|finding| out += &annotation(report, finding));
+        let mut findings: Vec<&Finding> =
+            report.current_findings().filter(|finding| finding.severity == severity).collect();
+        findings.sort_by_key(|finding| (finding.rule != Rule::GateWeakened, !finding.new));
+        for finding in findings.iter().take(MOST_PER_SEVERITY) {
+            out += &annotation(report, finding);
+        }
         if findings.len() > MOST_PER_SEVERITY {
             let rest = count(findings.len() - MOST_PER_SEVERITY, &format!("more {}", severity.name()));
             _ = writeln!(out, "… and {rest}, beyond the {MOST_PER_SEVERITY} that GitHub shows for a step");
@@ -26,17 +30,27 @@ pub fn render(report: &Report<'_, '_>) -> String {
     out + &text::closing(report)
 }
 
-fn annotation(report: &Report<'_, '_>, finding: &Finding) -> String {
-    let (path, line) = (report.repository_path(finding), finding.place.line);
-    let notes: Vec<&str> = finding.all_notes().collect();
+fn annotation(report: &Report, finding: &Finding) -> String {
+    let path = report.repository_path(finding);
+    let line = finding.place.line;
     // The log shows only the message, so it repeats the place.
     let mut parts = vec![format!("{path}:{line}: {}", finding.headline())];
-    parts.extend((!notes.is_empty()).then(|| format!("note: {}", notes.join("; "))));
+    let notes: Vec<&str> = finding.all_notes().collect();
+    if !notes.is_empty() {
+        parts.push(format!("note: {}", notes.join("; ")));
+    }
     parts.push(format!("help: {}", finding.fix));
     let message: Vec<String> = parts.iter().map(|part| shorten(&terminal(part), LONGEST_PART)).collect();
-    let file =
-        if finding.place.is_in_file() { format!("file={},line={line},", property(&path)) } else { String::new() };
-    format!("::{} {file}title={}::{}\n", finding.severity.name(), finding.rule.name(), data(&message.join("\n")))
+
+    let mut properties = format!("title={}", finding.rule.name());
+    if finding.place.is_in_file() {
+        properties = format!("file={},line={line},{properties}", property(&path));
+        if let Some(span) = finding.span {
+            // GitHub counts columns from 1, and names the last one that is marked.
+            _ = write!(properties, ",col={},endColumn={}", span.start + 1, span.end);
+        }
+    }
+    format!("::{} {properties}::{}\n", finding.severity.name(), data(&message.join("\n")))
 }
 
 /// The annotation for a run that could not finish.

@@ -2,18 +2,21 @@
 
 use serde_json::{Value, json};
 
-use super::{Report, escape};
-use crate::finding::{Finding, Severity};
+use super::escape;
+use super::fingerprint::fingerprinted;
+use crate::finding::Severity;
+use crate::report::Report;
 
-pub fn render(report: &Report<'_, '_>) -> String {
-    let issue = |(finding, fingerprint): (&Finding, String)| {
-        json!({
+pub fn render(report: &Report) -> String {
+    let mut issues: Vec<Value> = Vec::new();
+    for (finding, fingerprint) in fingerprinted(report) {
+        issues.push(json!({
             "description": finding.message_with_fix(),
             "check_name": finding.rule.name(),
             "fingerprint": fingerprint,
             "severity": if finding.severity == Severity::Error { "major" } else { "minor" },
             "location": {"path": report.repository_path(finding), "lines": {"begin": finding.place.line.max(1)}},
-        })
-    };
-    escape::json(&report.fingerprinted().map(issue).collect::<Vec<Value>>())
+        }));
+    }
+    escape::json(&issues)
 }

@@ -2,13 +2,15 @@
 
 use serde::Serialize;
 
-use super::{Report, escape};
+use super::escape;
 use crate::config::Level;
 use crate::finding::{Finding, Severity};
-use crate::gate::{Graded, Outcome};
+use crate::gate::Status;
+use crate::report::{CriterionReport, Report, RunKind};
 use crate::review::{CitedLocation, Review};
 use crate::spec::Spot;
 
+/// The whole output. A gate has `criteria`, and a review has `items` and `completeness_checked`.
 #[derive(Serialize)]
 struct JsonReport<'a> {
     schema_version: u32,
@@ -22,6 +24,7 @@ struct JsonReport<'a> {
     findings: Vec<FindingRow<'a>>,
 }
 
+/// An entry of `criteria`.
 #[derive(Serialize)]
 struct CriterionRow<'a> {
     instance: &'a str,
@@ -37,12 +40,14 @@ struct CriterionRow<'a> {
     references: Vec<PlaceRow<'a>>,
 }
 
-#[derive(PartialEq, Serialize)]
+/// An entry of a criterion's `references`.
+#[derive(Serialize)]
 struct PlaceRow<'a> {
     path: &'a str,
     line: u32,
 }
 
+/// An entry of `items`.
 #[derive(Serialize)]
 struct ItemRow<'a> {
     id: Option<&'a str>,
@@ -54,6 +59,7 @@ struct ItemRow<'a> {
     locations: Vec<LocationRow<'a>>,
 }
 
+/// An entry of an item's `locations`.
 #[derive(Serialize)]
 struct LocationRow<'a> {
     path: &'a str,
@@ -63,6 +69,7 @@ struct LocationRow<'a> {
     exists: bool,
 }
 
+/// An entry of `findings`.
 #[derive(Serialize)]
 struct FindingRow<'a> {
     rule: &'static str,
@@ -70,40 +77,47 @@ struct FindingRow<'a> {
     message: String,
     path: &'a str,
     line: u32,
+    /// The first and last character of the ID on that line, counted from 1.
+    column: Option<u32>,
+    end_column: Option<u32>,
     instance: Option<&'a str>,
     id: Option<&'a str>,
     new: bool,
     fix: &'a str,
 }
 
-pub fn render(report: &Report<'_, '_>) -> String {
-    escape::json(&JsonReport {
+pub fn render(report: &Report) -> String {
+    let mut json = JsonReport {
         schema_version: 1,
         verdict: report.verdict(),
-        criteria: (!report.is_review).then(|| report.criteria.iter().map(|it| criterion(report.outcome, it)).collect()),
-        items: report.is_review.then(|| report.reviews.iter().flat_map(items).collect()),
-        completeness_checked: report.is_review.then(|| report.reviews.iter().all(|review| review.against.is_some())),
+        criteria: None,
+        items: None,
+        completeness_checked: None,
         findings: report.findings.iter().map(finding).collect(),
-    })
+    };
+    match report.kind {
+        RunKind::Gate => json.criteria = Some(report.criteria.iter().map(criterion).collect()),
+        RunKind::Review => {
+            json.items = Some(report.reviews.iter().flat_map(items).collect());
+            json.completeness_checked = Some(report.reviews.iter().all(|review| review.against.is_some()));
+        }
+    }
+    escape::json(&json)
 }
 
-fn criterion<'a, 'p>(outcome: &'a Outcome<'p>, graded: &'a Graded<'p>) -> CriterionRow<'a> {
-    let instance = outcome.instance_of(graded);
-    let mut references: Vec<_> =
-        graded.citations.iter().map(|it| PlaceRow { path: &it.file.path, line: it.reference.line }).collect();
-    references.dedup();
+fn criterion(criterion: &CriterionReport) -> CriterionRow<'_> {
     CriterionRow {
-        instance: instance.name,
-        id: &graded.criterion.id,
-        text: &graded.criterion.text,
-        path: &instance.file.path,
-        line: graded.criterion.line,
-        retired: graded.criterion.retired,
-        due: instance.is_due,
-        evidence: graded.evidence,
-        attested: graded.attestation.is_some(),
-        covered: outcome.is_covered(graded),
-        references,
+        instance: &criterion.instance,
+        id: &criterion.id,
+        text: &criterion.text,
+        path: &criterion.place.path,
+        line: criterion.place.line,
+        retired: criterion.status == Status::Retired,
+        due: criterion.is_due,
+        evidence: criterion.evidence,
+        attested: criterion.attestation.is_some(),
+        covered: criterion.is_covered,
+        references: criterion.references.iter().map(|place| PlaceRow { path: &place.path, line: place.line }).collect(),
     }
 }
 
@@ -135,6 +149,8 @@ fn finding(finding: &Finding) -> FindingRow<'_> {
         message: finding.full_message(),
         path: &finding.place.path,
         line: finding.place.line,
+        column: finding.span.map(|span| span.start + 1),
+        end_column: finding.span.map(|span| span.end),
         instance: finding.instance.as_deref(),
         id: finding.id.as_deref(),
         new: finding.new,

@@ -1,38 +1,31 @@
 //! The whole report as a page: the verdict, what is missing, then a folded table for each instance.
 
+use super::claims;
 use super::escape::{code, html, markdown, markdown_message};
-use super::{Report, claims};
+use super::tally::tally;
 use crate::finding::{Finding, Rule, Severity};
-use crate::gate::{Graded, Status};
+use crate::gate::Status;
+use crate::report::{CriterionReport, Report};
 use crate::review::{Review, ReviewedItem};
-use crate::wording::{count, shorten};
+use crate::wording::{self, count, shorten};
 
 /// GitHub drops a step summary of more than 1 MiB whole.
 const MOST_BYTES: usize = 1_000_000;
 const LONGEST_CELL: usize = 1000;
 const MOST_PLACES: usize = 3;
 
-pub fn render(report: &Report<'_, '_>) -> String {
-    let tally = format!("{}{}", report.tally(), report.finding_counts());
-    let mut page =
-        MarkdownPage { text: format!("## acgate: {}\n\n{tally}\n", report.headline()), left_out: Vec::new() };
+pub fn render(report: &Report) -> String {
+    let heading = format!("## acgate: {}\n\n{}\n", report.verdict().to_uppercase(), tally(report));
+    let mut page = MarkdownPage { text: heading, left_out: Vec::new() };
     for hint in &report.hints {
         page.text += &format!("\nHelp: {}\n", markdown_message(hint));
     }
-    let mut findings: Vec<&Finding> = report.findings.iter().collect();
-    findings.sort_by_key(|it| !it.new);
-    let (current, old): (Vec<&Finding>, Vec<&Finding>) = findings.iter().partition(|it| report.standard.counts(it));
-    let (weakened, current): (Vec<&Finding>, Vec<&Finding>) =
-        current.iter().partition(|it| it.rule == Rule::GateWeakened);
-    let (errors, warnings) = current.into_iter().partition(|it| it.severity == Severity::Error);
-    page.findings(report, "\n### Less is required than before\n", weakened, "");
-    page.findings(report, "\n### Errors\n", errors, "");
-    page.findings(report, "\n### Warnings\n", warnings, "");
-    let fold = format!("\n<details><summary>{}, which the base has too</summary>\n", count(old.len(), "old finding"));
-    page.findings(report, &fold, old, "\n</details>\n");
-    report.reviews.iter().for_each(|review| page.review(review));
-    for criteria in report.criteria.chunk_by(|a, b| a.instance == b.instance) {
-        page.instance(report, criteria);
+    add_findings(&mut page, report);
+    for review in &report.reviews {
+        add_review(&mut page, review);
+    }
+    for criteria in CriterionReport::by_instance(&report.criteria) {
+        add_instance(&mut page, criteria, &report.prefix);
     }
     page.finish()
 }
@@ -43,6 +36,7 @@ pub fn failure(message: &str) -> String {
     format!("## acgate could not run\n\n{}", lines.join("\n"))
 }
 
+/// A page that stops growing at GitHub's size limit.
 struct MarkdownPage {
     text: String,
     /// How many of each kind of row did not fit.
@@ -50,11 +44,12 @@ struct MarkdownPage {
 }
 
 impl MarkdownPage {
-    /// Adds as many of `rows` as fit, between `opening` and `closing`.
+    /// Adds as many of `rows` as fit, between `opening` and `closing`. `noun` says what a row is.
     fn table(&mut self, noun: &'static str, opening: &str, rows: impl ExactSizeIterator<Item = String>, closing: &str) {
-        let (mut remaining, mut body) = (rows.len(), String::new());
-        let room =
-            if self.left_out.is_empty() { MOST_BYTES.saturating_sub(self.text.len() + opening.len()) } else { 0 };
+        let is_full = !self.left_out.is_empty();
+        let room = if is_full { 0 } else { MOST_BYTES.saturating_sub(self.text.len() + opening.len()) };
+        let mut remaining = rows.len();
+        let mut body = String::new();
         for row in rows {
             if body.len() + row.len() > room {
                 break;
@@ -66,68 +61,10 @@ impl MarkdownPage {
             self.text.extend([opening, &body, closing]);
         }
         match self.left_out.last_mut() {
-            Some((last, number)) if *last == noun => *number += remaining,
-            _ => self.left_out.extend((remaining > 0).then_some((noun, remaining))),
+            Some((last_noun, number)) if *last_noun == noun => *number += remaining,
+            _ if remaining > 0 => self.left_out.push((noun, remaining)),
+            _ => {}
         }
-    }
-
-    fn findings(&mut self, report: &Report<'_, '_>, opening: &str, findings: Vec<&Finding>, closing: &str) {
-        let row = |finding: &Finding| {
-            let mut lines = vec![markdown_message(&shorten(&finding.message, LONGEST_CELL))];
-            lines.extend(finding.quote.iter().map(|quote| markdown(&shorten(quote, LONGEST_CELL))));
-            lines.extend(finding.all_notes().map(|note| markdown_message(&shorten(note, LONGEST_CELL))));
-            let place = code(&format!("{}:{}", report.repository_path(finding), finding.place.line));
-            let new = if report.is_compared && finding.new { " (new)" } else { "" };
-            let fix = markdown_message(&shorten(&finding.fix, LONGEST_CELL));
-            format!("| `{}`{new} | {place} | {} | {fix} |\n", finding.rule.name(), lines.join("<br>"))
-        };
-        let opening = format!("{opening}\n| Rule | Place | Finding | Fix |\n|---|---|---|---|\n");
-        self.table("finding", &opening, findings.into_iter().map(row), closing);
-    }
-
-    fn review(&mut self, review: &Review) {
-        let caveat = if review.against.is_some() { "" } else { "; completeness was not checked" };
-        let title = markdown_message(&claims::title(review));
-        let opening =
-            format!("\n### Checklist: {title}{caveat}\n\n| Claim | Item | Cited lines, or reason |\n|---|---|---|\n");
-        let row = |item: &ReviewedItem| {
-            let mut lines = Vec::from_iter(item.reason.iter().map(|reason| markdown(&shorten(reason, LONGEST_CELL))));
-            for cited in item.locations.iter().take(MOST_PLACES) {
-                let absence = if cited.lines.is_some() { "" } else { " (not found)" };
-                lines.push(format!("**{}**{absence}", code(&format!("{}{}", cited.path, cited.spot))));
-                lines.extend(cited.excerpt.iter().map(|(_, text)| code(text.trim())));
-            }
-            let claim = if item.is_checked {
-                "covered"
-            } else if item.reason.is_some() {
-                "blocked"
-            } else {
-                "open"
-            };
-            format!("| {claim} | {} | {} |\n", markdown(&claims::wording(item)), lines.join("<br>"))
-        };
-        self.table("checklist item", &opening, review.items.iter().map(row), "");
-    }
-
-    fn instance<'p>(&mut self, report: &Report<'_, 'p>, criteria: &[&Graded<'p>]) {
-        let outcome = report.outcome;
-        let with = |status| criteria.iter().filter(|graded| outcome.status(graded) == status).count();
-        let present = Status::ALL.into_iter().filter(|status| with(*status) > 0);
-        let tally: Vec<String> = present.map(|status| format!("{} {}", with(status), status.name())).collect();
-        let opening = format!(
-            "\n<details><summary><b>{}</b>: {}</summary>\n\n| ID | Criterion | Status | Evidence |\n|---|---|---|---|\n",
-            html(&shorten(outcome.instance_of(criteria[0]).name, LONGEST_CELL)),
-            tally.join(", "),
-        );
-        let row = |graded: &&Graded<'p>| {
-            let text = markdown(&shorten(&graded.criterion.text, LONGEST_CELL));
-            let status = match outcome.status(graded) {
-                Status::Uncovered => "**uncovered**",
-                status => status.name(),
-            };
-            format!("| {} | {text} | {status} | {} |\n", markdown(&graded.criterion.id), evidence(report, graded))
-        };
-        self.table("criterion", &opening, criteria.iter().map(row), "\n</details>\n");
     }
 
     fn finish(self) -> String {
@@ -140,16 +77,114 @@ impl MarkdownPage {
     }
 }
 
-fn evidence(report: &Report<'_, '_>, graded: &Graded<'_>) -> String {
-    let mut places: Vec<_> = graded.citations.iter().map(|citation| citation.place()).collect();
-    places.dedup();
-    let shown = places.iter().map(|place| code(&format!("{}{place}", report.prefix)));
-    let mut parts = Vec::from_iter(
-        (!places.is_empty())
-            .then(|| format!("{}: {}", graded.evidence.name(), crate::wording::list(shown, MOST_PLACES))),
+/// A table cell of text from the repository.
+fn cell(text: &str) -> String {
+    markdown(&shorten(text, LONGEST_CELL))
+}
+
+/// A table cell of one of acgate's own messages.
+fn message_cell(message: &str) -> String {
+    markdown_message(&shorten(message, LONGEST_CELL))
+}
+
+fn add_findings(page: &mut MarkdownPage, report: &Report) {
+    let mut new_first: Vec<&Finding> = report.findings.iter().collect();
+    new_first.sort_by_key(|finding| !finding.new);
+    let mut weakened = Vec::new();
+    let mut errors = Vec::new();
+    let mut warnings = Vec::new();
+    let mut old = Vec::new();
+    for finding in new_first {
+        if !report.threshold.counts(finding) {
+            old.push(finding);
+        } else if finding.rule == Rule::GateWeakened {
+            weakened.push(finding);
+        } else if finding.severity == Severity::Error {
+            errors.push(finding);
+        } else {
+            warnings.push(finding);
+        }
+    }
+    let fold = format!("<details><summary>{}, which the base has too</summary>", count(old.len(), "old finding"));
+    for (heading, findings, closing) in [
+        ("### Less is required than before", weakened, ""),
+        ("### Errors", errors, ""),
+        ("### Warnings", warnings, ""),
+        (&fold, old, "\n</details>\n"),
+    ] {
+        let opening = format!("\n{heading}\n\n| Rule | Place | Finding | Fix |\n|---|---|---|---|\n");
+        page.table("finding", &opening, findings.into_iter().map(|finding| finding_row(report, finding)), closing);
+    }
+}
+
+fn finding_row(report: &Report, finding: &Finding) -> String {
+    let mut lines = vec![message_cell(&finding.message)];
+    lines.extend(finding.quote.as_deref().map(cell));
+    lines.extend(finding.all_notes().map(message_cell));
+    let place = code(&format!("{}:{}", report.repository_path(finding), finding.place.line));
+    let new = if report.is_compared && finding.new { " (new)" } else { "" };
+    format!("| `{}`{new} | {place} | {} | {} |\n", finding.rule.name(), lines.join("<br>"), message_cell(&finding.fix))
+}
+
+fn add_review(page: &mut MarkdownPage, review: &Review) {
+    let title = markdown_message(&claims::title(review));
+    let caveat = if review.against.is_some() { "" } else { "; completeness was not checked" };
+    let opening =
+        format!("\n### Checklist: {title}{caveat}\n\n| Claim | Item | Cited lines, or reason |\n|---|---|---|\n");
+    page.table("checklist item", &opening, review.items.iter().map(item_row), "");
+}
+
+fn item_row(item: &ReviewedItem) -> String {
+    let mut lines = Vec::new();
+    lines.extend(item.reason.as_deref().map(cell));
+    for location in item.locations.iter().take(MOST_PLACES) {
+        let absence = if location.lines.is_some() { "" } else { " (not found)" };
+        lines.push(format!("**{}**{absence}", code(&format!("{}{}", location.path, location.spot))));
+        lines.extend(location.excerpt.iter().map(|(_, text)| code(text.trim())));
+    }
+    let claim = if item.is_checked {
+        "covered"
+    } else if item.reason.is_some() {
+        "blocked"
+    } else {
+        "open"
+    };
+    format!("| {claim} | {} | {} |\n", markdown(&claims::wording(item)), lines.join("<br>"))
+}
+
+fn add_instance(page: &mut MarkdownPage, criteria: &[CriterionReport], prefix: &str) {
+    let mut counts = Vec::new();
+    for status in Status::ALL {
+        let number = CriterionReport::count(criteria, status);
+        if number > 0 {
+            counts.push(format!("{number} {}", status.name()));
+        }
+    }
+    let opening = format!(
+        "\n<details><summary><b>{}</b>: {}</summary>\n\n| ID | Criterion | Status | Evidence |\n|---|---|---|---|\n",
+        html(&shorten(&criteria[0].instance, LONGEST_CELL)),
+        counts.join(", "),
     );
-    parts.extend(
-        graded.attestation.iter().map(|it| format!("attested: {}", markdown(&shorten(it.evidence, LONGEST_CELL)))),
+    page.table(
+        "criterion",
+        &opening,
+        criteria.iter().map(|criterion| criterion_row(criterion, prefix)),
+        "\n</details>\n",
     );
-    parts.join("<br>")
+}
+
+fn criterion_row(criterion: &CriterionReport, prefix: &str) -> String {
+    let status = match criterion.status {
+        Status::Uncovered => "**uncovered**",
+        status => status.name(),
+    };
+    let mut evidence = Vec::new();
+    if !criterion.references.is_empty() {
+        let places = criterion.references.iter().map(|place| code(&format!("{prefix}{place}")));
+        evidence.push(format!("{}: {}", criterion.evidence.name(), wording::list(places, MOST_PLACES)));
+    }
+    if let Some(attested) = &criterion.attestation {
+        evidence.push(format!("attested: {}", cell(&attested.evidence)));
+    }
+    format!("| {} | {} | {status} | {} |\n", markdown(&criterion.id), cell(&criterion.text), evidence.join("<br>"))
 }

@@ -3,19 +3,23 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Report, escape};
+use super::escape;
+use super::fingerprint::fingerprinted;
 use crate::finding::{Finding, Rule, Severity};
+use crate::report::Report;
 
 const NOT_IN_URI_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
-pub fn render(report: &Report<'_, '_>) -> String {
-    let results: Vec<Value> = report.fingerprinted().map(|(finding, print)| result(report, finding, &print)).collect();
+pub fn render(report: &Report) -> String {
+    let results: Vec<Value> =
+        fingerprinted(report).iter().map(|(finding, fingerprint)| result(report, finding, fingerprint)).collect();
     let rules: Vec<Value> = Rule::ALL.iter().copied().map(rule).collect();
     escape::json(&json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
             "tool": {"driver": {"name": "acgate", "semanticVersion": env!("CARGO_PKG_VERSION"), "rules": rules}},
+            "columnKind": "unicodeCodePoints",
             "results": results,
         }],
     }))
@@ -31,19 +35,25 @@ fn rule(rule: Rule) -> Value {
     })
 }
 
-fn result(report: &Report<'_, '_>, finding: &Finding, fingerprint: &str) -> Value {
+fn result(report: &Report, finding: &Finding, fingerprint: &str) -> Value {
     let uri = utf8_percent_encode(&report.repository_path(finding), NOT_IN_URI_PATH).to_string();
+    let mut region = json!({"startLine": finding.place.line.max(1)});
+    if let Some(span) = finding.span {
+        // SARIF counts columns from 1, and names the one after the last.
+        region["startColumn"] = (span.start + 1).into();
+        region["endColumn"] = (span.end + 1).into();
+    }
     let mut result = json!({
         "ruleId": finding.rule.name(),
         "ruleIndex": finding.rule as usize,
         "level": level(finding.severity),
         "message": {"text": literal(&finding.message_with_fix())},
         "locations": [{
-            "physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": finding.place.line.max(1)}},
+            "physicalLocation": {"artifactLocation": {"uri": uri}, "region": region},
         }],
         "partialFingerprints": {"acgate/v1": fingerprint},
     });
-    if report.standard.only_new {
+    if report.threshold.only_new {
         result["baselineState"] = if finding.new { "new" } else { "unchanged" }.into();
     }
     result

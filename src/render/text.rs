@@ -2,84 +2,97 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use owo_colors::{OwoColorize, Style};
-use rustc_hash::FxHashMap;
 
+use super::claims;
 use super::escape::terminal;
-use super::{Report, claims};
-use crate::finding::{Finding, Place, Severity};
+use super::tally::tally;
+use crate::finding::{Finding, Severity};
 use crate::gate::Status;
-use crate::index::Project;
+use crate::report::{Report, RunKind, Threshold};
+use crate::text::Span;
 use crate::wording::shorten;
 
-const MOST_PER_RULE: usize = 10;
 const LONGEST_LINE: usize = 240;
 
-pub fn render(report: &Report<'_, '_>) -> String {
-    let mut out: String = report.reviews.iter().filter(|_| report.is_review).map(claims::render).collect();
+pub fn render(report: &Report) -> String {
+    let mut out = String::new();
+    if report.kind == RunKind::Review {
+        out.extend(report.reviews.iter().map(claims::render));
+    }
     out += &findings(report);
-    for graded in report.criteria.iter().filter(|graded| report.outcome.status(graded) == Status::Attested) {
-        let Some(attested) = graded.attestation.as_ref().filter(|_| report.is_verbose || !report.standard.only_new)
-        else {
-            continue;
-        };
-        let line = format!("{} at {}: {}", report.outcome.name_of(graded), attested.place, attested.evidence);
-        _ = writeln!(out, "{}: {}", "attested".cyan().bold(), terminal(&shorten(&line, LONGEST_LINE)));
+    if report.is_verbose || !report.threshold.only_new {
+        out += &attestations(report);
     }
     out + &closing(report)
 }
 
-/// The hints and the verdict line.
-pub fn closing(report: &Report<'_, '_>) -> String {
+fn attestations(report: &Report) -> String {
     let mut out = String::new();
-    for (item, reason) in report.items().filter_map(|item| Some((item, item.reason.as_ref()?))) {
-        _ = writeln!(
-            out,
-            "{}: {}",
-            "blocked".yellow().bold(),
-            terminal(&format!("{} — {reason}", claims::wording(item)))
-        );
+    for criterion in &report.criteria {
+        if let (Status::Attested, Some(attested)) = (criterion.status, &criterion.attestation) {
+            let line = format!("{} at {}: {}", criterion.name(), attested.place, attested.evidence);
+            out += &remark("attested", &shorten(&line, LONGEST_LINE));
+        }
     }
-    for review in report.reviews.iter().filter(|it| it.against.is_none() && !it.items.is_empty()) {
-        let note = format!(
-            "completeness was not checked for {}; give --instance or --issue, or write `NAME/ID` in its items",
-            review.path
-        );
-        _ = writeln!(out, "{}: {}", "note".cyan().bold(), terminal(&note));
-    }
-    for hint in &report.hints {
-        _ = writeln!(out, "{}: {}", "help".cyan().bold(), terminal(hint));
-    }
-    let style = if report.passes() { Style::new().green() } else { Style::new().red() };
-    out + &format!("{}: {}{}\n", report.headline().style(style.bold()), report.tally(), report.finding_counts())
+    out
 }
 
-fn findings(report: &Report<'_, '_>) -> String {
-    let shown: Vec<&Finding> =
-        report.findings.iter().filter(|it| report.is_verbose || report.standard.counts(it)).collect();
-    let most = if report.is_verbose { usize::MAX } else { MOST_PER_RULE };
-    let mut lines = SourceLines { project: report.outcome.project, files: FxHashMap::default() };
+/// One line, such as "help: …".
+fn remark(label: &str, text: &str) -> String {
+    format!("{}: {}\n", label.cyan().bold(), terminal(text))
+}
+
+/// The blocked items, the hints and the verdict line.
+pub fn closing(report: &Report) -> String {
+    let mut out = String::new();
+    for item in report.items() {
+        if let Some(reason) = &item.reason {
+            let line = format!("{} — {reason}", claims::wording(item));
+            _ = writeln!(out, "{}: {}", "blocked".yellow().bold(), terminal(&line));
+        }
+    }
+    for review in &report.reviews {
+        if review.against.is_none() && !review.items.is_empty() {
+            let fix = "give --instance or --issue, or write `NAME/ID` in its items";
+            out += &remark("note", &format!("completeness was not checked for {}; {fix}", review.path));
+        }
+    }
+    for hint in &report.hints {
+        out += &remark("help", hint);
+    }
+    let style = if report.passes() { Style::new().green() } else { Style::new().red() };
+    out + &format!("{}: {}\n", report.verdict().to_uppercase().style(style.bold()), tally(report))
+}
+
+fn findings(report: &Report) -> String {
     let mut out = String::new();
     // Errors come last, so the one command that clears a collision would be below all the warnings that it causes.
-    if let Some((1.., collision)) = shown.iter().enumerate().find(|(_, it)| it.cause.is_some()) {
-        let help = format!("two specs now use the same IDs; {}", collision.fix);
-        _ = writeln!(out, "{}: {}\n", "help".cyan().bold(), terminal(&help));
+    let mut shown = report.findings.iter().filter(|finding| report.is_verbose || report.threshold.counts(finding));
+    if shown.next().is_some_and(|first| first.cause.is_none())
+        && let Some(collision) = shown.find(|finding| finding.cause.is_some())
+    {
+        out += &remark("help", &format!("two specs now use the same IDs; {}", collision.fix));
+        out += "\n";
     }
-    for of_rule in shown.chunk_by(|a, b| (a.severity, a.rule) == (b.severity, b.rule)) {
-        let mut of_rule = of_rule.to_vec();
-        of_rule.sort_by_key(|finding| (!finding.new, finding.cause.is_none()));
+    for listing in report.listings() {
         let mut by_cause: BTreeMap<&str, Vec<&Finding>> = BTreeMap::new();
-        for finding in of_rule.iter().take(most) {
+        for &position in &listing.listed {
+            let finding = &report.findings[position];
             match &finding.cause {
                 Some(cause) => by_cause.entry(cause).or_default().push(finding),
-                None => out += &block(single(finding, lines.of(finding), report.standard.counts(finding))),
+                None => out += &block(single(finding, report.threshold)),
             }
         }
-        by_cause.iter().for_each(|(cause, findings)| out += &block(together(cause, findings)));
-        if of_rule.len() > most {
-            _ = writeln!(out, "… and {} more `{}`; -v shows them all\n", of_rule.len() - most, of_rule[0].rule.name());
+        for (cause, findings) in by_cause {
+            out += &block(together(cause, &findings));
+        }
+        if listing.left_out > 0 {
+            let rule = report.findings[listing.listed[0]].rule;
+            _ = writeln!(out, "… and {} more `{}`; -v shows them all\n", listing.left_out, rule.name());
         }
     }
     out
@@ -94,62 +107,45 @@ fn title<'a>(finding: &Finding, message: &str) -> Group<'a> {
     Group::with_title(level.primary_title(terminal(message)).id(finding.rule.name()))
 }
 
-fn single<'a>(finding: &Finding, source: Option<String>, counts: bool) -> Group<'a> {
-    let (path, line) = (terminal(&finding.place.path), finding.place.line as usize);
-    let mut group =
-        title(finding, &if counts { finding.message.clone() } else { format!("{} (old)", finding.message) });
-    let source = source.map(|source| terminal(&shorten(source.trim_end(), LONGEST_LINE))).filter(|it| !it.is_empty());
-    group = match source {
-        Some(source) => {
-            let id = finding.id.as_ref().and_then(|id| {
-                let is_whole = |&(at, _): &(usize, &str)| {
-                    !source[at + id.len()..].starts_with(|c: char| c.is_ascii_alphanumeric())
-                };
-                source.match_indices(id).find(is_whole).map(|(at, _)| at..at + id.len())
-            });
-            let span = id.unwrap_or(source.len() - source.trim_start().len()..source.len());
-            group.element(
-                Snippet::source(source).path(path).line_start(line).annotation(AnnotationKind::Primary.span(span)),
-            )
-        }
-        None => group.element(Origin::path(path).line(line)),
-    };
+fn single<'a>(finding: &Finding, threshold: Threshold) -> Group<'a> {
+    let age = if threshold.counts(finding) { "" } else { " (old)" };
+    let mut group = title(finding, &format!("{}{age}", finding.message));
+    let path = terminal(&finding.place.path);
+    let line = finding.place.line as usize;
+    let source = shorten(finding.source.as_deref().unwrap_or_default().trim_end(), LONGEST_LINE);
+    if source.is_empty() {
+        group = group.element(Origin::path(path).line(line));
+    } else {
+        let caret = AnnotationKind::Primary.span(underlined(finding, &source));
+        group = group.element(Snippet::source(terminal(&source)).path(path).line_start(line).annotation(caret));
+    }
     let notes = finding.notes.iter().map(|note| Level::NOTE.message(terminal(&shorten(note, 4 * LONGEST_LINE))));
     group.elements(notes).element(Level::HELP.message(terminal(&finding.fix)))
 }
 
+/// The bytes to underline once `source` is escaped: the finding's span, or else the whole line.
+fn underlined(finding: &Finding, source: &str) -> Range<usize> {
+    // A line that stands in for one of the base, or of an issue, has no columns of its own.
+    let span = finding.span.or_else(|| Span::of_id(source, finding.id.as_deref()?));
+    let escaped = terminal(source);
+    if let Some(span) = span
+        && span.end as usize <= LONGEST_LINE
+        && let Some(bytes) = span.bytes_in(source)
+    {
+        return terminal(&source[..bytes.start]).len()..terminal(&source[..bytes.end]).len();
+    }
+    escaped.len() - escaped.trim_start().len()..escaped.len()
+}
+
 /// Findings with one cause, and so one fix.
 fn together<'a>(cause: &str, findings: &[&Finding]) -> Group<'a> {
-    let notes = findings.iter().map(|finding| {
-        let headline = format!("{}: {}", finding.place, shorten(&finding.headline(), LONGEST_LINE));
-        let lines: Vec<String> =
-            std::iter::once(&headline).chain(finding.notes.first()).map(|line| terminal(line)).collect();
-        Level::NOTE.message(lines.join("\n"))
-    });
-    title(findings[0], cause).elements(notes).element(Level::HELP.message(terminal(&findings[0].fix)))
-}
-
-/// Reads the lines to show, each file once. Keeping them in the index would triple its size.
-struct SourceLines<'a> {
-    project: &'a Project,
-    files: FxHashMap<std::sync::Arc<str>, Vec<String>>,
-}
-
-impl SourceLines<'_> {
-    fn of(&mut self, finding: &Finding) -> Option<String> {
-        finding.source.clone().or_else(|| self.at(&finding.place))
+    let mut group = title(findings[0], cause);
+    for finding in findings {
+        let mut note = terminal(&format!("{}: {}", finding.place, shorten(&finding.headline(), LONGEST_LINE)));
+        if let Some(first) = finding.notes.first() {
+            note += &format!("\n{}", terminal(first));
+        }
+        group = group.element(Level::NOTE.message(note));
     }
-
-    fn at(&mut self, place: &Place) -> Option<String> {
-        let lines = self.files.entry(place.path.clone()).or_insert_with(|| {
-            let config = &self.project.config;
-            let text = if place.path == config.path {
-                Some(config.text.clone())
-            } else {
-                self.project.text(&place.path).ok().flatten().and_then(Result::ok)
-            };
-            text.unwrap_or_default().lines().map(|line| shorten(line, LONGEST_LINE + 1)).collect()
-        });
-        lines.get((place.line as usize).checked_sub(1)?).cloned()
-    }
+    group.element(Level::HELP.message(terminal(&findings[0].fix)))
 }

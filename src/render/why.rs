@@ -4,10 +4,11 @@ use std::fmt::Write;
 
 use owo_colors::{OwoColorize, Style};
 
-use super::Format;
 use super::escape::{self, terminal};
+use super::format::Format;
+use crate::explain::Account;
 use crate::finding::{Place, Rule, Severity};
-use crate::gate::{Account, Status};
+use crate::gate::Status;
 
 const MOST_PLACES: usize = 20;
 
@@ -31,7 +32,7 @@ pub fn rule(rule: Rule, severity: Severity, format: Format) -> String {
 
 pub fn accounts(accounts: &[Account], is_verbose: bool) -> String {
     let most = if is_verbose { usize::MAX } else { MOST_PLACES };
-    accounts.iter().map(|it| account(it, most)).collect::<Vec<_>>().join("\n")
+    accounts.iter().map(|one| account(one, most)).collect::<Vec<_>>().join("\n")
 }
 
 fn account(account: &Account, most: usize) -> String {
@@ -45,10 +46,14 @@ fn account(account: &Account, most: usize) -> String {
         _ = write!(out, " is {}", status.name().style(style.bold()));
     }
     out.push('\n');
-    account.summary.iter().for_each(|line| _ = writeln!(out, "  {}", terminal(line)));
+    for line in &account.summary {
+        _ = writeln!(out, "  {}", terminal(line));
+    }
     places(&mut out, "counted", &account.counted, most);
     places(&mut out, "not counted", &account.not_counted, most);
-    account.fix.iter().for_each(|fix| _ = writeln!(out, "  {}: {}", "help".cyan().bold(), terminal(fix)));
+    if let Some(fix) = &account.fix {
+        _ = writeln!(out, "  {}: {}", "help".cyan().bold(), terminal(fix));
+    }
     out
 }
 

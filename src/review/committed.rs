@@ -3,82 +3,99 @@
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
-use super::{Page, Review, Terms};
-use crate::gate::Outcome;
-use crate::index::File;
+use super::terms::{Page, Terms};
+use super::verify::{Review, review};
+use crate::index::{File, Project};
 use crate::spec::ChecklistPage;
 use crate::text::Digest;
 
 /// Reviews the labelled checklists that none of the bases has.
-pub fn review_new(outcome: &Outcome<'_>, terms: Terms<'_>) -> Result<Vec<Review>> {
-    let has_news = |notes: &&File| checklists_in(notes).next().is_some() && !is_history(notes, outcome, terms);
-    notes(outcome).into_iter().filter(has_news).map(|notes| review(notes, outcome, terms)).collect()
-}
-
-/// Reviews the testing notes that differ from the bases', leaving out those with no checklist unless all are so.
-pub fn review_changed(outcome: &Outcome<'_>, terms: Terms<'_>) -> Result<Vec<Review>> {
-    let is_changed = |notes: &&File| {
-        terms.bases.iter().all(|base| base.listing.get(&notes.path).is_none_or(|old| old.differs_from(notes)))
-    };
-    let mut changed: Vec<&File> = notes(outcome).into_iter().filter(is_changed).collect();
-    let pages = changed.iter().map(|notes| page(notes, outcome)).collect::<Result<Vec<_>>>()?;
-    let has_checklist = |page: &Page| {
-        let hand_in = ChecklistPage::scan(&page.text, &outcome.project.config.grammar);
-        !hand_in.checklists.is_empty() || hand_in.fenced.is_some()
-    };
-    let wanted: Vec<&File> =
-        changed.iter().zip(&pages).filter(|(_, page)| has_checklist(page)).map(|(notes, _)| *notes).collect();
-    if !wanted.is_empty() {
-        changed = wanted;
+pub fn review_new_checklists(terms: Terms<'_>) -> Result<Vec<Review>> {
+    let mut reviews = Vec::new();
+    for notes in selected_notes(terms) {
+        if !checklists_in(notes).is_empty() && has_new_checklist(notes, &old_checklists(notes, terms)) {
+            reviews.push(ScannedNotes::read(notes, terms.project())?.review(terms)?);
+        }
     }
-    changed.into_iter().map(|notes| review(notes, outcome, terms)).collect()
+    Ok(reviews)
 }
 
-fn notes<'p>(outcome: &Outcome<'p>) -> Vec<&'p File> {
-    let selected = outcome.instances.iter().filter(|instance| instance.is_selected);
-    let mut notes: Vec<&File> =
-        selected.filter_map(|instance| instance.notes).filter(|it| it.document().is_some()).collect();
-    notes.sort_by_key(|notes| &notes.path);
-    notes.dedup_by_key(|notes| &notes.path);
-    notes
+/// Reviews the testing notes that differ from the bases'. Those with no checklist are left out, unless all are so.
+pub fn review_changed_notes(terms: Terms<'_>) -> Result<Vec<Review>> {
+    let mut changed = Vec::new();
+    for notes in selected_notes(terms) {
+        let has_them_as_they_are =
+            |base: &&Project| base.listing.get(&notes.path).is_some_and(|old| !old.differs_from(notes));
+        if !terms.bases.iter().any(has_them_as_they_are) {
+            changed.push(ScannedNotes::read(notes, terms.project())?);
+        }
+    }
+    if changed.iter().any(ScannedNotes::has_checklist) {
+        changed.retain(ScannedNotes::has_checklist);
+    }
+    changed.into_iter().map(|notes| notes.review(terms)).collect()
 }
 
-fn checklists_in(file: &File) -> impl Iterator<Item = &Digest> {
-    file.document().into_iter().flat_map(|document| &document.checklists)
+/// One file of testing notes, read for its checklists.
+struct ScannedNotes<'a> {
+    file: &'a File,
+    page: Page,
+    scanned: ChecklistPage,
 }
 
-fn is_history(notes: &File, outcome: &Outcome<'_>, terms: Terms<'_>) -> bool {
-    let old = old_checklists(notes, outcome, terms);
-    checklists_in(notes).all(|checklist| old.contains(checklist))
+impl<'a> ScannedNotes<'a> {
+    fn read(file: &'a File, project: &Project) -> Result<Self> {
+        let page = Page { path: file.path.clone(), text: project.reread(file, str::to_owned)? };
+        let scanned = ChecklistPage::scan(&page.text, &project.config.grammar);
+        Ok(Self { file, page, scanned })
+    }
+
+    fn has_checklist(&self) -> bool {
+        !self.scanned.checklists.is_empty() || self.scanned.fenced.is_some()
+    }
+
+    /// Where some checklists are new, only those are reviewed.
+    fn review(mut self, terms: Terms<'_>) -> Result<Review> {
+        let old = old_checklists(self.file, terms);
+        if has_new_checklist(self.file, &old) {
+            self.scanned.checklists.retain(|checklist| !old.contains(&checklist.digest()));
+        }
+        // Notes answer for their own instance, whichever the user named.
+        review(&self.page, &self.scanned, Terms { instances: &[], ..terms })
+    }
 }
 
-/// Those that a base has in this file or, if it lacks the file, in one that has since gone.
-fn old_checklists(notes: &File, outcome: &Outcome<'_>, terms: Terms<'_>) -> FxHashSet<Digest> {
+/// The readable testing notes of the instances that were asked about, each once.
+fn selected_notes<'a>(terms: Terms<'a>) -> Vec<&'a File> {
+    let mut all_notes: Vec<&File> =
+        terms.linked.specs.selected_instances().filter_map(|instance| instance.notes).collect();
+    all_notes.retain(|notes| notes.document().is_some());
+    all_notes.sort_by_key(|notes| &notes.path);
+    all_notes.dedup_by_key(|notes| &notes.path);
+    all_notes
+}
+
+fn checklists_in(file: &File) -> &[Digest] {
+    file.document().map_or(&[], |document| &document.checklists)
+}
+
+fn has_new_checklist(notes: &File, old: &FxHashSet<Digest>) -> bool {
+    checklists_in(notes).iter().any(|checklist| !old.contains(checklist))
+}
+
+/// The checklists that a base has in this file or, if it lacks the file, in one that has since gone.
+fn old_checklists(notes: &File, terms: Terms<'_>) -> FxHashSet<Digest> {
     let mut old = FxHashSet::default();
     for base in terms.bases {
-        match base.listing.get(&notes.path) {
-            Some(file) => old.extend(checklists_in(file)),
-            None => {
-                let documents = base.files().iter().filter(|file| checklists_in(file).next().is_some());
-                old.extend(
-                    documents.filter(|file| outcome.project.listing.get(&file.path).is_none()).flat_map(checklists_in),
-                );
+        if let Some(file) = base.listing.get(&notes.path) {
+            old.extend(checklists_in(file));
+            continue;
+        }
+        for file in base.files() {
+            if !checklists_in(file).is_empty() && terms.project().listing.get(&file.path).is_none() {
+                old.extend(checklists_in(file));
             }
         }
     }
     old
-}
-
-fn page(notes: &File, outcome: &Outcome<'_>) -> Result<Page> {
-    Ok(Page { path: notes.path.clone(), text: outcome.project.reread(notes, str::to_owned)? })
-}
-
-fn review(notes: &File, outcome: &Outcome<'_>, terms: Terms<'_>) -> Result<Review> {
-    let page = page(notes, outcome)?;
-    let mut hand_in = ChecklistPage::scan(&page.text, &outcome.project.config.grammar);
-    if !is_history(notes, outcome, terms) {
-        let old = old_checklists(notes, outcome, terms);
-        hand_in.checklists.retain(|checklist| !old.contains(&checklist.digest()));
-    }
-    super::review(&page, &hand_in, outcome, Terms { instances: &[], ..terms })
 }

@@ -2,20 +2,24 @@
 
 use anyhow::Result;
 
-use super::cited::CitedLocation;
-use super::matching::{Expected, ExpectedCriteria, ItemMatch};
-use super::{Page, support};
+use super::excerpt::CitedLocation;
+use super::expected::{Expected, ExpectedCriteria};
+use super::matching::ItemMatch;
+use super::support::{self, ClaimSubject};
+use super::terms::{Page, Terms};
 use crate::finding::{Finding, Rule, Severity};
-use crate::gate::{CitedFiles, Outcome};
-use crate::index::Project;
-use crate::spec::{Claim, Reading};
+use crate::gate::CitedFiles;
+use crate::spec::{Claim, Location};
+use crate::text::Span;
 use crate::wording;
 
+/// One item of a checklist, as a reviewer is shown it.
 pub struct ReviewedItem {
     pub line: u32,
     pub id: Option<String>,
     pub text: String,
     pub is_checked: bool,
+    /// Why it is not checked.
     pub reason: Option<String>,
     pub locations: Vec<CitedLocation>,
     /// The rules that it breaks.
@@ -28,154 +32,174 @@ impl ReviewedItem {
     }
 }
 
-pub struct Checker<'a, 'p> {
+/// Checks the items of one page, and reads each file that they cite once.
+pub struct ItemChecker<'a> {
     page: &'a Page,
     lines: Vec<&'a str>,
-    outcome: &'a Outcome<'p>,
-    bases: &'a [&'a Project],
-    sources: CitedFiles<'p>,
-    pub findings: Vec<Finding>,
+    expected: &'a ExpectedCriteria<'a>,
+    terms: Terms<'a>,
+    cited_files: CitedFiles<'a>,
 }
 
-impl<'a, 'p> Checker<'a, 'p> {
-    pub fn new(page: &'a Page, outcome: &'a Outcome<'p>, bases: &'a [&'a Project]) -> Self {
-        let (lines, sources) = (page.text.lines().collect(), CitedFiles::new(outcome.project));
-        Self { page, lines, outcome, bases, sources, findings: Vec::new() }
+impl<'a> ItemChecker<'a> {
+    pub fn new(page: &'a Page, expected: &'a ExpectedCriteria<'a>, terms: Terms<'a>) -> Self {
+        Self {
+            page,
+            lines: page.text.lines().collect(),
+            expected,
+            terms,
+            cited_files: CitedFiles::new(terms.project()),
+        }
     }
 
-    fn report(&mut self, rule: Rule, line: u32, message: impl Into<String>, fix: impl Into<String>) -> &mut Finding {
-        let source = self.lines.get(line as usize - 1).copied().unwrap_or_default();
-        self.findings.push(self.page.finding(rule, line, source, message, fix));
-        self.findings.last_mut().expect("just pushed")
-    }
-
-    pub fn item(
-        &mut self,
-        claim: &Claim,
-        found: &ItemMatch<'_>,
-        standard: &ExpectedCriteria<'_>,
-    ) -> Result<ReviewedItem> {
-        let (first_finding, reading) = (self.findings.len(), &found.reading);
-        let expected = found.expected.map(|at| &standard.criteria[at]);
-        let id = claim.id.clone().or(expected.map(|it| it.criterion.id.to_string()).filter(|id| !id.is_empty()));
-        let text = expected.filter(|_| reading.wording.is_empty()).map_or(&reading.wording, |it| &it.criterion.text);
+    /// The item, and what is wrong with it.
+    pub fn check(&mut self, claim: &Claim, matched: &ItemMatch<'_>) -> Result<(ReviewedItem, Vec<Finding>)> {
+        let expected = matched.expected.map(|position| &self.expected.criteria[position]);
+        let text = match expected {
+            Some(expected) if matched.reading.wording.is_empty() => &expected.definition.text,
+            _ => &matched.reading.wording,
+        };
         let mut item = ReviewedItem {
             line: claim.line,
-            id,
+            id: claim.id.clone().or_else(|| expected?.id()),
             text: text.clone(),
-            is_checked: false,
+            is_checked: claim.is_checked == Some(true),
             reason: None,
             locations: Vec::new(),
             faults: Vec::new(),
         };
-        self.drift(claim, found, expected, standard);
+        let mut findings = Vec::new();
+        findings.extend(self.drift(claim, matched, expected));
         match claim.is_checked {
-            Some(true) => self.checked(&mut item, reading, expected)?,
+            Some(true) => findings.extend(self.check_locations(&mut item, &matched.reading.locations(), expected)?),
             Some(false) => {
-                item.reason = reading.reason();
-                if item.reason.is_none() && !expected.is_some_and(|it| it.criterion.retired) {
+                item.reason = matched.reading.reason();
+                let is_retired = expected.is_some_and(|expected| expected.definition.retired);
+                if item.reason.is_none() && !is_retired {
+                    let message = format!("{} is unchecked, and gives no reason", item.name());
                     let fix = "add `— blocked: <reason>`, or cover it and tick it";
-                    self.report(
-                        Rule::UnjustifiedItem,
-                        claim.line,
-                        format!("{} is unchecked, and gives no reason", item.name()),
-                        fix,
-                    );
+                    findings.push(self.finding(Rule::UnjustifiedItem, item.line, message, fix));
                 }
             }
             None => {
                 let fix = "start it with `- [x]` or `- [ ]`, outside any comment or code fence";
-                self.report(Rule::UnjustifiedItem, claim.line, "this item has no check box that can be read", fix);
+                findings.push(self.finding(
+                    Rule::UnjustifiedItem,
+                    item.line,
+                    "this item has no check box that can be read",
+                    fix,
+                ));
             }
         }
-        for finding in &mut self.findings[first_finding..] {
-            let is_on = self.outcome.project.config.settings.severity(finding.rule) != Severity::Off;
+        let span = item.id.as_ref().and_then(|id| Span::of_id(self.line(item.line), id));
+        for finding in &mut findings {
+            finding.span = span;
+            finding.id = item.id.clone();
+            finding.instance = expected.and_then(Expected::instance_name).map(str::to_owned);
+            let is_on = self.terms.project().config.settings.severity(finding.rule) != Severity::Off;
             if is_on && !item.faults.contains(&finding.rule) {
                 item.faults.push(finding.rule);
             }
-            (finding.id, finding.instance) = (item.id.clone(), expected.and_then(|it| it.instance).map(str::to_owned));
         }
-        Ok(item)
+        Ok((item, findings))
     }
 
-    fn drift(
-        &mut self,
-        claim: &Claim,
-        found: &ItemMatch<'_>,
-        expected: Option<&Expected<'_>>,
-        standard: &ExpectedCriteria<'_>,
-    ) {
-        match (expected, &standard.name) {
-            (Some(expected), _) if !found.reads_alike => {
-                let message = format!("this item's wording is not that of {}", expected.name());
-                let fix = "check the work against the criterion as it is now, then copy its wording";
-                let notes = [
-                    format!("item:      {}", found.reading.wording),
-                    format!("criterion: {}", expected.criterion.text),
-                ];
-                self.report(Rule::CriteriaDrift, claim.line, message, fix).notes.extend(notes);
-            }
-            (None, Some(against)) => {
-                let fix = "give it the ID or the wording of its criterion, or remove it";
-                self.report(Rule::CriteriaDrift, claim.line, format!("this item is no criterion of {against}"), fix);
-            }
-            (None, None) => {
-                if let Some(name) = &claim.instance {
-                    self.report(
-                        Rule::CriteriaDrift,
-                        claim.line,
-                        self.outcome.instances.unknown(name),
-                        "correct the name",
-                    );
-                }
-            }
-            (Some(_), _) => {}
-        }
+    fn line(&self, line: u32) -> &str {
+        self.lines.get(line as usize - 1).copied().unwrap_or_default()
     }
 
-    fn checked(
+    fn finding(&self, rule: Rule, line: u32, message: impl Into<String>, fix: impl Into<String>) -> Finding {
+        self.page.finding(rule, line, self.line(line), message, fix)
+    }
+
+    /// An item that is not one of the expected criteria, or is worded otherwise.
+    fn drift(&self, claim: &Claim, matched: &ItemMatch<'_>, expected: Option<&Expected<'_>>) -> Option<Finding> {
+        let drift = |message: String, fix: &str| self.finding(Rule::CriteriaDrift, claim.line, message, fix);
+        if let Some(expected) = expected {
+            if matched.reads_alike {
+                return None;
+            }
+            let message = format!("this item's wording is not that of {}", expected.name());
+            let finding = drift(message, "check the work against the criterion as it is now, then copy its wording")
+                .note(format!("item:      {}", matched.reading.wording))
+                .note(format!("criterion: {}", expected.definition.text));
+            return Some(finding);
+        }
+        if let Some(against) = &self.expected.name {
+            let fix = "give it the ID or the wording of its criterion, or remove it";
+            return Some(drift(format!("this item is no criterion of {against}"), fix));
+        }
+        let unknown_name = claim.instance.as_ref()?;
+        Some(drift(self.terms.linked.specs.unknown(unknown_name), "correct the name"))
+    }
+
+    /// Adds `locations` to a checked item, and returns what is wrong with them.
+    fn check_locations(
         &mut self,
         item: &mut ReviewedItem,
-        reading: &Reading<'_>,
+        locations: &[Location],
         expected: Option<&Expected<'_>>,
-    ) -> Result<()> {
-        let (name, locations) = (item.name(), reading.locations());
-        item.is_checked = true;
+    ) -> Result<Vec<Finding>> {
+        let name = item.name();
+        let mut findings = Vec::new();
         if locations.is_empty() {
             let fix = "add `— covered by path:line` or `path::test_name`";
-            self.report(Rule::MissingLocation, item.line, format!("{name} is checked, and gives no location"), fix);
+            findings.push(self.finding(
+                Rule::MissingLocation,
+                item.line,
+                format!("{name} is checked, and gives no location"),
+                fix,
+            ));
         }
-        let (mut is_in_change, mut exists) = (self.bases.is_empty(), false);
-        for location in &locations {
-            let found = self.sources.find(location)?;
-            let fault = match &found {
-                Ok(found) => {
-                    (is_in_change, exists) = (is_in_change || self.is_changed(&found.source.path)?, true);
-                    let subject =
-                        support::ClaimSubject { id: item.id.as_deref(), position: expected.and_then(|it| it.position) };
-                    support::objection(found, subject, self.outcome)
-                        .map(|it| (Rule::UnsupportedClaim, it.cause, it.fix))
+        let subject = ClaimSubject {
+            id: item.id.as_deref(),
+            criterion: expected.and_then(|expected| Some(expected.in_gate?.index)),
+        };
+        let mut cites_a_real_place = false;
+        let mut cites_the_change = self.terms.bases.is_empty();
+        for location in locations {
+            let found = self.cited_files.find(location)?;
+            let shown = CitedLocation::new(location, found.as_ref().ok());
+            let message = |cause: &str| format!("{name} cites {}{}, but {cause}", shown.path, shown.spot);
+            match &found {
+                Ok(cited) => {
+                    cites_a_real_place = true;
+                    cites_the_change = cites_the_change || self.is_changed(&cited.file.path)?;
+                    if let Some(objection) = support::objection(cited, subject, self.terms) {
+                        findings.push(self.finding(
+                            Rule::UnsupportedClaim,
+                            item.line,
+                            message(&objection.cause),
+                            objection.fix,
+                        ));
+                    }
                 }
-                Err(cause) => Some((
-                    Rule::BadLocation,
-                    cause.clone(),
-                    "cite a place that exists, with its path from the project root",
-                )),
-            };
-            item.locations.push(CitedLocation::new(location, found.as_ref().ok()));
-            if let (Some((rule, cause, fix)), Some(CitedLocation { path, spot, .. })) = (fault, item.locations.last()) {
-                self.report(rule, item.line, format!("{name} cites {path}{spot}, but {cause}"), fix);
+                Err(cause) => {
+                    let fix = "cite a place that exists, with its path from the project root";
+                    findings.push(self.finding(Rule::BadLocation, item.line, message(cause), fix));
+                }
             }
+            item.locations.push(shown);
         }
-        if exists && !is_in_change {
+        if cites_a_real_place && !cites_the_change {
             let fix = "read the cited lines, and see that they check what this change does";
-            self.report(Rule::SuspectClaim, item.line, format!("{name} cites no file that this change touches"), fix);
+            findings.push(self.finding(
+                Rule::SuspectClaim,
+                item.line,
+                format!("{name} cites no file that this change touches"),
+                fix,
+            ));
         }
-        Ok(())
+        Ok(findings)
     }
 
     fn is_changed(&self, path: &str) -> Result<bool> {
-        let now = self.outcome.project.digest(path)?;
-        self.bases.iter().try_fold(false, |is_changed, base| Ok(is_changed || base.digest(path)? != now))
+        let digest = self.terms.project().digest(path)?;
+        for base in self.terms.bases {
+            if base.digest(path)? != digest {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }

@@ -1,174 +1,102 @@
-//! Which criteria a checklist answers for, and which of them each item means.
+//! Which criterion each item of a checklist means: by its ID, and otherwise by its wording.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Page, Terms};
-use crate::finding::{Finding, Place, Rule};
-use crate::gate::Outcome;
+use super::expected::Expected;
 use crate::ids::Grammar;
 use crate::spec::claim::comparable;
-use crate::spec::{ChecklistPage, Claim, Criterion, Reading};
-use crate::wording;
+use crate::spec::{Claim, Criterion, Reading};
 
-/// A criterion that the checklist must answer for, unless it is retired.
-pub struct Expected<'a> {
-    pub instance: Option<&'a str>,
-    pub criterion: &'a Criterion,
-    pub place: Place,
-    /// Its index in `Outcome::criteria`, unless it is an issue's.
-    pub position: Option<usize>,
-}
-
-impl Expected<'_> {
-    pub fn name(&self) -> String {
-        match (self.instance, self.criterion.id.as_str()) {
-            (Some(instance), id) => format!("{instance}/{id}"),
-            (None, "") => format!("the criterion at {}", self.place),
-            (None, id) => id.to_owned(),
-        }
-    }
-
-    pub fn label(&self, finding: Finding) -> Finding {
-        let id = Some(self.criterion.id.to_string()).filter(|id| !id.is_empty());
-        Finding { instance: self.instance.map(str::to_owned), id, ..finding }
-    }
-
-    /// An item may give the text alone, with its nested lines, or with the ID after it.
-    fn wordings(&self) -> [String; 4] {
-        let Criterion { id, text, .. } = self.criterion;
-        let with_id = |text: &str| comparable(&format!("{text} ({id})"));
-        [comparable(text), comparable(&self.criterion.wording()), with_id(text), with_id(&comparable(text))]
-    }
-}
-
+/// An item's criterion, and the way of reading the item that fits it best.
 pub struct ItemMatch<'c> {
-    /// An index into `ExpectedCriteria::criteria`.
+    /// A position among the expected criteria. None if the item means none of them.
     pub expected: Option<usize>,
     pub reading: Reading<'c>,
+    /// Whether the item has the criterion's wording, or gives none.
     pub reads_alike: bool,
 }
 
-pub struct ExpectedCriteria<'a> {
-    /// None when there is nothing to compare with.
-    pub name: Option<String>,
-    pub criteria: Vec<Expected<'a>>,
-    instances: Vec<&'a str>,
+pub fn match_items<'c>(claims: &[&'c Claim], criteria: &[Expected<'_>], grammar: &'c Grammar) -> Vec<ItemMatch<'c>> {
+    let mut matcher = ItemMatcher::new(criteria);
+    let mut matches = Vec::new();
+    for claim in claims {
+        let matched = matcher.match_item(claim, grammar);
+        matcher.taken.extend(matched.expected);
+        matches.push(matched);
+    }
+    matches
 }
 
-impl<'a> ExpectedCriteria<'a> {
-    pub fn choose(
-        page: &Page,
-        hand_in: &ChecklistPage,
-        claims: &[&Claim],
-        outcome: &'a Outcome<'_>,
-        terms: Terms<'a>,
-    ) -> Self {
-        if let Some(issue) = terms.issue {
-            let expected = |criterion: &'a Criterion| Expected {
-                instance: None,
-                criterion,
-                place: Place::new(&issue.page.path, criterion.line),
-                position: None,
-            };
-            let criteria = issue.criteria.iter().map(expected).collect();
-            return Self { name: Some(issue.page.path.to_string()), criteria, instances: Vec::new() };
-        }
-        let all = &outcome.instances;
-        let named = |names: &mut dyn Iterator<Item = &String>| {
-            let mut found: Vec<usize> = names.flat_map(|name| all.named(name)).copied().collect();
-            found.sort_unstable();
-            found.dedup();
-            found
+/// The expected criteria, by what an item may say of them. Every number is a position in `criteria`.
+struct ItemMatcher<'a> {
+    criteria: &'a [Expected<'a>],
+    by_id: FxHashMap<&'a str, Vec<usize>>,
+    by_wording: FxHashMap<String, Vec<usize>>,
+    /// Those that an earlier item means.
+    taken: FxHashSet<usize>,
+}
+
+impl<'a> ItemMatcher<'a> {
+    fn new(criteria: &'a [Expected<'a>]) -> Self {
+        let mut matcher = Self {
+            criteria,
+            by_id: FxHashMap::default(),
+            by_wording: FxHashMap::default(),
+            taken: FxHashSet::default(),
         };
-        let owners: Vec<usize> =
-            (0..all.len()).filter(|&at| all[at].notes.is_some_and(|it| it.path == page.path)).collect();
-        let candidates = [
-            named(&mut terms.instances.iter()),
-            if owners.len() == 1 { owners } else { Vec::new() },
-            named(&mut claims.iter().filter_map(|claim| claim.instance.as_ref()).chain(&hand_in.instance)),
-            if all.len() == 1 { vec![0] } else { Vec::new() },
-        ];
-        let chosen = candidates.into_iter().find(|chosen| !chosen.is_empty()).unwrap_or_default();
-        let criteria = chosen.iter().flat_map(|&at| all[at].positions()).map(|position| {
-            let graded = &outcome.criteria[position];
-            let (instance, place) = (Some(outcome.instance_of(graded).name), outcome.place_of(graded));
-            Expected { instance, criterion: graded.criterion, place, position: Some(position) }
-        });
-        let instances: Vec<&str> = chosen.iter().map(|&at| all[at].name).collect();
-        let name = (!chosen.is_empty()).then(|| wording::list(instances.iter().map(|name| format!("`{name}`")), 4));
-        Self { name, criteria: criteria.collect(), instances }
-    }
-
-    /// The way to have the checklist written, to end a sentence with.
-    pub fn command(&self) -> String {
-        self.instances.first().map(|name| format!("; `acgate checklist {name}` prints one")).unwrap_or_default()
-    }
-
-    /// No checklist is complete against requirements that could not be read in full.
-    pub fn unreadable<'o>(&'o self, outcome: &'o Outcome<'_>) -> impl Iterator<Item = Finding> + 'o {
-        let hides = [
-            Rule::UnreadableRequirements,
-            Rule::UnrecognizedCriteria,
-            Rule::DuplicateCriterion,
-            Rule::MalformedCriterion,
-        ];
-        let is_own =
-            |finding: &&Finding| finding.instance.as_deref().is_some_and(|name| self.instances.contains(&name));
-        outcome.findings.iter().filter(is_own).filter(move |finding| hides.contains(&finding.rule)).cloned()
-    }
-
-    /// By ID, and otherwise by wording.
-    pub fn match_all<'c>(&self, claims: &[&'c Claim], grammar: &'c Grammar) -> Vec<ItemMatch<'c>> {
-        let wordings: Vec<[String; 4]> = self.criteria.iter().map(Expected::wordings).collect();
-        let (mut by_id, mut by_wording) = <(FxHashMap<&str, Vec<usize>>, FxHashMap<&str, Vec<usize>>)>::default();
-        for (at, expected) in self.criteria.iter().enumerate() {
-            by_id.entry(&expected.criterion.id).or_default().push(at);
-            wordings[at].iter().for_each(|wording| by_wording.entry(wording).or_default().push(at));
+        for (position, expected) in criteria.iter().enumerate() {
+            matcher.by_id.entry(&expected.definition.id).or_default().push(position);
+            for wording in wordings(expected.definition) {
+                matcher.by_wording.entry(wording).or_default().push(position);
+            }
         }
-        let mut taken = FxHashSet::default();
-        let mut match_one = |claim: &'c Claim| {
-            let is_of_instance = |at: &usize| {
-                claim.instance.as_deref().zip(self.criteria[*at].instance).is_none_or(|(own, its)| own == its)
-            };
-            let same_id: Vec<usize> = claim
-                .id
-                .as_deref()
-                .and_then(|id| by_id.get(id))
-                .into_iter()
-                .flatten()
-                .copied()
-                .filter(is_of_instance)
-                .collect();
-            // Of criteria that read alike, each item takes the next.
-            let pick = |fitting: &[usize]| {
-                fitting.iter().copied().min_by_key(|at| (self.criteria[*at].criterion.retired, taken.contains(at)))
-            };
-            let fit = |reading: &Reading<'_>| {
-                let wording = comparable(&reading.wording);
-                let is_possible = |at: &usize| match claim.id {
-                    Some(_) if same_id.is_empty() => self.criteria[*at].criterion.id.is_empty(),
-                    Some(_) => same_id.contains(at),
-                    None => true,
-                };
-                pick(&by_wording.get(wording.as_str())?.iter().copied().filter(is_possible).collect::<Vec<_>>())
-            };
-            let fitting = claim.readings(grammar).filter_map(|reading| Some((fit(&reading)?, reading)));
-            let found = match fitting.min_by_key(|(_, reading)| std::cmp::Reverse(comparable(&reading.wording).len())) {
-                Some((at, reading)) => ItemMatch { expected: Some(at), reading, reads_alike: true },
-                None => {
-                    let reading = claim.readings(grammar).next().expect("an item has a usual reading");
-                    ItemMatch { expected: pick(&same_id), reads_alike: reading.wording.is_empty(), reading }
-                }
-            };
-            taken.extend(found.expected);
-            found
-        };
-        claims.iter().map(|claim| match_one(claim)).collect()
+        matcher
     }
 
-    pub fn unanswered(&self, matches: &[ItemMatch<'_>]) -> impl Iterator<Item = &Expected<'a>> {
-        let answered: FxHashSet<usize> = matches.iter().filter_map(|found| found.expected).collect();
-        let criteria = self.criteria.iter().enumerate();
-        criteria.filter(move |(at, it)| !it.criterion.retired && !answered.contains(at)).map(|(_, expected)| expected)
+    fn match_item<'c>(&self, claim: &'c Claim, grammar: &'c Grammar) -> ItemMatch<'c> {
+        let with_its_id = self.with_id_of(claim);
+        let is_possible = |position: &usize| match claim.id {
+            None => true,
+            // The item has numbered a criterion that its issue left without an ID.
+            Some(_) if with_its_id.is_empty() => self.criteria[*position].definition.id.is_empty(),
+            Some(_) => with_its_id.contains(position),
+        };
+        // Of the readings that are some criterion's wording, the longest.
+        let mut best: Option<(usize, ItemMatch<'c>)> = None;
+        for reading in claim.readings(grammar) {
+            let wording = comparable(&reading.wording);
+            let Some(worded_alike) = self.by_wording.get(&wording) else { continue };
+            let Some(position) = self.pick(worded_alike.iter().copied().filter(is_possible)) else { continue };
+            if best.as_ref().is_none_or(|(longest, _)| wording.len() > *longest) {
+                best = Some((wording.len(), ItemMatch { expected: Some(position), reading, reads_alike: true }));
+            }
+        }
+        if let Some((_, matched)) = best {
+            return matched;
+        }
+        let reading = claim.readings(grammar).next().expect("an item has a usual reading");
+        ItemMatch { expected: self.pick(with_its_id.iter().copied()), reads_alike: reading.wording.is_empty(), reading }
     }
+
+    /// The criteria that have the item's ID, and its instance if it names one.
+    fn with_id_of(&self, claim: &Claim) -> Vec<usize> {
+        let Some(id) = &claim.id else { return Vec::new() };
+        let mut positions = self.by_id.get(id.as_str()).cloned().unwrap_or_default();
+        if let Some(name) = &claim.instance {
+            positions.retain(|&position| self.criteria[position].instance_name().is_none_or(|own| own == name));
+        }
+        positions
+    }
+
+    /// Of criteria that fit alike, each item takes the next that is active.
+    fn pick(&self, fitting: impl Iterator<Item = usize>) -> Option<usize> {
+        fitting.min_by_key(|position| (self.criteria[*position].definition.retired, self.taken.contains(position)))
+    }
+}
+
+/// An item may give the text alone, with its nested lines, or with the ID after it.
+fn wordings(criterion: &Criterion) -> [String; 4] {
+    let with_id = |text: &str| comparable(&format!("{text} ({})", criterion.id));
+    let text = comparable(&criterion.text);
+    [with_id(&criterion.text), with_id(&text), comparable(&criterion.wording()), text]
 }

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::gate::{CitedLines, Outcome, Shortfall};
+use super::terms::Terms;
+use crate::finding::CriterionIndex;
+use crate::gate::{CitedLines, Linked};
 use crate::suite::{CaseKind, NotLive, Outline, Reference, References};
 use crate::wording;
 
@@ -10,92 +12,156 @@ use crate::wording;
 #[derive(Clone, Copy)]
 pub struct ClaimSubject<'a> {
     pub id: Option<&'a str>,
-    pub position: Option<usize>,
+    /// None for a criterion of an issue.
+    pub criterion: Option<CriterionIndex>,
 }
 
-pub fn objection(found: &CitedLines, subject: ClaimSubject<'_>, outcome: &Outcome<'_>) -> Option<Shortfall> {
-    let path = found.source.path.as_str();
-    let file = outcome.project.listing.get(path);
-    if file.is_some_and(|file| file.role.is_document()) {
-        return (!is_attestation(found, subject, outcome)).then(|| Shortfall {
+/// Why a place shows nothing about an item's criterion, and what to cite instead.
+pub struct Objection {
+    pub cause: String,
+    pub fix: &'static str,
+}
+
+pub fn objection(cited: &CitedLines<'_>, subject: ClaimSubject<'_>, terms: Terms<'_>) -> Option<Objection> {
+    let listed = terms.project().listing.get(&cited.file.path);
+    if listed.is_some_and(|file| file.role.is_document()) {
+        if is_attestation(cited, subject, terms) {
+            return None;
+        }
+        return Some(Objection {
             cause: "requirements and testing notes show nothing by themselves".to_owned(),
             fix: "cite the test or the code, or a valid `ac-attest` entry for this criterion",
         });
     }
-    let outline = found.source.outline()?;
-    let unlisted = file.is_none().then(|| References::scan(&found.source.text, &outcome.project.config.grammar));
-    let references = file.and_then(|file| file.references()).or(unlisted.as_ref()).map_or(&[][..], |it| &it.references);
-    let is_own = |reference: &Reference| {
-        let is_elsewhere = |position| outcome.counts_for_another(position, path, reference);
-        Some(reference.id.as_str()) == subject.id && !subject.position.is_some_and(is_elsewhere)
+    let outline = cited.file.outline()?;
+    let scanned;
+    let references = match listed {
+        Some(file) => file.cited(),
+        None => {
+            scanned = References::scan(&cited.file.text, &terms.project().config.grammar);
+            &scanned.references
+        }
     };
-    // A line may hold several tests, so the criterion's own reference on it is looked at too.
-    let own_offsets = references.iter().filter(|it| found.lines.contains(&it.line) && is_own(it)).map(|it| it.offset);
-    let offsets: Vec<u32> = match &found.named[..] {
-        [] => own_offsets.chain(found.lines.clone().filter_map(|line| first_mark(found, line))).collect(),
-        named => named.iter().map(|&item| outline.cases[item].head.start).collect(),
-    };
-    let (mut objection, mut seen) = (None, FxHashSet::default());
-    for offset in offsets {
-        // A reference in a multi-line string counts for nothing, but the line is still in its test.
-        let standing = match (outline.standing(offset), outline.case_at(offset)) {
-            (Err(NotLive::Data { .. }), Some(item)) if outline.cases[item].kind == CaseKind::Test => {
-                outline.cases[item].not_live.clone().map_or(Ok(item), Err)
-            }
-            (standing, _) => standing,
-        };
-        let cause = match standing {
-            Ok(item) if !seen.insert(item) => continue,
-            Ok(item) => {
-                let cited: Vec<&Reference> = cited_by(outline, item, references).collect();
-                let is_neutral = subject.id.is_none() || cited.is_empty();
-                // A group's opening line does not vouch for the tests that a range goes on into.
-                if is_neutral && outline.cases[item].kind == CaseKind::Group {
+    CitedCode { cited, outline, references, subject, linked: terms.linked }.objection()
+}
+
+/// Cited lines in a file whose tests are known.
+struct CitedCode<'a> {
+    cited: &'a CitedLines<'a>,
+    outline: &'a Outline,
+    /// All those of the file.
+    references: &'a [Reference],
+    subject: ClaimSubject<'a>,
+    linked: &'a Linked<'a>,
+}
+
+impl CitedCode<'_> {
+    /// None if any test in the lines may be the criterion's, or there is no test. Otherwise, what is wrong with the first.
+    fn objection(&self) -> Option<Objection> {
+        let path = &self.cited.file.path;
+        let mut first_objection = None;
+        let mut seen: FxHashSet<usize> = FxHashSet::default();
+        for offset in self.offsets() {
+            let case = match self.standing(offset) {
+                Ok(case) => case,
+                Err(reason) => {
+                    if reason.is_of_test() {
+                        first_objection
+                            .get_or_insert_with(|| Objection { cause: reason.describe(path), fix: reason.fix() });
+                    }
                     continue;
                 }
-                if is_neutral || cited.iter().any(|reference| is_own(reference)) {
-                    return None;
-                }
-                let mut names: Vec<String> = cited.iter().map(|reference| reference.as_written()).collect();
-                names.dedup();
-                Shortfall {
-                    cause: format!(
-                        "the test at {path}:{} cites only {}",
-                        outline.cases[item].line,
-                        wording::list(names.iter(), 3)
-                    ),
-                    fix: "give the test that checks this criterion, or cite the criterion in this one if it does",
-                }
+            };
+            if !seen.insert(case) {
+                continue;
             }
-            Err(reason) if reason.is_of_test() => Shortfall { cause: reason.describe(path), fix: reason.fix() },
-            Err(_) => continue,
-        };
-        objection.get_or_insert(cause);
+            let references = self.references_of(case);
+            let says_nothing = self.subject.id.is_none() || references.is_empty();
+            // A group's opening line does not vouch for the tests that a range goes on into.
+            if says_nothing && self.outline.cases[case].kind == CaseKind::Group {
+                continue;
+            }
+            if says_nothing || references.iter().any(|reference| self.is_to_subject(reference)) {
+                return None;
+            }
+            let mut names: Vec<String> = references.iter().map(|reference| reference.as_written()).collect();
+            names.dedup();
+            first_objection.get_or_insert_with(|| Objection {
+                cause: format!(
+                    "the test at {path}:{} cites only {}",
+                    self.outline.cases[case].line,
+                    wording::list(names.iter(), 3)
+                ),
+                fix: "give the test that checks this criterion, or cite the criterion in this one if it does",
+            });
+        }
+        first_objection
     }
-    objection
+
+    /// The places to look for a test at.
+    fn offsets(&self) -> Vec<u32> {
+        if !self.cited.named.is_empty() {
+            return self.cited.named.iter().map(|&case| self.outline.cases[case].head.start).collect();
+        }
+        // A line may hold several tests, so the criterion's own reference on it is looked at too.
+        let mut offsets = Vec::new();
+        for reference in self.references {
+            if self.cited.lines.contains(&reference.line) && self.is_to_subject(reference) {
+                offsets.push(reference.offset);
+            }
+        }
+        offsets.extend(self.cited.lines.clone().filter_map(|line| self.cited.file.first_mark(line)));
+        offsets
+    }
+
+    /// As for a reference, except that a line of a multi-line string is still a line of its test.
+    fn standing(&self, offset: u32) -> Result<usize, NotLive> {
+        match (self.outline.standing(offset), self.outline.case_at(offset)) {
+            (Err(NotLive::Data { .. }), Some(case)) if self.outline.cases[case].kind == CaseKind::Test => {
+                self.outline.cases[case].not_live.clone().map_or(Ok(case), Err)
+            }
+            (standing, _) => standing,
+        }
+    }
+
+    fn is_to_subject(&self, reference: &Reference) -> bool {
+        let is_another_instances =
+            |criterion| self.linked.counts_for_another(criterion, &self.cited.file.path, reference);
+        self.subject.id == Some(reference.id.as_str()) && !self.subject.criterion.is_some_and(is_another_instances)
+    }
+
+    /// The references inside a test, and those on the groups around it.
+    fn references_of(&self, case: usize) -> Vec<&Reference> {
+        let mut references: Vec<&Reference> =
+            self.within(case).iter().filter(|reference| self.outline.standing(reference.offset).is_ok()).collect();
+        for group in self.outline.lineage(case).skip(1) {
+            references.extend(
+                self.within(group).iter().filter(|reference| self.outline.standing(reference.offset) == Ok(group)),
+            );
+        }
+        references
+    }
+
+    fn within(&self, case: usize) -> &[Reference] {
+        let span = &self.outline.cases[case].span;
+        let start = self.references.partition_point(|reference| reference.offset < span.start);
+        let end = self.references.partition_point(|reference| reference.offset < span.end);
+        &self.references[start..end]
+    }
 }
 
-/// The offset of the first character on `line` that is no space.
-pub fn first_mark(found: &CitedLines, line: u32) -> Option<u32> {
-    let indent = found.source.line(line).find(|c: char| !c.is_whitespace())?;
-    Some((found.source.span(line).start + indent) as u32)
-}
-
-/// The references inside `item`, and those on the groups around it.
-fn cited_by<'a>(outline: &'a Outline, item: usize, references: &'a [Reference]) -> impl Iterator<Item = &'a Reference> {
-    let within = move |item: usize| {
-        let span = &outline.cases[item].span;
-        let from = references.partition_point(|reference| reference.offset < span.start);
-        references[from..].iter().take_while(|reference| reference.offset < span.end)
+/// Whether the lines hold an attestation that counts, of a criterion that the item may be about.
+fn is_attestation(cited: &CitedLines<'_>, subject: ClaimSubject<'_>, terms: Terms<'_>) -> bool {
+    let is_attested_there = |criterion: CriterionIndex| {
+        let Some(attested) = terms.attestations.of(criterion) else { return false };
+        *attested.place.path == cited.file.path && cited.lines.contains(&attested.place.line)
     };
-    let inside = within(item).filter(|reference| outline.standing(reference.offset).is_ok());
-    let groups = std::iter::successors(outline.cases[item].group, |&group| outline.cases[group].group);
-    inside.chain(groups.flat_map(move |group| within(group).filter(move |it| outline.standing(it.offset) == Ok(group))))
-}
-
-fn is_attestation(found: &CitedLines, subject: ClaimSubject<'_>, outcome: &Outcome<'_>) -> bool {
-    let by_id = || outcome.criteria.iter().filter(|it| subject.id.is_none_or(|id| it.criterion.id == id)).collect();
-    let candidates: Vec<_> = subject.position.map_or_else(by_id, |position| vec![&outcome.criteria[position]]);
-    let places = candidates.into_iter().filter_map(|graded| graded.attestation.as_ref()).map(|it| &it.place);
-    places.into_iter().any(|place| *place.path == found.source.path && found.lines.contains(&place.line))
+    match subject.criterion {
+        Some(criterion) => is_attested_there(criterion),
+        None => {
+            let mut criteria = terms.linked.specs.criteria.iter();
+            criteria
+                .any(|criterion| subject.id.is_none_or(|id| criterion.id() == id) && is_attested_there(criterion.index))
+        }
+    }
 }

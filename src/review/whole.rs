@@ -1,70 +1,113 @@
 //! Checks a checklist as a whole: that it is there, leaves nothing out, and was not ticked without looking.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
 
-use super::Page;
+use rustc_hash::FxHashSet;
+
+use super::expected::ExpectedCriteria;
 use super::item::ReviewedItem;
-use super::matching::{Expected, ExpectedCriteria};
+use super::matching::ItemMatch;
+use super::terms::{Page, Terms};
 use crate::finding::{Finding, Rule};
-use crate::gate::Outcome;
-use crate::spec::{ChecklistPage, Criterion};
+use crate::spec::ChecklistPage;
 use crate::wording;
 
 /// How many items may not share one location.
 const RUBBER_STAMP: usize = 3;
 
-fn at(page: &Page, rule: Rule, line: u32, message: impl Into<String>, fix: impl Into<String>) -> Finding {
-    page.finding(rule, line, page.text.lines().nth(line as usize - 1).unwrap_or_default(), message, fix)
+fn finding_at(page: &Page, rule: Rule, line: u32, message: impl Into<String>, fix: impl Into<String>) -> Finding {
+    let source = page.text.lines().nth(line as usize - 1).unwrap_or_default();
+    page.finding(rule, line, source, message, fix)
 }
 
-pub fn missing(page: &Page, hand_in: &ChecklistPage, standard: &ExpectedCriteria<'_>) -> Finding {
-    let write = format!("add a task list under `## AC coverage`{}", standard.command());
-    let (line, message, fix) = match (hand_in.fenced, hand_in.checklists.first()) {
-        (Some(line), _) => (line, "the checklist is in a code block", "take it out of the block"),
-        (_, Some(empty)) => (empty.line, "the checklist has no items", write.as_str()),
-        _ => (1, "there is no coverage checklist", write.as_str()),
-    };
-    at(page, Rule::MissingChecklist, line, message, fix)
-}
-
-/// A misspelt name would otherwise turn the check for completeness off.
-pub fn unknown_instance(
-    page: &Page,
-    hand_in: &ChecklistPage,
-    outcome: &Outcome<'_>,
-    first: &ReviewedItem,
-) -> Option<Finding> {
-    let name = hand_in.instance.as_ref().filter(|name| outcome.instances.named(name).is_empty())?;
-    let fix = "correct the name in the checklist's `acgate-instance` comment";
-    Some(at(page, Rule::CriteriaDrift, first.line, outcome.instances.unknown(name), fix))
-}
-
-pub fn incomparable(page: &Page, first: &ReviewedItem) -> Finding {
-    let message = "nothing says which criteria this checklist answers for, so it cannot be checked for completeness";
-    at(page, Rule::CriteriaDrift, first.line, message, "write the instance in each item, as in `NAME/ID: text`")
-}
-
-pub fn unanswered(expected: &Expected<'_>) -> Finding {
-    let Criterion { id, text, .. } = expected.criterion;
-    let label = if id.is_empty() { String::new() } else { format!("{id}: ") };
-    let fix =
-        format!("add `- [x] {label}{} — covered by path:line`, or say what blocks it", wording::shorten(text, 200));
-    let message = format!("{} has no item in the checklist", expected.name());
-    let finding = Finding::new(Rule::CriteriaDrift, expected.place.clone(), message, fix).subject(text).quote(text);
-    expected.label(finding.source(format!("{label}{text}")))
-}
-
-pub fn rubber_stamps(page: &Page, items: &[ReviewedItem]) -> Vec<Finding> {
-    let mut by_place: FxHashMap<(&str, (u32, u32)), Vec<u32>> = FxHashMap::default();
-    for item in items {
-        let places: FxHashSet<_> = item.locations.iter().filter_map(|it| Some((it.path.as_str(), it.lines?))).collect();
-        places.into_iter().for_each(|place| by_place.entry(place).or_default().push(item.line));
+/// The finding for a page that has no items.
+pub fn missing(page: &Page, scanned: &ChecklistPage, expected: &ExpectedCriteria<'_>) -> Finding {
+    if let Some(line) = scanned.fenced {
+        return finding_at(
+            page,
+            Rule::MissingChecklist,
+            line,
+            "the checklist is in a code block",
+            "take it out of the block",
+        );
     }
-    let mut shared: Vec<_> = by_place.into_iter().filter(|(_, citing)| citing.len() >= RUBBER_STAMP).collect();
-    shared.sort();
-    let findings = shared.into_iter().map(|((path, (line, _)), citing)| {
-        let message = format!("{path}:{line} is the location of {} items", citing.len());
-        at(page, Rule::SuspectClaim, citing[0], message, "give each item the line that checks it")
-    });
-    findings.collect()
+    let mut fix = "add a task list under `## AC coverage`".to_owned();
+    if let Some(instance) = expected.instances.first() {
+        fix += &format!("; `acgate checklist {}` prints one", instance.name);
+    }
+    match scanned.checklists.first() {
+        Some(empty) => finding_at(page, Rule::MissingChecklist, empty.line, "the checklist has no items", fix),
+        None => finding_at(page, Rule::MissingChecklist, 1, "there is no coverage checklist", fix),
+    }
+}
+
+/// The finding, if one is due, for a checklist at `line` that could be compared with no criteria.
+pub fn incomparable(page: &Page, scanned: &ChecklistPage, line: u32, terms: Terms<'_>) -> Option<Finding> {
+    let specs = &terms.linked.specs;
+    // A misspelt name would otherwise turn the check for completeness off.
+    if let Some(name) = &scanned.instance
+        && specs.named(name).is_empty()
+    {
+        let fix = "correct the name in the checklist's `acgate-instance` comment";
+        return Some(finding_at(page, Rule::CriteriaDrift, line, specs.unknown(name), fix));
+    }
+    if !terms.demands_completeness {
+        return None;
+    }
+    let message = "nothing says which criteria this checklist answers for, so it cannot be checked for completeness";
+    Some(finding_at(page, Rule::CriteriaDrift, line, message, "write the instance in each item, as in `NAME/ID: text`"))
+}
+
+/// The active criteria that no item means.
+pub fn unanswered(expected: &ExpectedCriteria<'_>, matches: &[ItemMatch<'_>]) -> Vec<Finding> {
+    let answered: FxHashSet<usize> = matches.iter().filter_map(|matched| matched.expected).collect();
+    let mut findings = Vec::new();
+    for (position, criterion) in expected.criteria.iter().enumerate() {
+        if criterion.definition.retired || answered.contains(&position) {
+            continue;
+        }
+        let text = &criterion.definition.text;
+        let label = criterion.id().map(|id| format!("{id}: ")).unwrap_or_default();
+        let message = format!("{} has no item in the checklist", criterion.name());
+        let fix =
+            format!("add `- [x] {label}{} — covered by path:line`, or say what blocks it", wording::shorten(text, 200));
+        let finding = Finding::new(Rule::CriteriaDrift, criterion.place.clone(), message, fix)
+            .subject(text)
+            .quote(text)
+            .source(format!("{label}{text}"));
+        findings.push(Finding {
+            instance: criterion.instance_name().map(str::to_owned),
+            id: criterion.id(),
+            ..finding
+        });
+    }
+    findings
+}
+
+/// The locations that stand for too many items.
+pub fn rubber_stamps(page: &Page, items: &[ReviewedItem]) -> Vec<Finding> {
+    let mut item_lines_by_place: BTreeMap<(&str, (u32, u32)), Vec<u32>> = BTreeMap::new();
+    for item in items {
+        for location in &item.locations {
+            let Some(lines) = location.lines else { continue };
+            let item_lines = item_lines_by_place.entry((&location.path, lines)).or_default();
+            if item_lines.last() != Some(&item.line) {
+                item_lines.push(item.line);
+            }
+        }
+    }
+    let mut findings = Vec::new();
+    for ((path, (first_line, _)), item_lines) in item_lines_by_place {
+        if item_lines.len() >= RUBBER_STAMP {
+            let message = format!("{path}:{first_line} is the location of {} items", item_lines.len());
+            findings.push(finding_at(
+                page,
+                Rule::SuspectClaim,
+                item_lines[0],
+                message,
+                "give each item the line that checks it",
+            ));
+        }
+    }
+    findings
 }

@@ -1,21 +1,50 @@
 //! The checklist that the evidence supports.
 
+use anyhow::Result;
+
 use crate::config::Level;
 use crate::finding::Place;
-use crate::gate::{Citation, Graded, Outcome};
-use crate::spec::Criterion;
+use crate::gate::{Citation, Coverage, GatedCriterion};
 
-/// The active criteria that were asked for, each with its best place if it is covered and not hollow.
-/// Their files must have been examined.
-pub fn entries<'p>(outcome: &Outcome<'p>) -> Vec<(&'p Criterion, Option<Place>)> {
-    let active = outcome.selected().filter(|graded| !graded.criterion.retired);
-    active.map(|graded| (graded.criterion, best_place(outcome, graded))).collect()
+/// One line of a checklist that acgate writes.
+pub struct ChecklistEntry {
+    pub id: String,
+    pub text: String,
+    /// Its best test or its attestation. None if it is not covered, or only by a hollow test.
+    pub covered_by: Option<Place>,
 }
 
-fn best_place<'p>(outcome: &Outcome<'p>, graded: &Graded<'p>) -> Option<Place> {
-    let reaching = |level| graded.citations.iter().find(|citation| outcome.shortfall(citation, level).is_none());
-    let unparsed = || graded.citations.iter().find(|citation| citation.file.language().is_none());
-    let best = reaching(Level::Passed).or_else(|| reaching(Level::Tested)).or_else(unparsed);
-    let found = best.filter(|_| outcome.is_found(graded) && !outcome.has_failing_test(graded)).map(Citation::place);
-    found.or_else(|| Some(graded.attestation.as_ref()?.place.clone()))
+/// An entry for each active criterion that was asked about.
+pub fn checklist_entries(coverage: &Coverage<'_>) -> Result<Vec<ChecklistEntry>> {
+    coverage.linked.prefetch_tests_of(coverage.specs().selected_criteria().map(|criterion| criterion.index))?;
+    let mut entries = Vec::new();
+    for criterion in coverage.specs().selected_criteria() {
+        if criterion.definition.retired {
+            continue;
+        }
+        let attested_at = coverage.attestation(criterion).map(|attested| attested.place.clone());
+        let covered_by = best_test(coverage, criterion)?.or(attested_at);
+        entries.push(ChecklistEntry {
+            id: criterion.id().to_owned(),
+            text: criterion.definition.text.clone(),
+            covered_by,
+        });
+    }
+    Ok(entries)
+}
+
+/// A test that passed, else a live one, else a reference in a language that acgate does not parse.
+fn best_test(coverage: &Coverage<'_>, criterion: &GatedCriterion<'_>) -> Result<Option<Place>> {
+    if !coverage.has_enough_evidence(criterion) || coverage.has_failing_test(criterion) {
+        return Ok(None);
+    }
+    let citations = coverage.citations(criterion);
+    for level in [Level::Passed, Level::Tested] {
+        for citation in citations {
+            if coverage.shortfall(citation, level)?.is_none() {
+                return Ok(Some(citation.place()));
+            }
+        }
+    }
+    Ok(citations.iter().find(|citation| citation.file.language().is_none()).map(Citation::place))
 }

@@ -16,4 +16,4 @@ pub use outline::title::Piece;
 pub use outline::{CaseKind, Outline, TestCase};
 pub use references::{Directive, Reference, ReferenceForm, References};
 pub use structure::{Placement, Structure};
-pub use surroundings::{Passage, PassageLine, Surroundings};
+pub use surroundings::{Passage, PassageLine, ReferenceSite, Surroundings};

@@ -13,11 +13,11 @@ pub struct Span {
 }
 
 impl Span {
-    /// The first place where `line` has `id`, and not just the start of a longer one.
+    /// The first place where `line` has `id`, and not just part of a longer one.
     pub fn of_id(line: &str, id: &str) -> Option<Self> {
         for (offset, _) in line.match_indices(id) {
-            let goes_on = line[offset + id.len()..].starts_with(|c: char| c.is_ascii_alphanumeric());
-            if !goes_on {
+            let is_word_part = |c: char| c.is_ascii_alphanumeric();
+            if !line[..offset].ends_with(is_word_part) && !line[offset + id.len()..].starts_with(is_word_part) {
                 let start = line[..offset].chars().count() as u32;
                 return Some(Self { start, end: start + id.chars().count() as u32 });
             }

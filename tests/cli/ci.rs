@@ -73,7 +73,7 @@ fn annotates_the_criterion_from_the_top_of_the_repository() {
     let run = scheduled(repo.commit()).acgate("-C apps/web ci");
     let [annotation] = annotations(run.exits(1), "error")[..] else { panic!("{run}") };
     let (properties, message) = annotation[2..].split_once("::").unwrap();
-    assert_eq!(properties, format!("error file=apps/web/{SPEC},line=3,title=uncovered-criterion"));
+    assert_eq!(properties, format!("error file=apps/web/{SPEC},line=3,title=uncovered-criterion,col=1,endColumn=4"));
     for part in [&format!("apps/web/{SPEC}:3"), "login/AC-3", "A session expires", "help: "] {
         assert!(message.contains(part), "{part} in {run}");
     }

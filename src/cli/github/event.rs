@@ -6,13 +6,15 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
-use crate::cli::site::Site;
+use crate::cli::environment::variable;
+use crate::engine::RunSetup;
 use crate::snapshot::{Oid, Repository, parse_oid};
 
 /// GitHub sends no larger payload.
 const SIZE_LIMIT: u64 = 25 << 20;
 const COMPARED_EVENTS: [&str; 4] = ["pull_request", "pull_request_target", "push", "merge_group"];
 
+/// The parts of a workflow event's payload that acgate reads.
 #[derive(Default, Deserialize)]
 #[serde(expecting = "a JSON object")]
 pub struct Event {
@@ -23,9 +25,10 @@ pub struct Event {
     before: Option<Sha>,
     #[serde(rename = "ref")]
     reference: Option<String>,
-    repository: Option<Home>,
+    repository: Option<EventRepository>,
 }
 
+/// The `pull_request` of an event.
 #[derive(Deserialize)]
 pub struct PullRequest {
     pub body: Option<String>,
@@ -33,21 +36,25 @@ pub struct PullRequest {
     head: Option<Tip>,
 }
 
+/// One end of a pull request.
 #[derive(Deserialize)]
 struct Tip {
     sha: Option<Sha>,
 }
 
+/// The `merge_group` of a merge queue's event.
 #[derive(Deserialize)]
 struct MergeGroup {
     base_sha: Option<Sha>,
 }
 
+/// The `repository` of an event.
 #[derive(Deserialize)]
-struct Home {
+struct EventRepository {
     default_branch: Option<String>,
 }
 
+/// A commit id in a payload.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "String")]
 struct Sha(Oid);
@@ -61,7 +68,7 @@ impl TryFrom<String> for Sha {
 }
 
 /// What an event is to be compared with.
-enum Wanted<'a> {
+enum WantedBase<'a> {
     /// The parent of a merge that GitHub made to try a pull request, and the event's own base should that be absent.
     FirstParent(Oid, Option<Oid>),
     Commit(Oid),
@@ -71,6 +78,7 @@ enum Wanted<'a> {
     Unknown,
 }
 
+/// The commit that a run is compared with, as far as the clone has it.
 pub enum EventBase {
     Commit(Oid),
     /// There is none to be had, and everything is new.
@@ -80,16 +88,16 @@ pub enum EventBase {
 }
 
 impl Event {
-    pub fn from_environment(site: &Site) -> Result<Self> {
+    pub fn from_environment(setup: &RunSetup) -> Result<Self> {
         let name = env::var("GITHUB_EVENT_NAME").unwrap_or_default();
-        let Some(path) = env::var_os("GITHUB_EVENT_PATH").filter(|path| !path.is_empty()) else {
+        let Some(path) = variable("GITHUB_EVENT_PATH") else {
             if COMPARED_EVENTS.contains(&name.as_str()) {
                 bail!("GITHUB_EVENT_PATH is not set, so this `{name}` event cannot be read; pass the variable on");
             }
             return Ok(Self { name, ..Self::default() });
         };
         let path = std::path::absolute(Path::new(&path))?;
-        let text = site.read(&path, SIZE_LIMIT).context("GITHUB_EVENT_PATH")?;
+        let text = setup.read_file(&path, SIZE_LIMIT).context("GITHUB_EVENT_PATH")?;
         let event = serde_json::from_str(&text)
             .with_context(|| format!("GITHUB_EVENT_PATH: {} is not a GitHub event", path.display()))?;
         Ok(Self { name, ..event })
@@ -101,8 +109,18 @@ impl Event {
 
     /// Whether the checkout is the pull request's base, as it is by default on `pull_request_target`.
     pub fn is_base_checked_out(&self, repository: &Repository) -> bool {
-        let base = self.pull_request.as_ref().and_then(|it| it.base.as_ref()?.sha);
-        self.name == "pull_request_target" && base.is_some_and(|base| repository.commit("HEAD").ok() == Some(base.0))
+        let Some(base) = self.pull_request_base() else { return false };
+        self.name == "pull_request_target" && repository.commit("HEAD").is_ok_and(|checkout| checkout == base)
+    }
+
+    fn pull_request_base(&self) -> Option<Oid> {
+        Some(self.pull_request.as_ref()?.base.as_ref()?.sha?.0)
+    }
+
+    /// The base that the payload gives, whichever kind of event it is.
+    fn stated_base(&self) -> Option<Oid> {
+        let of_merge_group = self.merge_group.as_ref().and_then(|group| group.base_sha);
+        self.pull_request_base().or(of_merge_group.or(self.before).map(|sha| sha.0))
     }
 
     /// The pull request's own last commit.
@@ -110,26 +128,25 @@ impl Event {
         Some(self.pull_request.as_ref()?.head.as_ref()?.sha?.0)
     }
 
-    fn wanted(&self, repository: &Repository) -> Result<Wanted<'_>> {
-        let of_pull_request = self.pull_request.as_ref().and_then(|it| it.base.as_ref()?.sha);
-        let stated = of_pull_request.or(self.merge_group.as_ref().and_then(|it| it.base_sha)).or(self.before);
-        let stated = stated.map(|sha| sha.0);
+    fn wanted(&self, repository: &Repository) -> Result<WantedBase<'_>> {
+        let stated = self.stated_base();
         if let Some(checkout) = repository.git.resolve("HEAD")?
             && self.name == "pull_request"
             && self.head() != Some(checkout)
             && let [first, second] = repository.parents_of(checkout)?[..]
- // In any other merge, the first parent may be the pull request itself.
- && self.head().is_none_or(|head| head == second)
         {
-            return Ok(Wanted::FirstParent(first, stated));
+            // In any other merge than GitHub's own, the first parent may be the pull request itself.
+            if self.head().is_none_or(|head| head == second) {
+                return Ok(WantedBase::FirstParent(first, stated));
+            }
         }
-        let default_branch = self.repository.as_ref().and_then(|it| it.default_branch.as_deref());
-        let pushed_branch = self.reference.as_deref().and_then(|it| it.strip_prefix("refs/heads/"));
+        let default_branch = self.repository.as_ref().and_then(|repository| repository.default_branch.as_deref());
+        let pushed_branch = self.reference.as_deref().and_then(|reference| reference.strip_prefix("refs/heads/"));
         Ok(match (stated, default_branch) {
-            (None, _) => Wanted::Unknown,
-            (Some(commit), _) if !commit.is_zero() => Wanted::Commit(commit),
-            (_, Some(branch)) if pushed_branch == Some(branch) => Wanted::Nothing,
-            (_, branch) => Wanted::DefaultBranch(branch.unwrap_or("HEAD")),
+            (None, _) => WantedBase::Unknown,
+            (Some(commit), _) if !commit.is_zero() => WantedBase::Commit(commit),
+            (_, Some(branch)) if pushed_branch == Some(branch) => WantedBase::Nothing,
+            (_, branch) => WantedBase::DefaultBranch(branch.unwrap_or("HEAD")),
         })
     }
 
@@ -138,18 +155,18 @@ impl Event {
             return Ok(EventBase::Missing("this is no git clone; check out with git and `fetch-depth: 0`".to_owned()));
         };
         let (name, commit) = match self.wanted(repository)? {
-            Wanted::FirstParent(parent, _) if repository.has(parent) => return Ok(EventBase::Commit(parent)),
-            Wanted::FirstParent(commit, None) | Wanted::FirstParent(_, Some(commit)) | Wanted::Commit(commit) => {
-                (commit.to_string(), Some(commit).filter(|commit| repository.has(*commit)))
-            }
-            Wanted::DefaultBranch(branch) => (format!("origin/{branch}"), default_tip(repository, branch)),
-            Wanted::Nothing => return Ok(EventBase::Empty),
-            Wanted::Unknown if COMPARED_EVENTS.contains(&self.name.as_str()) => {
+            WantedBase::FirstParent(parent, _) if repository.has(parent) => return Ok(EventBase::Commit(parent)),
+            WantedBase::FirstParent(commit, None)
+            | WantedBase::FirstParent(_, Some(commit))
+            | WantedBase::Commit(commit) => (commit.to_string(), Some(commit).filter(|commit| repository.has(*commit))),
+            WantedBase::DefaultBranch(branch) => (format!("origin/{branch}"), default_tip(repository, branch)),
+            WantedBase::Nothing => return Ok(EventBase::Empty),
+            WantedBase::Unknown if COMPARED_EVENTS.contains(&self.name.as_str()) => {
                 let cause =
                     "has no `base.sha`, `base_sha` or `before`, whatever the `fetch-depth`; pass on GitHub's own file";
                 return Ok(EventBase::Missing(format!("the `{}` event in GITHUB_EVENT_PATH {cause}", self.name)));
             }
-            Wanted::Unknown => {
+            WantedBase::Unknown => {
                 return Ok(EventBase::Missing(format!(
                     "the event `{}` names no base, whatever the `fetch-depth`; \
                      use `only-new` on pull_request, push and merge_group alone",
@@ -172,17 +189,19 @@ impl Event {
 
     /// The commits and refspecs that this event needs and the clone lacks.
     pub fn fetch_list(&self, repository: &Repository) -> Result<Vec<String>> {
-        let (base, branch) = match self.wanted(repository)? {
-            Wanted::FirstParent(commit, _) | Wanted::Commit(commit) => (Some(commit), None),
-            Wanted::DefaultBranch(branch) => (None, default_tip(repository, branch).is_none().then_some(branch)),
-            Wanted::Nothing | Wanted::Unknown => (None, None),
-        };
-        let commits = base.into_iter().chain(self.head()).filter(|commit| !repository.has(*commit));
-        let refspec = |branch| match branch {
-            "HEAD" => "+HEAD:refs/remotes/origin/HEAD".to_owned(),
-            _ => format!("+refs/heads/{branch}:refs/remotes/origin/{branch}"),
-        };
-        Ok(commits.map(|commit| commit.to_string()).chain(branch.map(refspec)).collect())
+        let mut commits = Vec::new();
+        let mut refspec = None;
+        match self.wanted(repository)? {
+            WantedBase::FirstParent(commit, _) | WantedBase::Commit(commit) => commits.push(commit),
+            WantedBase::DefaultBranch(branch) if default_tip(repository, branch).is_none() => {
+                let source = if branch == "HEAD" { branch.to_owned() } else { format!("refs/heads/{branch}") };
+                refspec = Some(format!("+{source}:refs/remotes/origin/{branch}"));
+            }
+            WantedBase::DefaultBranch(_) | WantedBase::Nothing | WantedBase::Unknown => {}
+        }
+        commits.extend(self.head());
+        commits.retain(|commit| !repository.has(*commit));
+        Ok(commits.iter().map(Oid::to_string).chain(refspec).collect())
     }
 }
 

@@ -1,3 +1,4 @@
-//! What `ci` reads from GitHub Actions.
+//! What `ci` reads from GitHub Actions, and writes for it.
 
 pub mod event;
+pub mod outputs;

@@ -1,4 +1,5 @@
-//! Putting the git hooks in place, and taking them out.
+//! The git hooks: their scripts, their places, and what git tells them.
 
-pub mod install;
-mod script;
+pub mod push;
+pub mod script;
+pub mod slot;

@@ -96,4 +96,23 @@ impl NotLive {
             Self::Helper { .. } | Self::Data { .. } | Self::SyntaxError { .. } | Self::Header | Self::Outside
         )
     }
+
+    /// The line of the test, group or fault that `describe` is a sentence about. None where it is about the reference.
+    pub fn subject_line(&self) -> Option<u32> {
+        match *self {
+            Self::Skipped { line }
+            | Self::SkippedGroup { line }
+            | Self::SkippedCase { line }
+            | Self::SkippedByGroup { line, .. }
+            | Self::SkippedByFile { line, .. }
+            | Self::Redefined { line, .. }
+            | Self::Empty { line }
+            | Self::NoCases { line }
+            | Self::Vacuous { line }
+            | Self::CommentedOut { line }
+            | Self::NoLiveTest { line }
+            | Self::SyntaxError { line } => Some(line),
+            Self::Helper { .. } | Self::Data { .. } | Self::Header | Self::Outside => None,
+        }
+    }
 }

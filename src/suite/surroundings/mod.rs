@@ -6,4 +6,4 @@ mod scan;
 mod sections;
 mod tickets;
 
-pub use model::{Passage, PassageLine, Surroundings};
+pub use model::{Passage, PassageLine, ReferenceSite, Surroundings};

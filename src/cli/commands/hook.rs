@@ -1,0 +1,155 @@
+//! `acgate hook`: works out what git is about to record or send, and what that builds on.
+
+use std::path::Component;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use owo_colors::OwoColorize;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::cli::args::{Hook, HookFlags};
+use crate::cli::console;
+use crate::cli::environment::Environment;
+use crate::cli::hooks::push;
+use crate::cli::verdict::Verdict;
+use crate::engine::{self, Audience, Caching, HookCheck, HookMoment, Version, Workspace};
+use crate::render::{self, Format, escape};
+use crate::snapshot::{Oid, Repository};
+
+pub fn run(environment: &Environment, hook: &Hook) -> Result<Verdict> {
+    match hook {
+        Hook::PreCommit(flags) => {
+            pre_commit(environment, flags).context("acgate could not check this commit, so it is refused")
+        }
+        Hook::PrePush { flags, .. } => {
+            pre_push(environment, flags).context("acgate could not check this push, so it is refused")
+        }
+        Hook::AgentStop(flags) => agent_stop(environment, flags).context("acgate could not check this work"),
+    }
+}
+
+fn pre_commit(environment: &Environment, flags: &HookFlags) -> Result<Verdict> {
+    let git = environment.git()?;
+    std::thread::scope(|scope| {
+        // Naming the staged tree is the slowest step, and the index can be loaded meanwhile.
+        let staged = scope.spawn(|| git.staged_tree());
+        let repository = environment.repository()?;
+        let parents = repository.parents_of_next_commit()?;
+        let workspaces = workspaces(environment, &repository, flags)?;
+        if let Some(&head) = parents.first() {
+            for workspace in &workspaces {
+                engine::preload(workspace, head);
+            }
+        }
+        let staged = staged.join().expect("running git does not panic")?;
+        check_in_each(
+            &workspaces,
+            &hook_check(HookMoment::Commit, Version::Tree(staged), &parents, flags),
+            "this commit",
+            flags,
+        )
+    })
+}
+
+fn pre_push(environment: &Environment, flags: &HookFlags) -> Result<Verdict> {
+    let repository = environment.repository()?;
+    let updates = push::updates(&repository)?;
+    let tips: Vec<Oid> = updates.iter().map(|update| update.tip).collect();
+    let replaced: Vec<Oid> = updates.iter().filter_map(|update| update.replaces).collect();
+    let mut names: FxHashMap<Oid, &str> = FxHashMap::default();
+    for update in &updates {
+        names.entry(update.tip).or_insert(&update.name);
+    }
+    let changes = repository.pushed_bases(&tips, &replaced)?;
+    let mut verdict = Verdict::Passed;
+    for workspace in workspaces(environment, &repository, flags)? {
+        // Two refs that make the same change to the project are checked once.
+        let mut seen = FxHashSet::default();
+        for (tip, bases) in &changes {
+            let version = Version::Commit(*tip);
+            if seen.insert((workspace.snapshot(version)?.tree(), bases)) {
+                let check = hook_check(HookMoment::Push, version, bases, flags);
+                verdict =
+                    verdict.max(check_and_print(&workspace, &check, &format!("the push of {}", names[tip]), flags)?);
+            }
+        }
+        workspace.save_index();
+    }
+    Ok(verdict)
+}
+
+/// Whether the agent was already sent back to work once, as its Stop hook's input says.
+pub fn has_stopped_once() -> bool {
+    let Ok(input) = console::hook_input() else { return false };
+    serde_json::from_str::<serde_json::Value>(&input).is_ok_and(|input| input["stop_hook_active"] == true)
+}
+
+fn agent_stop(environment: &Environment, flags: &HookFlags) -> Result<Verdict> {
+    let repository =
+        if flags.projects.is_empty() { environment.optional_repository() } else { Some(environment.repository()?) };
+    let (bases, workspaces) = match repository {
+        Some(repository) => (bases_of_unpushed_work(&repository)?, workspaces(environment, &repository, flags)?),
+        None => (Vec::new(), vec![environment.workspace(None, Caching::Off)]),
+    };
+    check_in_each(
+        &workspaces,
+        &hook_check(HookMoment::AgentStop, Version::WorkingTree, &bases, flags),
+        "this work",
+        flags,
+    )
+}
+
+/// The pushed commits that HEAD builds on, or HEAD itself if it is pushed or builds on none.
+fn bases_of_unpushed_work(repository: &Repository) -> Result<Vec<Oid>> {
+    let head = Vec::from_iter(repository.head()?);
+    match repository.pushed_bases(&head, &[])?.pop() {
+        Some((_, bases)) if !bases.is_empty() => Ok(bases),
+        _ => Ok(head),
+    }
+}
+
+/// The projects of `--project`, or else the one here.
+fn workspaces(environment: &Environment, repository: &Arc<Repository>, flags: &HookFlags) -> Result<Vec<Workspace>> {
+    let caching = if flags.no_cache { Caching::Off } else { Caching::On };
+    if flags.projects.is_empty() {
+        return Ok(vec![environment.workspace(Some(Arc::clone(repository)), caching)]);
+    }
+    let mut workspaces = Vec::new();
+    for project in &flags.projects {
+        if !project.components().all(|part| matches!(part, Component::CurDir | Component::Normal(_))) {
+            bail!("--project {}: give a folder relative to the git top level, without `..`", project.display());
+        }
+        let root = repository.paths.top.join(project).components().collect();
+        workspaces.push(Workspace::new(environment.setup.clone(), root, Some(Arc::clone(repository)), caching));
+    }
+    Ok(workspaces)
+}
+
+fn hook_check<'a>(moment: HookMoment, version: Version<'a>, bases: &'a [Oid], flags: &HookFlags) -> HookCheck<'a> {
+    let audience = if flags.output.format == Format::Text { Audience::Person } else { Audience::Program };
+    HookCheck { moment, version, bases, require: flags.require, deny_warnings: flags.output.deny_warnings, audience }
+}
+
+fn check_in_each(workspaces: &[Workspace], check: &HookCheck<'_>, change: &str, flags: &HookFlags) -> Result<Verdict> {
+    let mut verdict = Verdict::Passed;
+    for workspace in workspaces {
+        verdict = verdict.max(check_and_print(workspace, check, change, flags)?);
+        workspace.save_index();
+    }
+    Ok(verdict)
+}
+
+/// `change` completes "acgate refused …".
+fn check_and_print(workspace: &Workspace, check: &HookCheck<'_>, change: &str, flags: &HookFlags) -> Result<Verdict> {
+    let Some(report) = engine::check_change(workspace, check)? else { return Ok(Verdict::Passed) };
+    let output = render::report(&report, flags.output.format);
+    if check.audience == Audience::Program {
+        console::print(&output)?;
+    } else {
+        let verb = if report.passes() { "checked" } else { "refused" };
+        let project = if report.prefix.is_empty() { String::new() } else { format!(" in {}", report.prefix) };
+        let heading = escape::terminal(&format!("acgate {verb} {change}{project}:"));
+        console::print_to_stderr(&format!("{}\n\n{output}", heading.bold()));
+    }
+    Ok(Verdict::of(&report))
+}

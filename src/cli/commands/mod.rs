@@ -1,0 +1,11 @@
+//! A file for each command, or pair of commands.
+
+pub mod check;
+pub mod ci;
+pub mod completions;
+pub mod fix;
+pub mod hook;
+pub mod init;
+pub mod install;
+pub mod review;
+pub mod why;

@@ -1,0 +1,48 @@
+//! Where a job's result goes: annotations in the log, the step summary, the step's outputs and a SARIF file.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::cli::console;
+use crate::cli::environment::variable;
+use crate::cli::files::{self, FileKind};
+use crate::gate::Status;
+use crate::render::{self, Format};
+use crate::report::Report;
+
+const SUMMARY: &str = "GITHUB_STEP_SUMMARY";
+
+/// Tries every destination, so that one that fails does not cost the others.
+pub fn publish(report: &Report, sarif_file: Option<&Path>) -> Result<()> {
+    let mut outputs = format!("verdict={}\n", report.verdict());
+    for status in [Status::Covered, Status::Uncovered, Status::Attested] {
+        outputs += &format!("{}={}\n", status.name(), report.count(status));
+    }
+    let mut attempts = vec![
+        console::print(&render::report(report, Format::Github)),
+        append(SUMMARY, &render::report(report, Format::Markdown)),
+        append("GITHUB_OUTPUT", &outputs),
+    ];
+    if let Some(path) = sarif_file {
+        let sarif = render::report(report, Format::Sarif);
+        attempts.push(files::replace(path, sarif.as_bytes(), FileKind::Data).context("--sarif-file"));
+    }
+    attempts.into_iter().collect()
+}
+
+/// For a run that could not finish. The cause also goes to stderr, so nothing is lost if this fails.
+pub fn publish_failure(error: &anyhow::Error) {
+    let message = format!("{error:#}");
+    _ = console::print(&render::github::failure(&message));
+    _ = append(SUMMARY, &render::markdown::failure(&message));
+}
+
+/// Adds to the file that the variable `name` gives, if it gives one.
+fn append(name: &str, text: &str) -> Result<()> {
+    let Some(path) = variable(name) else { return Ok(()) };
+    let write = || fs::OpenOptions::new().append(true).create(true).open(&path)?.write_all(text.as_bytes());
+    write().with_context(|| format!("{name}: cannot write {}", Path::new(&path).display()))
+}

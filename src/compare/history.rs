@@ -1,0 +1,67 @@
+//! Whether a base already had a finding of the head.
+
+use anyhow::Result;
+use index_vec::IndexVec;
+use rustc_hash::FxHashSet;
+
+use super::pairing::Pairing;
+use crate::finding::{Finding, Identity, InstanceIndex, Rule};
+use crate::gate::{GatedCriterion, Specs};
+
+/// The findings of one base, ready to be asked about those of the head.
+pub struct History<'a> {
+    pairing: &'a Pairing<'a>,
+    /// Each with its instance as an index, since the instance's name may have changed.
+    findings: FxHashSet<(Option<InstanceIndex>, Identity<'a>)>,
+    /// For each instance of the head, whether new settings read a file that itself is unchanged.
+    is_reread: IndexVec<InstanceIndex, bool>,
+}
+
+impl<'a> History<'a> {
+    pub fn new(pairing: &'a Pairing<'a>, base_findings: &'a [Finding]) -> Result<Self> {
+        let has_new_settings = !pairing.have_same_settings();
+        let mut is_reread = IndexVec::new();
+        for instance in &pairing.head.specs().instances {
+            let has_text = instance.file.facts.digest().is_some();
+            is_reread.push(has_new_settings && has_text && pairing.is_untouched(instance.file)?);
+        }
+        let findings = base_findings.iter().map(|finding| (finding.instance_index, unnamed(finding))).collect();
+        Ok(Self { pairing, findings, is_reread })
+    }
+
+    pub fn had(&self, finding: &Finding) -> bool {
+        let Some(index) = finding.instance_index else { return self.findings.contains(&(None, unnamed(finding))) };
+        let file = self.pairing.head.specs()[index].file;
+        let earlier_index = self.pairing.instances.earlier(index);
+        let earlier_file = earlier_index.map(|earlier| self.pairing.base.specs()[earlier].file);
+
+        // Whatever was added to a file that cannot be read would otherwise hide behind its old error.
+        if finding.rule == Rule::UnreadableRequirements && earlier_file.is_some_and(|old| old.differs_from(file)) {
+            return false;
+        }
+        let criterion = criterion_of(finding, self.pairing.head.specs());
+
+        // What new settings bring to light in an untouched file was there all along, unless they stop reading it.
+        if self.is_reread[index] && finding.place.path == file.path {
+            let is_newly_unread = finding.rule == Rule::UnrecognizedCriteria
+                && earlier_file.is_some_and(|old| !old.criteria().is_empty());
+            let was_read_before = criterion.is_some_and(|criterion| self.pairing.earlier(criterion).is_some());
+            if !is_newly_unread && !was_read_before {
+                return true;
+            }
+        }
+        if criterion.is_some_and(|criterion| !self.pairing.is_unchanged(criterion)) {
+            return false;
+        }
+        earlier_index.is_some() && self.findings.contains(&(earlier_index, unnamed(finding)))
+    }
+}
+
+fn unnamed(finding: &Finding) -> Identity<'_> {
+    Identity { instance: None, ..finding.identity() }
+}
+
+/// The criterion that a finding of the gate is about, if it is about one.
+pub fn criterion_of<'a, 'p>(finding: &Finding, specs: &'a Specs<'p>) -> Option<&'a GatedCriterion<'p>> {
+    specs.criterion(finding.instance_index?, finding.id.as_deref()?)
+}

@@ -1,0 +1,127 @@
+//! Each setting that a change has made let more through.
+
+use anyhow::Result;
+
+use super::pairing::Pairing;
+use crate::config::{self, Config, Referencing, Settings};
+use crate::finding::{Finding, Rule};
+use crate::wording;
+
+pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
+    let old = &pairing.base.project().config.settings;
+    let new = &pairing.head.project().config.settings;
+    let mut relaxed = RelaxedSettings { config: &pairing.head.project().config, findings: Vec::new() };
+    relaxed.evidence(pairing);
+    relaxed.phases(old, new);
+    relaxed.enforcement(old, new);
+    relaxed.references(old, new);
+    relaxed.results(old, new);
+
+    let promoted = promoted_files(pairing)?;
+    if !promoted.is_empty() {
+        let key = if old.tests == new.tests { "exclude" } else { "tests" };
+        relaxed.add(&[key], &format!("changed, so that the tests now include {}", wording::list(promoted.iter(), 3)));
+    }
+    Ok(relaxed.findings)
+}
+
+/// The findings so far, each at its key in the head's config file.
+struct RelaxedSettings<'a> {
+    config: &'a Config,
+    findings: Vec<Finding>,
+}
+
+impl RelaxedSettings<'_> {
+    fn add(&mut self, keys: &[&str], predicate: &str) {
+        let key = keys.join(".");
+        let fix = "restore the setting, unless this is meant";
+        self.findings.push(
+            Finding::new(Rule::GateWeakened, self.config.place_of(keys), format!("`{key}` {predicate}"), fix)
+                .subject(key),
+        );
+    }
+
+    fn went(&mut self, keys: &[&str], before: &str, after: &str) {
+        self.add(keys, &format!("went from `{before}` to `{after}`"));
+    }
+
+    fn evidence(&mut self, pairing: &Pairing<'_>) {
+        let old_config = &pairing.base.project().config;
+        let old_default = old_config.settings.require;
+        let new_default = self.config.settings.require;
+        if new_default < old_default {
+            self.went(&["require"], old_default.name(), new_default.name());
+        }
+        for instance in &pairing.head.specs().instances {
+            let Some(earlier) = pairing.instances.earlier(instance.index) else { continue };
+            let before = old_config.require_of(pairing.base.specs()[earlier].name);
+            let after = self.config.require_of(instance.name);
+            let follows_the_default = before == old_default && after == new_default;
+            if after < before && !follows_the_default {
+                self.went(&["instances", instance.name, "require"], before.name(), after.name());
+            }
+        }
+    }
+
+    fn phases(&mut self, old: &Settings, new: &Settings) {
+        let is_due_later = old.phases().iter().any(|phase| old.is_due(phase) && !new.is_due(phase));
+        if is_due_later && old.coverage_from != new.coverage_from {
+            self.went(&["coverage_from"], &old.coverage_from, &new.coverage_from);
+        } else if is_due_later {
+            self.went(&["phases"], &old.phases().join(", "), &new.phases().join(", "));
+        }
+    }
+
+    fn enforcement(&mut self, old: &Settings, new: &Settings) {
+        if new.hooks.pre_commit < old.hooks.pre_commit {
+            self.went(&["hooks", "pre-commit"], old.hooks.pre_commit.name(), new.hooks.pre_commit.name());
+        }
+        if new.hooks.pre_push < old.hooks.pre_push {
+            self.went(&["hooks", "pre-push"], old.hooks.pre_push.name(), new.hooks.pre_push.name());
+        }
+        for &rule in Rule::ALL {
+            if new.severity(rule) < old.severity(rule) {
+                self.went(&["rules", rule.name()], old.severity(rule).name(), new.severity(rule).name());
+            }
+        }
+    }
+
+    fn references(&mut self, old: &Settings, new: &Settings) {
+        if old.references == Referencing::Strict && new.references == Referencing::Loose {
+            self.went(&["references"], "strict", "loose");
+        }
+        if new.context && !old.context {
+            self.went(&["context"], "false", "true");
+        }
+        let before = old.alias_pattern.as_deref().unwrap_or("null");
+        if let Some(after) = &new.alias_pattern
+            && after != before
+        {
+            self.went(&["alias_pattern"], before, after);
+        }
+    }
+
+    fn results(&mut self, old: &Settings, new: &Settings) {
+        let before = old.results.items();
+        let after = new.results.items();
+        if before.iter().any(|glob| !after.contains(glob)) {
+            self.went(&["results"], &format!("[{}]", before.join(", ")), &format!("[{}]", after.join(", ")));
+        }
+    }
+}
+
+/// Citing files that the base would not take for tests. New code is left out, since a setting may come with its tests.
+fn promoted_files<'a>(pairing: &Pairing<'a>) -> Result<Vec<&'a str>> {
+    let base = pairing.base.project();
+    let mut paths = Vec::new();
+    for file in pairing.head.project().files() {
+        if !file.cites_anything() || base.config.layout.role(&file.path).is_some() {
+            continue;
+        }
+        let is_new_code = config::is_code(&file.path) && base.text(&file.path)?.is_none();
+        if !is_new_code {
+            paths.push(&*file.path);
+        }
+    }
+    Ok(paths)
+}

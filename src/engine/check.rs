@@ -1,0 +1,82 @@
+//! `check`, `gate`, `ci` and `checklist`.
+
+use anyhow::Result;
+
+use super::finish::finish;
+use super::inputs::{Inputs, Selection};
+use super::pull_request::PullRequestReview;
+use super::workspace::Workspace;
+use crate::config::{Level, Policy};
+use crate::gate::Question;
+use crate::report::{self, CriterionReport, Report, Threshold};
+use crate::review::{self, ChecklistEntry};
+
+/// One run of the gate. `check`, `gate` and `ci` differ only in the values that they give here.
+#[derive(Default)]
+pub struct Check<'a> {
+    pub selection: Selection<'a>,
+    pub question: Question<'a>,
+    pub threshold: Threshold,
+    /// What the caller knows, and the report should say.
+    pub hints: Vec<String>,
+    /// A checklist to review beside the gate.
+    pub pull_request: Option<PullRequestReview<'a>>,
+}
+
+pub fn check(workspace: &Workspace, check: Check<'_>) -> Result<Report> {
+    let inputs = Inputs::read(workspace, check.selection)?;
+    let is_compared = !inputs.bases.is_empty();
+    let outcome = if is_compared {
+        inputs.evaluate_change(workspace, &check.question, Policy::New)?
+    } else {
+        inputs.evaluate(&check.question)?
+    };
+    inputs.demand_results(outcome.coverage.specs())?;
+
+    let mut hints = Vec::new();
+    hints.extend(report::no_test_file(&outcome));
+    hints.extend(check.hints);
+    if is_compared && check.question.phase.is_none() {
+        hints.extend(report::phase_for_new_specs(&outcome, check.threshold));
+    }
+    let mut reviews = Vec::new();
+    if let Some(pull_request) = &check.pull_request {
+        reviews.extend(pull_request.review(workspace, &inputs, &outcome.coverage, check.question.instances)?);
+    }
+    workspace.save_index();
+    let criteria = CriterionReport::all(&outcome.coverage);
+    let report = Report {
+        criteria,
+        findings: outcome.findings,
+        reviews,
+        hints,
+        threshold: check.threshold,
+        is_compared,
+        ..Report::default()
+    };
+    Ok(finish(workspace, &inputs.head, report))
+}
+
+/// The checklist that the evidence supports for one instance.
+pub struct SupportedChecklist {
+    pub entries: Vec<ChecklistEntry>,
+    /// Whether the project has other instances, so that a reviewer must be told which one this is for.
+    pub needs_name: bool,
+}
+
+pub fn checklist(
+    workspace: &Workspace,
+    selection: Selection<'_>,
+    mut question: Question<'_>,
+) -> Result<SupportedChecklist> {
+    let inputs = Inputs::read(workspace, selection)?;
+    // A builder may want the list before there are results, unless `--require` says otherwise.
+    if inputs.reports.is_none() && question.require.is_none() {
+        question.require_at_most = Some(Level::Tested);
+    }
+    let coverage = inputs.evaluate(&question)?.coverage;
+    inputs.demand_results(coverage.specs())?;
+    let entries = review::checklist_entries(&coverage)?;
+    workspace.save_index();
+    Ok(SupportedChecklist { entries, needs_name: coverage.specs().instances.len() > 1 })
+}

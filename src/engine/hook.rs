@@ -1,0 +1,107 @@
+//! The gate as the hooks run it: on what git is about to record or send, against what that builds on.
+
+use anyhow::Result;
+
+use super::base::Base;
+use super::finish::finish;
+use super::inputs::{Inputs, Selection, WithoutRequirements};
+use super::results::ResultsChoice;
+use super::workspace::{Version, Workspace};
+use crate::compare;
+use crate::config::{Level, Policy, Settings};
+use crate::gate::Question;
+use crate::index::Project;
+use crate::report::{self, CriterionReport, Report, Threshold};
+use crate::snapshot::Oid;
+
+/// When a hook runs, which decides the setting that gives its policy.
+#[derive(Clone, Copy)]
+pub enum HookMoment {
+    Commit,
+    Push,
+    /// A coding agent is about to stop.
+    AgentStop,
+}
+
+impl HookMoment {
+    fn policy(self, settings: &Settings) -> Policy {
+        match self {
+            Self::Commit => settings.hooks.pre_commit,
+            Self::Push => settings.hooks.pre_push,
+            Self::AgentStop => Policy::New,
+        }
+    }
+}
+
+/// Who reads a hook's report.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    /// Wants to hear only what is new, with hints.
+    Person,
+    /// Wants the whole report, whatever it holds.
+    Program,
+}
+
+/// One change for a hook to check.
+pub struct HookCheck<'a> {
+    pub moment: HookMoment,
+    pub version: Version<'a>,
+    pub bases: &'a [Oid],
+    pub require: Option<Level>,
+    pub deny_warnings: bool,
+    pub audience: Audience,
+}
+
+/// None when the change passes, and there is nothing to say of it.
+pub fn check_change(workspace: &Workspace, check: &HookCheck<'_>) -> Result<Option<Report>> {
+    let selection = Selection {
+        version: check.version,
+        bases: check.bases,
+        results: ResultsChoice::None,
+        without_requirements: WithoutRequirements::Allow,
+    };
+    let inputs = Inputs::read(workspace, selection)?;
+    let mut sides: Vec<&Project> = inputs.bases.iter().map(Base::in_force).collect();
+    sides.push(&inputs.head);
+    // A change cannot relax the hook that checks it.
+    let policy = sides.iter().map(|side| check.moment.policy(&side.config.settings)).max().unwrap_or(Policy::Off);
+    if policy == Policy::Off || !sides.iter().any(|side| side.has_requirements()) {
+        return Ok(None);
+    }
+    let threshold = Threshold { only_new: policy != Policy::All, deny_warnings: check.deny_warnings };
+    let tells_only_news = check.audience == Audience::Person && !workspace.setup.is_verbose;
+    if tells_only_news
+        && threshold.only_new
+        && let [base] = &inputs.bases[..]
+        && compare::can_raise_nothing(base.in_force(), &inputs.head)?
+    {
+        return Ok(None);
+    }
+
+    let question = Question { require: check.require, require_at_most: Some(Level::Tested), ..Question::default() };
+    let outcome = inputs.evaluate_change(workspace, &question, policy)?;
+    if tells_only_news && !outcome.findings.iter().any(|finding| finding.new || threshold.fails(finding)) {
+        return Ok(None);
+    }
+    let mut hints = Vec::new();
+    hints.extend(report::no_test_file(&outcome));
+    if check.audience == Audience::Person {
+        hints.extend(report::phase_for_new_specs(&outcome, threshold));
+    }
+    let criteria = CriterionReport::all(&outcome.coverage);
+    let report = Report {
+        criteria,
+        findings: outcome.findings,
+        hints,
+        threshold,
+        is_compared: threshold.only_new,
+        ..Report::default()
+    };
+    Ok(Some(finish(workspace, &inputs.head, report)))
+}
+
+/// Loads the index and lists `commit`, so that checking a change to it is quick. It changes no answer.
+pub fn preload(workspace: &Workspace, commit: Oid) {
+    // Any trouble will come up again in the check, unless the change repairs it.
+    _ = workspace.project(Version::Commit(commit));
+}

@@ -1,0 +1,157 @@
+//! The one way in which every command opens a project and runs the gate on it.
+
+use anyhow::{Result, bail};
+
+use super::base::Base;
+use super::results::{self, ResultsChoice};
+use super::workspace::{Version, Workspace};
+use crate::compare;
+use crate::config::{self, Level, Policy};
+use crate::gate::{self, Outcome, Question, Specs};
+use crate::index::Project;
+use crate::review::{self, Terms};
+use crate::runs::TestReports;
+use crate::snapshot::Oid;
+
+/// What to read for a run. The default is the working tree alone, which must have a requirements file.
+#[derive(Clone, Copy)]
+pub struct Selection<'a> {
+    pub version: Version<'a>,
+    /// The commits that the change builds on: none, one, or the parents of a merge.
+    pub bases: &'a [Oid],
+    pub results: ResultsChoice<'a>,
+    pub without_requirements: WithoutRequirements,
+}
+
+impl Default for Selection<'_> {
+    fn default() -> Self {
+        Self {
+            version: Version::WorkingTree,
+            bases: &[],
+            results: ResultsChoice::None,
+            without_requirements: WithoutRequirements::Refuse,
+        }
+    }
+}
+
+/// What to do when the settings match no requirements file.
+#[derive(Clone, Copy)]
+pub enum WithoutRequirements {
+    /// Refuse to run. `ci` does, so that a job never goes green on a checkout with nothing to check.
+    Refuse,
+    /// Refuse, unless a base had one. `check` and `gate` report the removal of the last file as what it is.
+    RefuseUnlessRemoved,
+    /// Go on. A hook must let any commit of such a project through, and a review may have an issue to go by.
+    Allow,
+}
+
+/// All that a run of the gate is about.
+pub struct Inputs {
+    pub head: Project,
+    pub bases: Vec<Base>,
+    /// None when nothing names any results, or the settings name some that have not been written yet.
+    pub reports: Option<TestReports>,
+}
+
+impl Inputs {
+    pub fn read(workspace: &Workspace, selection: Selection<'_>) -> Result<Self> {
+        let head = workspace.project(selection.version)?;
+        let mut bases = Vec::new();
+        for &commit in selection.bases {
+            bases.push(Base::read(workspace, commit, &head.config)?);
+        }
+        let may_have_none = match selection.without_requirements {
+            WithoutRequirements::Refuse => false,
+            WithoutRequirements::RefuseUnlessRemoved => bases.iter().any(|base| base.in_force().has_requirements()),
+            WithoutRequirements::Allow => true,
+        };
+        if !may_have_none && !head.has_requirements() {
+            bail!(no_requirements(workspace, &head));
+        }
+        let reports = results::read(workspace, selection.results, &head.config.settings)?;
+        Ok(Self { head, bases, reports })
+    }
+
+    pub fn base_projects(&self) -> Vec<&Project> {
+        self.bases.iter().map(|base| &base.project).collect()
+    }
+
+    /// The gate on the head alone.
+    pub fn evaluate(&self, question: &Question<'_>) -> Result<Outcome<'_>> {
+        gate::evaluate(&self.head, question, self.reports.as_ref())
+    }
+
+    /// The gate on the head, compared with the bases, and with the review of each checklist that the change brings.
+    /// With no base, everything is new.
+    pub fn evaluate_change(
+        &self,
+        workspace: &Workspace,
+        question: &Question<'_>,
+        policy: Policy,
+    ) -> Result<Outcome<'_>> {
+        let fork = self.fork(workspace)?;
+        let of_bases = Question {
+            instances: &[],
+            phase: None,
+            require_at_most: Some(Level::Tested),
+            judged_by: Some(&self.head.config),
+            ..question.clone()
+        };
+        let evaluate_earlier =
+            || self.bases.iter().chain(&fork).map(|base| base.evaluate(&of_bases)).collect::<Result<Vec<_>>>();
+        let (head, earlier) = std::thread::scope(|scope| {
+            let earlier = scope.spawn(evaluate_earlier);
+            (self.evaluate(question), earlier.join().expect("the gate does not panic"))
+        });
+        let Outcome { coverage, findings } = head?;
+        let earlier = earlier?;
+        let (bases, fork) = earlier.split_at(self.bases.len());
+        let mut findings = compare::compare(&coverage, findings, bases, fork.first(), policy)?;
+
+        let base_projects = self.base_projects();
+        for review in
+            review::review_new_checklists(Terms::new(&coverage.linked, &coverage.attestations, &base_projects))?
+        {
+            findings.extend(review.findings.into_iter().filter(|finding| finding.rule.is_of_review()));
+        }
+        Ok(Outcome { coverage, findings })
+    }
+
+    /// Where the two parents of a merge parted.
+    fn fork(&self, workspace: &Workspace) -> Result<Option<Base>> {
+        let [one, other] = &self.bases[..] else { return Ok(None) };
+        let Some(commit) = workspace.demand_repository()?.git.merge_base(one.commit, other.commit)? else {
+            return Ok(None);
+        };
+        Base::read(workspace, commit, &self.head.config).map(Some)
+    }
+
+    /// Refuses a verdict at `passed` that had no results to go by.
+    pub fn demand_results(&self, specs: &Specs<'_>) -> Result<()> {
+        let needs_results = specs.selected_instances().any(|instance| instance.require == Level::Passed);
+        if !needs_results || self.reports.is_some() {
+            return Ok(());
+        }
+        let globs = self.head.config.settings.results.items();
+        let cause = if globs.is_empty() {
+            "none are named; give --results GLOB, or set `results`".to_owned()
+        } else {
+            format!("no file matches `{}`; run the tests first", globs.join("`, `"))
+        };
+        bail!("`require: passed` needs JUnit results, and {cause}, or ask for less with --require tested")
+    }
+}
+
+fn no_requirements(workspace: &Workspace, project: &Project) -> String {
+    let mut message = format!(
+        "no requirements file matches `{}` below {}\n\
+         Run `acgate init` to find existing specs, write `- AC-1: what must hold` in specs/NAME/requirements.md, or set `requirements` in {}.",
+        project.config.settings.requirements().join("`, `"),
+        workspace.root.display(),
+        config::PATH,
+    );
+    if project.is_recorded() {
+        message += "\nFiles that git has not recorded are not read here, the settings included.";
+    }
+    message
+}

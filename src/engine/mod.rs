@@ -1,0 +1,31 @@
+//! What each command does, without the command line: it opens a project, and returns a result that owns its data.
+//!
+//! Nothing here reads the environment, prints, or writes a user's file.
+
+mod base;
+mod check;
+mod finish;
+mod fix;
+mod hook;
+mod init;
+mod inputs;
+mod pages;
+mod pull_request;
+mod readiness;
+mod results;
+mod review;
+mod why;
+mod workspace;
+
+pub use check::{Check, check, checklist};
+pub use fix::fix;
+pub use hook::{Audience, HookCheck, HookMoment, check_change, preload};
+pub use init::init;
+pub use inputs::{Selection, WithoutRequirements};
+pub use pages::PageSource;
+pub use pull_request::PullRequestReview;
+pub use readiness::{Readiness, prepare_for_hooks};
+pub use results::ResultsChoice;
+pub use review::{ReviewRequest, review};
+pub use why::{severity_of, why_as_accounts, why_as_report};
+pub use workspace::{Caching, RunSetup, Version, Workspace};

@@ -1,0 +1,77 @@
+//! `review`.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::finish::finish;
+use super::inputs::{Inputs, Selection, WithoutRequirements};
+use super::pages::PageSource;
+use super::workspace::{Version, Workspace};
+use crate::config::Settings;
+use crate::finding::{self, Finding, Place, Rule};
+use crate::gate::{self, Attestations, Question};
+use crate::report::{Report, RunKind, Threshold};
+use crate::review::{self, Review, Terms};
+use crate::spec::ChecklistPage;
+
+/// Tried in turn, for the commit at which the current branch began.
+const LIKELY_BASES: [&str; 7] =
+    ["origin/HEAD", "origin/main", "origin/master", "main", "master", "@{upstream}", "HEAD"];
+
+/// One run of `review`.
+pub struct ReviewRequest<'a> {
+    pub version: Version<'a>,
+    /// The revision of `--base`.
+    pub base: Option<&'a str>,
+    /// None for the testing notes that the current branch changed.
+    pub checklist: Option<PageSource<'a>>,
+    pub instances: &'a [String],
+    pub issue: Option<PageSource<'a>>,
+    pub deny_warnings: bool,
+}
+
+pub fn review(workspace: &Workspace, request: &ReviewRequest<'_>) -> Result<Report> {
+    let base = match request.base {
+        Some(revision) => Some(workspace.merge_base(revision, request.version)?),
+        None if request.checklist.is_some() => None,
+        None => LIKELY_BASES.iter().find_map(|revision| workspace.merge_base(revision, request.version).ok()),
+    };
+    let selection = Selection {
+        version: request.version,
+        bases: base.as_slice(),
+        without_requirements: WithoutRequirements::Allow,
+        ..Selection::default()
+    };
+    let inputs = Inputs::read(workspace, selection)?;
+    let project = &inputs.head;
+    let linked = gate::link(project, &Question { instances: request.instances, ..Question::default() })?;
+    let attestations = Attestations::find(&linked)?;
+    let issue = request.issue.as_ref().map(|issue| issue.read_issue(workspace, project)).transpose()?;
+    let bases = inputs.base_projects();
+    let terms =
+        Terms { instances: request.instances, issue: issue.as_ref(), ..Terms::new(&linked, &attestations, &bases) };
+
+    let mut reviews = match &request.checklist {
+        Some(source) => {
+            let page = source.read(workspace, project)?;
+            vec![review::review(&page, &ChecklistPage::scan(&page.text, &project.config.grammar), terms)?]
+        }
+        None => review::review_changed_notes(terms)?,
+    };
+    if reviews.is_empty() {
+        reviews.push(nothing_to_review(&project.config.settings));
+    }
+    workspace.save_index();
+    let threshold = Threshold { only_new: false, deny_warnings: request.deny_warnings };
+    Ok(finish(workspace, project, Report { kind: RunKind::Review, reviews, threshold, ..Report::default() }))
+}
+
+fn nothing_to_review(settings: &Settings) -> Review {
+    let path: Arc<str> = "<this branch>".into();
+    let fix = "put one in testing.md beside the requirements (`acgate checklist INSTANCE` prints it), or name a FILE or --base";
+    let missing =
+        Finding::new(Rule::MissingChecklist, Place::new(&path, 1), "this branch changes no testing notes", fix);
+    let findings = finding::at_severities(vec![missing.source("")], |rule| settings.severity(rule));
+    Review { path, items: Vec::new(), against: None, findings }
+}

@@ -1,0 +1,49 @@
+//! `why`.
+
+use anyhow::Result;
+
+use super::finish::finish;
+use super::inputs::{Inputs, Selection};
+use super::workspace::{Version, Workspace};
+use crate::explain::{self, Account, Topic};
+use crate::finding::{Rule, Severity};
+use crate::gate::{Outcome, Question};
+use crate::report::{CriterionReport, Report};
+
+/// The severity that the project's settings give `rule`.
+pub fn severity_of(workspace: &Workspace, version: Version<'_>, rule: Rule) -> Result<Severity> {
+    let snapshot = workspace.snapshot(version)?;
+    Ok(workspace.config(&snapshot)?.settings.severity(rule))
+}
+
+/// What counted for an instance or an ID and what did not, with the reasons.
+pub fn why_as_accounts(
+    workspace: &Workspace,
+    selection: Selection<'_>,
+    question: &Question<'_>,
+    topic: &str,
+) -> Result<Vec<Account>> {
+    let inputs = Inputs::read(workspace, selection)?;
+    let outcome = inputs.evaluate(question)?;
+    let topic = Topic::parse(topic, outcome.coverage.specs(), &inputs.head.config.grammar)?;
+    let accounts = explain::explain(&outcome, &topic)?;
+    workspace.save_index();
+    Ok(accounts)
+}
+
+/// The part of the gate's report that is about an instance or an ID.
+pub fn why_as_report(
+    workspace: &Workspace,
+    selection: Selection<'_>,
+    question: &Question<'_>,
+    topic: &str,
+) -> Result<Report> {
+    let inputs = Inputs::read(workspace, selection)?;
+    let Outcome { coverage, mut findings } = inputs.evaluate(question)?;
+    let topic = Topic::parse(topic, coverage.specs(), &inputs.head.config.grammar)?;
+    findings.retain(|finding| topic.concerns(finding));
+    let in_question = coverage.specs().criteria.iter().filter(|criterion| topic.includes(criterion));
+    let criteria = in_question.map(|criterion| CriterionReport::new(&coverage, criterion)).collect();
+    workspace.save_index();
+    Ok(finish(workspace, &inputs.head, Report { criteria, findings, ..Report::default() }))
+}

@@ -1,0 +1,231 @@
+//! Looks up the places that attestations and checklists cite. Nothing outside the snapshot is ever read.
+
+use std::cell::OnceCell;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+
+use crate::index::Project;
+use crate::spec::{Location, Spot};
+use crate::suite::{CaseKind, Language, Outline, TestCase};
+use crate::text::LineIndex;
+use crate::wording;
+
+/// How many parts a branch's name may take in a link to a code host.
+const MOST_BRANCH_PARTS: usize = 4;
+
+/// A file of any kind that a location points into.
+pub struct CitedFile<'p> {
+    project: &'p Project,
+    pub path: String,
+    pub text: String,
+    lines: LineIndex,
+    outline: OnceCell<Option<Arc<Outline>>>,
+}
+
+/// The lines that a location means, in a file that has them.
+pub struct CitedLines<'p> {
+    pub file: Rc<CitedFile<'p>>,
+    pub lines: RangeInclusive<u32>,
+    /// For a location that gives a test's name, the positions in the file's outline of the cases of that name.
+    pub named: Vec<usize>,
+}
+
+impl<'p> CitedFile<'p> {
+    /// A line that exists, without the space at its end.
+    pub fn line(&self, line: u32) -> &str {
+        self.text[self.lines.bytes_of(line)].trim_end()
+    }
+
+    /// The offset of the first character on `line` that is no space.
+    pub fn first_mark(&self, line: u32) -> Option<u32> {
+        let indent = self.line(line).find(|c: char| !c.is_whitespace())?;
+        Some((self.lines.bytes_of(line).start + indent) as u32)
+    }
+
+    pub fn last_line_of(&self, case: &TestCase) -> u32 {
+        self.lines.line_at(case.span.end as usize - 1).max(case.line)
+    }
+
+    pub fn outline(&self) -> Option<&Outline> {
+        self.outline.get_or_init(|| self.project.outline_of_text(&self.path, &self.text)).as_deref()
+    }
+
+    /// What `spot` points at, or why there is no such thing.
+    fn find(self: Rc<Self>, spot: &Spot) -> Result<CitedLines<'p>, String> {
+        let (lines, named) = match spot {
+            Spot::Lines(lines) => {
+                self.check_lines(lines)?;
+                (lines.clone(), Vec::new())
+            }
+            Spot::Test(name) => self.test_named(name).ok_or_else(|| format!("{} has no test `{name}`", self.path))?,
+        };
+        Ok(CitedLines { file: self, lines, named })
+    }
+
+    fn check_lines(&self, lines: &RangeInclusive<u32>) -> Result<(), String> {
+        if lines.start() > lines.end() {
+            Err("its range runs backwards".to_owned())
+        } else if *lines.start() == 0 {
+            Err("lines count from 1".to_owned())
+        } else if *lines.end() as usize > self.lines.count() {
+            Err(format!("{} has {}", self.path, wording::count(self.lines.count(), "line")))
+        } else if lines.clone().all(|line| self.line(line).is_empty()) {
+            Err("the line is blank".to_owned())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The lines of the first test that `written` names, and every case of that name.
+    fn test_named(&self, written: &str) -> Option<(RangeInclusive<u32>, Vec<usize>)> {
+        let listed = self.project.listing.get(&self.path);
+        let is_test_file = listed.is_some_and(|file| file.references().is_some() && !file.has_inline_tests());
+        for name in names_in(written) {
+            let Some(outline) = self.outline() else {
+                let last_part = name.rsplit("::").next().unwrap_or(name);
+                let Some(line) = self.line_with_word(last_part) else { continue };
+                return Some((line..=line, Vec::new()));
+            };
+            let mut named = outline.cases_named(name);
+            // In a test file, a helper is no test. Elsewhere any function will do.
+            if is_test_file {
+                named.retain(|&case| outline.cases[case].kind != CaseKind::Helper);
+            }
+            if let Some(&first) = named.first() {
+                let case = &outline.cases[first];
+                return Some((case.line..=self.last_line_of(case), named));
+            }
+        }
+        None
+    }
+
+    fn line_with_word(&self, word: &str) -> Option<u32> {
+        if word.is_empty() {
+            return None;
+        }
+        let is_word_part = |c: char| c.is_alphanumeric() || c == '_';
+        for (offset, _) in self.text.match_indices(word) {
+            if !self.text[..offset].ends_with(is_word_part)
+                && !self.text[offset + word.len()..].starts_with(is_word_part)
+            {
+                return Some(self.lines.line_at(offset));
+            }
+        }
+        None
+    }
+}
+
+/// The names that `written` may mean, the longest first, since a remark may follow a test's name.
+fn names_in(written: &str) -> Vec<&str> {
+    let mut names = vec![written, written.trim_end_matches(')')];
+    let first_word = written.split(' ').next().unwrap_or(written);
+    if first_word.contains(['_', ':']) || first_word.starts_with("Test") {
+        names.push(first_word);
+    }
+    for remark_opener in [" (", " — ", " – ", " - ", ", ", "; ", " and "] {
+        if let Some((name, _)) = written.split_once(remark_opener) {
+            names.push(name);
+        }
+    }
+    names
+}
+
+/// The files of a project that locations cite, each read once.
+pub struct CitedFiles<'p> {
+    project: &'p Project,
+    /// Each file, or why it has no text. None for one that is not there.
+    by_path: FxHashMap<String, Option<Result<Rc<CitedFile<'p>>, String>>>,
+}
+
+impl<'p> CitedFiles<'p> {
+    pub fn new(project: &'p Project) -> Self {
+        Self { project, by_path: FxHashMap::default() }
+    }
+
+    /// What is at `location`, or what is wrong with it.
+    pub fn find(&mut self, location: &Location) -> Result<Result<CitedLines<'p>, String>> {
+        for path in spellings(location) {
+            if let Some(file) = self.file(&path)? {
+                return Ok(file.and_then(|file| file.find(&location.spot)));
+            }
+        }
+        match normalize(&location.path, EITHER_SLASH) {
+            Some(_) => Ok(Err(format!("the project has no file {}", location.path))),
+            None => Ok(Err("the path leaves the project".to_owned())),
+        }
+    }
+
+    fn file(&mut self, path: &str) -> Result<Option<Result<Rc<CitedFile<'p>>, String>>> {
+        if let Some(known) = self.by_path.get(path) {
+            return Ok(known.clone());
+        }
+        let file = match self.project.text(path)? {
+            None => None,
+            Some(Err(cause)) => Some(Err(format!("{path} {cause}"))),
+            Some(Ok(text)) => {
+                if let Some(language) = Language::of(path) {
+                    language.demand_grammar(path)?;
+                }
+                let lines = LineIndex::new(&text);
+                Some(Ok(Rc::new(CitedFile {
+                    project: self.project,
+                    path: path.to_owned(),
+                    text,
+                    lines,
+                    outline: OnceCell::new(),
+                })))
+            }
+        };
+        self.by_path.insert(path.to_owned(), file.clone());
+        Ok(file)
+    }
+}
+
+const EITHER_SLASH: &[char] = &['/', '\\'];
+
+/// The paths that `location` may mean, the likeliest first.
+pub fn spellings(location: &Location) -> Vec<String> {
+    let path = location.path.strip_suffix("?plain=1").unwrap_or(&location.path);
+    let decoded = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
+    let mut written: Vec<String> = Vec::new();
+    if path.contains("://")
+        && let Some((_, branch_and_path)) = decoded.split_once("/blob/")
+    {
+        for (slash, _) in branch_and_path.match_indices('/').take(MOST_BRANCH_PARTS) {
+            written.push(branch_and_path[slash + 1..].to_owned());
+        }
+    } else {
+        written.extend_from_slice(&location.longer_paths);
+        written.extend([path.to_owned(), decoded.to_string()]);
+        // Markdown escapes underscores, and uses them for emphasis.
+        written.extend([path.replace("\\_", "_"), path.trim_start_matches('_').to_owned()]);
+    }
+    let mut paths: Vec<String> = written.iter().filter_map(|path| normalize(path, EITHER_SLASH)).collect();
+    // A backslash may also be part of a name.
+    if decoded.contains('\\') {
+        paths.extend(normalize(&decoded, &['/']));
+    }
+    paths.dedup();
+    paths
+}
+
+/// The path as snapshots spell it, unless it is absolute or climbs out of the project.
+fn normalize(written: &str, separators: &[char]) -> Option<String> {
+    let has_drive_letter = written.get(1..2) == Some(":");
+    if written.starts_with(['/', '\\', '~']) || has_drive_letter {
+        return None;
+    }
+    let mut parts = Vec::new();
+    for part in written.split(separators) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            name => parts.push(name),
+        }
+    }
+    Some(parts.join("/"))
+}

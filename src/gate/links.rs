@@ -1,0 +1,123 @@
+//! Every reference of a project, under the criterion that it counts for or among those that count for none.
+
+use anyhow::Result;
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
+
+use super::citation::Citation;
+use super::context::Context;
+use super::instance_names::InstanceNames;
+use super::resolve::Resolver;
+use super::specs::Specs;
+use super::uncounted::{UncountedReference, WhyUncounted};
+use crate::finding::CriterionIndex;
+use crate::index::{File, FileIndex, Project, ReferenceIndex};
+use crate::suite::ReferenceForm;
+
+/// Which references count for each criterion.
+pub struct Links<'p> {
+    /// Each criterion's citations, in path and line order.
+    citations: IndexVec<CriterionIndex, Vec<Citation<'p>>>,
+    /// In path and line order.
+    pub uncounted: Vec<UncountedReference<'p>>,
+    /// Positions in `uncounted`.
+    uncounted_by_id: FxHashMap<&'p str, Vec<usize>>,
+}
+
+impl<'p> Links<'p> {
+    pub(super) fn find(project: &'p Project, specs: &Specs<'p>) -> Result<Self> {
+        let names = if project.config.settings.context { Some(InstanceNames::new(specs)?) } else { None };
+        let mut needs_parsing: Vec<FileIndex> = inline_test_files(project).collect();
+        let mut needs_context = Vec::new();
+        if names.is_some() {
+            needs_context
+                .extend(project.files().indices().filter(|&file| has_bare_references(&project.files()[file], specs)));
+            needs_parsing.extend(&needs_context);
+        }
+        project.prefetch_structures(needs_parsing)?;
+
+        let citations = specs.criteria.iter().map(|_| Vec::new()).collect();
+        let mut links = Self { citations, uncounted: Vec::new(), uncounted_by_id: FxHashMap::default() };
+        for (index, file) in project.files().iter_enumerated() {
+            let Some(references) = file.references() else { continue };
+            let mut context = None;
+            if let Some(names) = &names
+                && needs_context.binary_search(&index).is_ok()
+                && let Some(surroundings) = &project.structure(index)?.surroundings
+            {
+                context = Some(Context::new(names, surroundings));
+            }
+            let resolver = Resolver::new(&project.config, specs, &file.path, references, context);
+            links.add_file(project, specs, index, &resolver)?;
+        }
+        Ok(links)
+    }
+
+    fn add_file(
+        &mut self,
+        project: &'p Project,
+        specs: &Specs<'p>,
+        index: FileIndex,
+        resolver: &Resolver<'_, 'p>,
+    ) -> Result<()> {
+        let file = &project.files()[index];
+        let has_production_code = file.has_inline_tests();
+        for (nth, reference) in file.cited().iter().enumerate() {
+            let (basis, resolution) = resolver.resolve(nth);
+            let citation = Citation { index: ReferenceIndex { file: index, nth: nth as u32 }, file, reference, basis };
+            let is_test_code =
+                !has_production_code || citation.placement(project)?.is_some_and(|placement| placement.is_test_code);
+            match resolution {
+                Ok(criterion) if is_test_code => self.citations[criterion].push(citation),
+                Ok(criterion) => self.add_uncounted(citation, WhyUncounted::InProduction(specs[criterion].instance)),
+                // A range may well span numbers that are not in use.
+                Err(WhyUncounted::Undefined(_)) if reference.form == ReferenceForm::Implied => {}
+                Err(why) if is_test_code => self.add_uncounted(citation, why),
+                // In production code the words may be anything.
+                Err(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn add_uncounted(&mut self, citation: Citation<'p>, why: WhyUncounted<'p>) {
+        self.uncounted_by_id.entry(&citation.reference.id).or_default().push(self.uncounted.len());
+        self.uncounted.push(UncountedReference { citation, why });
+    }
+
+    pub fn citations(&self, criterion: CriterionIndex) -> &[Citation<'p>] {
+        &self.citations[criterion]
+    }
+
+    /// The files that cite a criterion, ascending.
+    pub fn citing_files(&self, criterion: CriterionIndex) -> impl Iterator<Item = FileIndex> {
+        let by_file = self.citations[criterion].chunk_by(|a, b| a.index.file == b.index.file);
+        by_file.map(|citations| citations[0].index.file)
+    }
+
+    pub fn uncounted_with_id<'a>(&'a self, id: &str) -> impl Iterator<Item = &'a UncountedReference<'p>> + use<'a, 'p> {
+        let positions = self.uncounted_by_id.get(id).map_or(&[][..], Vec::as_slice);
+        positions.iter().map(|&position| &self.uncounted[position])
+    }
+
+    /// The references that several instances could claim.
+    pub fn ambiguous(&self) -> impl Iterator<Item = &Citation<'p>> {
+        self.uncounted.iter().filter(|reference| reference.is_ambiguous()).map(|reference| &reference.citation)
+    }
+}
+
+/// The Rust source files whose references cannot be told from production code without parsing.
+pub fn inline_test_files(project: &Project) -> impl Iterator<Item = FileIndex> {
+    let files = project.files().iter_enumerated();
+    files.filter(|(_, file)| file.has_inline_tests() && file.cites_anything()).map(|(index, _)| index)
+}
+
+/// Whether the file cites a criterion without saying whose, so that its surroundings are worth reading.
+fn has_bare_references(file: &File, specs: &Specs<'_>) -> bool {
+    let Some(found) = file.references() else { return false };
+    found.references.iter().any(|reference| {
+        specs.named(&reference.attached).is_empty()
+            && found.directive_over(reference).is_none()
+            && !specs.definers(&reference.id).is_empty()
+    })
+}

@@ -1,0 +1,67 @@
+//! References that count for no criterion, and why.
+
+use std::sync::Arc;
+
+use super::citation::{Basis, Citation};
+use super::specs::Specs;
+use crate::finding::InstanceIndex;
+use crate::wording;
+
+/// A reference that counts for nothing, such as a bare `AC-1` that two instances define.
+pub struct UncountedReference<'p> {
+    pub citation: Citation<'p>,
+    pub why: WhyUncounted<'p>,
+}
+
+/// Why a reference counts for nothing. Each list of instances is ascending.
+pub enum WhyUncounted<'p> {
+    /// Several instances define its ID, and nothing names one.
+    SharedId,
+    /// What stands around it names all of these.
+    SeveralNamed(Arc<[InstanceIndex]>),
+    /// It is tied to this name, which is no instance's.
+    UnknownInstance(&'p str),
+    /// It is tied to these instances, none of which has the ID. Empty when it is tied to none.
+    Undefined(Vec<InstanceIndex>),
+    /// It would count for this instance, were it not in a Rust file's production code.
+    InProduction(InstanceIndex),
+}
+
+impl UncountedReference<'_> {
+    pub fn is_ambiguous(&self) -> bool {
+        matches!(self.why, WhyUncounted::SharedId | WhyUncounted::SeveralNamed(_))
+    }
+
+    /// The instances that it may have been meant for, ascending.
+    pub fn candidates<'a>(&'a self, specs: &'a Specs<'_>) -> &'a [InstanceIndex] {
+        match &self.why {
+            WhyUncounted::SeveralNamed(instances) => instances,
+            WhyUncounted::Undefined(instances) => instances,
+            WhyUncounted::InProduction(instance) => std::slice::from_ref(instance),
+            WhyUncounted::SharedId | WhyUncounted::UnknownInstance(_) => specs.definers(&self.citation.reference.id),
+        }
+    }
+
+    pub fn may_mean(&self, instance: InstanceIndex, specs: &Specs<'_>) -> bool {
+        self.candidates(specs).binary_search(&instance).is_ok()
+    }
+
+    /// Completes "the reference …".
+    pub fn predicate(&self, specs: &Specs<'_>) -> String {
+        let names = self.candidates(specs).iter().map(|&instance| format!("`{}`", specs[instance].name));
+        let names = wording::list(names, 4);
+        match (&self.why, self.citation.basis) {
+            (WhyUncounted::SharedId | WhyUncounted::SeveralNamed(_), Basis::Context { line }) => {
+                format!("is ambiguous between {names}, named at or near line {line}")
+            }
+            (WhyUncounted::SharedId | WhyUncounted::SeveralNamed(_), _) => format!("is ambiguous between {names}"),
+            (WhyUncounted::UnknownInstance(name), _) => format!("is tied to `{name}`, which is no instance"),
+            (WhyUncounted::Undefined(_), Basis::Context { line }) => {
+                format!("is not defined by {names}, which line {line} names")
+            }
+            (WhyUncounted::Undefined(instances), _) if instances.is_empty() => "is defined by no instance".to_owned(),
+            (WhyUncounted::Undefined(_), _) => format!("is not defined by {names}"),
+            (WhyUncounted::InProduction(_), _) => "is outside any `#[cfg(test)]` or `#[test]` item".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The findings about each criterion: that its test failed, or that its evidence is not enough.
+
+use anyhow::Result;
+
+use super::coverage::{Coverage, Status};
+use super::shortfall::FIX_FAILURE;
+use super::specs::GatedCriterion;
+use crate::config::Level;
+use crate::finding::{Finding, Place, Rule};
+use crate::runs::Run;
+
+/// How many references that did not count a finding lists. `why` lists them all.
+const MOST_NOTES: usize = 5;
+
+pub fn failing_tests(coverage: &Coverage<'_>) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = Vec::new();
+    if coverage.evidence.runs.is_none() {
+        return findings;
+    }
+    for criterion in coverage.specs().selected_criteria() {
+        if matches!(coverage.status(criterion), Status::Retired | Status::NotDue) {
+            continue;
+        }
+        for citation in coverage.citations(criterion) {
+            let Some(Run::Failed { line, report, namesake }) = coverage.evidence.run_of(citation) else { continue };
+            let predicate = format!("is cited by a test that failed in {report}");
+            let mut finding = criterion.finding(Rule::FailingTest, &predicate, FIX_FAILURE);
+            finding.place = Place::new(&citation.file.path, *line);
+            finding.span = if citation.reference.line == *line { Some(citation.reference.span) } else { None };
+            if let Some(other) = namesake {
+                finding.notes.push(format!("the result also fits the test at {other}"));
+            }
+            findings.push(finding);
+        }
+    }
+    findings.dedup_by(|a, b| a.place == b.place && a.message == b.message);
+    findings
+}
+
+pub fn lacking_evidence(coverage: &Coverage<'_>) -> Result<Vec<Finding>> {
+    let has_not_passed = |criterion: &&GatedCriterion<'_>| {
+        criterion.require == Level::Passed && coverage.grade(criterion).level == Level::Tested
+    };
+    coverage.linked.prefetch_tests_of(
+        coverage.specs().selected_criteria().filter(has_not_passed).map(|criterion| criterion.index),
+    )?;
+
+    let mut findings = Vec::new();
+    for criterion in coverage.specs().selected_criteria() {
+        match (coverage.status(criterion), coverage.attestation(criterion)) {
+            (Status::Uncovered, _) => findings.push(lacking(coverage, criterion, Rule::UncoveredCriterion)?),
+            (Status::Covered, _) if coverage.grade(criterion).is_hollow => {
+                findings.push(lacking(coverage, criterion, Rule::HollowCoverage)?);
+            }
+            (Status::Attested, Some(attested)) if !coverage.has_enough_evidence(criterion) => {
+                let finding = criterion.finding(Rule::AttestedOnly, "is only attested", advice(coverage, criterion)?);
+                findings.push(finding.note(format!("the attestation is at {}", attested.place)));
+            }
+            _ => {}
+        }
+    }
+    Ok(findings)
+}
+
+fn lacking<'p>(coverage: &Coverage<'p>, criterion: &GatedCriterion<'p>, rule: Rule) -> Result<Finding> {
+    let grade = coverage.grade(criterion);
+    let predicate = match grade.level {
+        Level::None => "has no test",
+        Level::Mentioned if grade.is_hollow => "is mentioned, but by no live test",
+        Level::Mentioned => "is mentioned, but by no test that acgate can read",
+        Level::Tested | Level::Passed => "has no test that passed",
+    };
+    let mut finding = criterion.finding(rule, predicate, advice(coverage, criterion)?);
+    finding.notes = references_that_fell_short(coverage, criterion)?;
+    Ok(finding)
+}
+
+/// A note on each of the first few references that did not count, saying why.
+fn references_that_fell_short<'p>(coverage: &Coverage<'p>, criterion: &GatedCriterion<'p>) -> Result<Vec<String>> {
+    let mut notes = Vec::new();
+    for citation in coverage.citations(criterion) {
+        if notes.len() > MOST_NOTES {
+            break;
+        }
+        let Some(shortfall) = coverage.shortfall(citation, level_to_reach(criterion))? else { continue };
+        if shortfall.about_line == Some(citation.reference.line) {
+            notes.push(shortfall.cause);
+        } else {
+            notes.push(format!("the reference at {} falls short: {}", citation.place(), shortfall.cause));
+        }
+    }
+    for uncounted in coverage.linked.uncounted_for(criterion).take(MOST_NOTES + 1 - notes.len()) {
+        notes.push(format!(
+            "the reference at {} {}",
+            uncounted.citation.place(),
+            uncounted.predicate(coverage.specs())
+        ));
+    }
+    if let Some(last) = notes.get_mut(MOST_NOTES) {
+        *last = format!("`acgate why {}` lists the rest", criterion.name());
+    }
+    notes.dedup();
+    Ok(notes)
+}
+
+/// Even where a mention is enough, the way forward is a live test.
+fn level_to_reach(criterion: &GatedCriterion<'_>) -> Level {
+    criterion.require.max(Level::Tested)
+}
+
+/// The shortest way to cover `criterion`: to mend its most promising reference, or else to cite it.
+pub fn advice(coverage: &Coverage<'_>, criterion: &GatedCriterion<'_>) -> Result<String> {
+    let citations = coverage.citations(criterion);
+    let mut nearest = citations.first();
+    for citation in citations {
+        if coverage.shortfall(citation, Level::Tested)?.is_none() {
+            nearest = Some(citation);
+            break;
+        }
+    }
+    if let Some(citation) = nearest
+        && let Some(shortfall) = coverage.shortfall(citation, level_to_reach(criterion))?
+    {
+        return Ok(shortfall.fix.to_owned());
+    }
+    let name = criterion.instance_name;
+    let id = coverage.project().config.grammar.citation(criterion.id());
+    let can_stand_before_an_id = name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+    if can_stand_before_an_id {
+        Ok(format!("cite `{name}/{id}` in the title of the test that checks it, or in a comment above that test"))
+    } else {
+        Ok(format!("cite `{id}` in the test that checks it, below a comment `acgate-instance: {name}`"))
+    }
+}

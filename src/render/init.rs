@@ -1,0 +1,210 @@
+//! What `init` prints: what changed, where things stand, and the next command.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::screen::Screen;
+use crate::adopt::{Discovery, Insertion, Proposal};
+use crate::config::{Level, SECTION};
+use crate::finding::{Place, Rule, Severity};
+use crate::gate::Status;
+use crate::report::{CriterionReport, Report};
+use crate::spec::Unlabelled;
+use crate::wording::{count, list, shorten};
+
+const MOST_ROWS: usize = 8;
+
+/// What became of the config file.
+pub enum ConfigChange {
+    None,
+    Made(Insertion),
+    Planned(Insertion),
+    /// The user must add `lines`.
+    Refused {
+        cause: String,
+        lines: Vec<String>,
+    },
+}
+
+pub fn render(proposal: &Proposal, change: &ConfigChange) -> String {
+    let report = &proposal.report;
+    let mut screen = Screen::new(report.is_verbose);
+    config_change(&mut screen, proposal, change);
+    if report.criteria.is_empty() {
+        screen.heading("No criteria were found");
+        faults(&mut screen, report);
+        passed_over(&mut screen, &proposal.discovery);
+        first_criterion(&mut screen, proposal);
+        return screen.text;
+    }
+    found(&mut screen, &report.criteria);
+    faults(&mut screen, report);
+    passed_over(&mut screen, &proposal.discovery);
+    if proposal.covered_in_doubt > 0 {
+        screen.line(&format!(
+            "In doubt: {} cited only by bare IDs, which may mean the pages that are not read; cite as `NAME/ID`",
+            count(proposal.covered_in_doubt, "covered criterion")
+        ));
+    }
+    uncovered(&mut screen, report);
+    ambiguous(&mut screen, &proposal.ambiguous);
+    screen.heading("Next");
+    if let ConfigChange::Planned(_) = change {
+        screen.line("acgate init       to write these settings");
+    }
+    screen.line("acgate install    adds the hooks, which block only new gaps; then commit the config");
+    screen.line("acgate check      lists every finding with its fix; `acgate why INSTANCE` explains one spec");
+    screen.text
+}
+
+fn config_change(screen: &mut Screen, proposal: &Proposal, change: &ConfigChange) {
+    let config = &proposal.old_config;
+    let mut show = |verb: &str, insertion: &Insertion| {
+        screen.heading(&format!("{verb} {}:{}", config.path, insertion.line_in(&config.text)));
+        screen.added(&insertion.text);
+    };
+    match change {
+        ConfigChange::Made(insertion) => show("Wrote", insertion),
+        ConfigChange::Planned(insertion) => show("Would write", insertion),
+        ConfigChange::None if config.is_written => screen.heading(&format!("{} needs no change.", config.path)),
+        ConfigChange::None if proposal.report.criteria.is_empty() => {}
+        ConfigChange::None => screen.heading("The default settings fit, so no config is needed."),
+        ConfigChange::Refused { cause, lines } => {
+            screen.heading(&format!("Left {} alone: {cause}. Add these under `{SECTION}:` yourself:", config.path));
+            for line in lines {
+                screen.line(line);
+            }
+        }
+    }
+}
+
+fn first_criterion(screen: &mut Screen, proposal: &Proposal) {
+    let (name, path) = match &proposal.first_instance {
+        Some((name, path)) => (name.as_str(), &**path),
+        None => ("login", "specs/login/requirements.md"),
+    };
+    screen.heading(&format!("Write the first in {path}:"));
+    screen.line("- AC-1: A locked account cannot sign in");
+    screen.heading("Cite it in the title of its test, or in a comment above the test:");
+    screen.line(&format!("# {name}/AC-1"));
+    screen.heading("Then run `acgate check`, and `acgate install` to add the hooks.");
+}
+
+fn found(screen: &mut Screen, criteria: &[CriterionReport]) {
+    let mut counts = Vec::new();
+    for status in Status::ALL {
+        let number = CriterionReport::count(criteria, status);
+        if number > 0 || status == Status::Covered {
+            counts.push(format!("{number} {}", status.name()));
+        }
+    }
+    let specs = count(CriterionReport::by_instance(criteria).count(), "spec");
+    screen.heading(&format!("Found {} in {specs}: {}", count(criteria.len(), "criterion"), counts.join(", ")));
+
+    let is_mention =
+        |criterion: &&CriterionReport| criterion.status == Status::Covered && criterion.evidence == Level::Mentioned;
+    let mentions = criteria.iter().filter(is_mention).count();
+    if mentions > 0 {
+        screen.line(&format!(
+            "Only mentioned: {mentions} of the {} covered, on no live test that acgate can read; `require: tested` would not count them",
+            CriterionReport::count(criteria, Status::Covered)
+        ));
+    }
+}
+
+fn faults(screen: &mut Screen, report: &Report) {
+    let mut counts: BTreeMap<Rule, usize> = BTreeMap::new();
+    for finding in &report.findings {
+        let is_fault = match finding.rule {
+            Rule::MalformedCriterion | Rule::BadFrontMatter => true,
+            Rule::UncoveredCriterion => false,
+            _ => finding.severity == Severity::Error,
+        };
+        if is_fault {
+            *counts.entry(finding.rule).or_default() += 1;
+        }
+    }
+    if !counts.is_empty() {
+        let counts = list(counts.iter().map(|(rule, number)| format!("{number} {}", rule.name())), 6);
+        screen.line(&format!("To put right in the specs: {counts}"));
+    }
+    if let Some(duplicate) = report.findings.iter().find(|finding| finding.rule == Rule::DuplicateInstance) {
+        screen.line(&format!("{}; {}", duplicate.message, duplicate.fix));
+    }
+}
+
+fn passed_over(screen: &mut Screen, discovery: &Discovery) {
+    for (form, what, fix) in [
+        (
+            Unlabelled::List,
+            "numbered lists of criteria with no IDs",
+            "start each item with one, as in `1. AC-1: text`, and list the page under `requirements`",
+        ),
+        (
+            Unlabelled::Clauses,
+            "lines such as `2.1 WHEN …`",
+            "for `definitions: kiro`, put a heading `Requirement 2` above them, and list the page under `requirements`",
+        ),
+    ] {
+        let pages = discovery.unlabelled.iter().filter(|(page_form, _)| *page_form == form);
+        let places: Vec<&Place> = pages.map(|(_, place)| place).collect();
+        if !places.is_empty() {
+            screen.line(&format!("Not read: {what}, at {}; {fix}", list(places.iter(), screen.at_most(1))));
+        }
+    }
+    if let Some((_, largest)) = discovery.other_series.first() {
+        let all = discovery.other_series.iter().map(|(stem, series)| format!("{stem} ({})", series.criteria));
+        let all = list(all, screen.at_most(4));
+        screen.line(&format!(
+            "Not taken for criteria: {all}, such as {}; add any that are to `id_pattern`",
+            largest.example
+        ));
+    }
+    if !discovery.left_out.is_empty() {
+        let pages = list(discovery.left_out.iter(), screen.at_most(1));
+        screen.line(&format!("Not taken for specs: {pages}; add any that are to `requirements`"));
+    }
+}
+
+fn uncovered(screen: &mut Screen, report: &Report) {
+    let is_uncovered = |criterion: &&CriterionReport| criterion.status == Status::Uncovered;
+    let total = report.count(Status::Uncovered);
+    if total == 0 {
+        return;
+    }
+    if total <= screen.at_most(MOST_ROWS) {
+        screen.heading("Uncovered");
+        for criterion in report.criteria.iter().filter(is_uncovered) {
+            screen.line(&format!("{}  {}  {}", criterion.place, criterion.name(), shorten(&criterion.text, 60)));
+        }
+        return;
+    }
+    let mut ranked_rows = Vec::new();
+    for criteria in CriterionReport::by_instance(&report.criteria) {
+        let ids: Vec<&str> = criteria.iter().filter(is_uncovered).map(|criterion| criterion.id.as_str()).collect();
+        if !ids.is_empty() {
+            let row = format!("{}  {} of {}: {}", criteria[0].instance, ids.len(), criteria.len(), list(ids.iter(), 5));
+            ranked_rows.push((ids.len() * 1000 / criteria.len(), row));
+        }
+    }
+    ranked_rows.sort_by_key(|(uncovered_per_thousand, _)| *uncovered_per_thousand);
+    let rows: Vec<String> = ranked_rows.into_iter().map(|(_, row)| row).collect();
+    screen.heading("Uncovered, with the specs that lack least first");
+    screen.rows(&rows, MOST_ROWS);
+}
+
+fn ambiguous(screen: &mut Screen, references: &[Place]) {
+    if references.is_empty() {
+        return;
+    }
+    let mut by_file: Vec<&[Place]> = references.chunk_by(|a, b| a.path == b.path).collect();
+    by_file.sort_by_key(|in_file| Reverse(in_file.len()));
+    screen.heading(&format!(
+        "Still ambiguous: {} in {}. Put a comment `acgate-instance: NAME` above them",
+        count(references.len(), "reference"),
+        count(by_file.len(), "file")
+    ));
+    let rows: Vec<String> =
+        by_file.iter().map(|in_file| format!("{}  {}", in_file[0], count(in_file.len(), "reference"))).collect();
+    screen.rows(&rows, 3);
+}

@@ -1,0 +1,61 @@
+//! What goes into a review: a page, and what it is held against.
+
+use std::sync::Arc;
+
+use crate::finding::{Finding, Place, Rule};
+use crate::gate::{Attestations, Linked};
+use crate::index::Project;
+use crate::spec::Criterion;
+
+/// A checklist or an issue's body, from a file or from elsewhere.
+pub struct Page {
+    /// In angle brackets when it is no file, as in `<stdin>`.
+    pub path: Arc<str>,
+    pub text: String,
+}
+
+impl Page {
+    /// A finding at `line`, whose text is `source`.
+    pub(super) fn finding(
+        &self,
+        rule: Rule,
+        line: u32,
+        source: &str,
+        message: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Finding {
+        Finding::new(rule, Place::new(&self.path, line), message, fix).subject(source).source(source)
+    }
+}
+
+/// An issue whose criteria stand in for an instance's.
+pub struct Issue {
+    pub page: Page,
+    pub criteria: Vec<Criterion>,
+}
+
+/// What a checklist is held against.
+#[derive(Clone, Copy)]
+pub struct Terms<'a> {
+    /// The project in which its locations are looked up.
+    pub linked: &'a Linked<'a>,
+    pub attestations: &'a Attestations,
+    /// The instances that the user named.
+    pub instances: &'a [String],
+    pub issue: Option<&'a Issue>,
+    /// What the change builds on. Empty when that is not known.
+    pub bases: &'a [&'a Project],
+    /// Whether it is an error that no criteria can be found to compare with.
+    pub demands_completeness: bool,
+}
+
+impl<'a> Terms<'a> {
+    /// The terms when the user has named nothing to compare with.
+    pub fn new(linked: &'a Linked<'a>, attestations: &'a Attestations, bases: &'a [&'a Project]) -> Self {
+        Self { linked, attestations, instances: &[], issue: None, bases, demands_completeness: false }
+    }
+
+    pub(super) fn project(&self) -> &'a Project {
+        self.linked.project
+    }
+}
