@@ -14,6 +14,7 @@ mod gate;
 mod ids;
 mod index;
 mod markdown;
+mod method;
 mod render;
 mod report;
 mod review;

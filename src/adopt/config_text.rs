@@ -59,7 +59,7 @@ fn chosen_by_init(settings: &Settings) -> Vec<NewSetting> {
         },
         NewSetting {
             key: "id_pattern",
-            value: value_of(&settings.id_pattern),
+            value: value_of(&settings.labelled_ids()),
             reason: "What the ID of a criterion looks like.",
         },
         NewSetting {

@@ -30,7 +30,7 @@ pub struct Discovery {
 /// The settings of `project`, with those for finding and reading specs filled in unless they are `written`.
 pub fn discover(project: &Project, written: &WrittenKeys) -> Result<Discovery> {
     let current = &project.config;
-    let survey_pattern = if written.has("id_pattern") { &current.settings.id_pattern } else { id_pattern::ANY };
+    let survey_pattern = current.settings.id_pattern.as_deref().unwrap_or(id_pattern::ANY);
     let mut pages = survey::pages(project, survey_pattern)?;
     let unlabelled = unlabelled_places(&pages);
     if written.has("requirements") {
@@ -55,9 +55,9 @@ pub fn discover(project: &Project, written: &WrittenKeys) -> Result<Discovery> {
     let lettered_ids: Vec<&str> =
         specs.iter().flat_map(|page| page.ids()).filter(|id| stem_of(id) != KIRO_STEM).collect();
     if !written.has("id_pattern") && !lettered_ids.iter().all(|id| current.grammar.is_id(id)) {
-        settings.id_pattern = id_pattern::covering(lettered_ids);
+        settings.id_pattern = Some(id_pattern::covering(lettered_ids));
     }
-    let dialect = dialect::narrowest(project, &specs, &settings.id_pattern)?;
+    let dialect = dialect::narrowest(project, &specs, &settings.all_ids())?;
     if !written.has("definitions") {
         settings.definitions = dialect.definitions;
     }

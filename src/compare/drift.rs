@@ -21,7 +21,7 @@ pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
 fn stale(pairing: &Pairing<'_>, criterion: &GatedCriterion<'_>) -> Result<Option<Finding>> {
     let head = pairing.head;
     let Some(earlier) = pairing.earlier(criterion) else { return Ok(None) };
-    if criterion.definition.retired || earlier.definition.reads_like(criterion.definition) {
+    if criterion.is_retired() || earlier.definition.reads_like(criterion.definition) {
         return Ok(None);
     }
     let mut files: Vec<&File> = head.citations(criterion).iter().map(|citation| citation.file).collect();

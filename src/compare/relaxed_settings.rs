@@ -54,8 +54,9 @@ impl RelaxedSettings<'_> {
         }
         for instance in &pairing.head.specs().instances {
             let Some(earlier) = pairing.instances.earlier(instance.index) else { continue };
-            let before = old_config.require_of(pairing.base.specs()[earlier].name);
-            let after = self.config.require_of(instance.name);
+            let earlier = &pairing.base.specs()[earlier];
+            let before = old_config.require_of(earlier.name, earlier.method_keys);
+            let after = self.config.require_of(instance.name, instance.method_keys);
             let follows_the_default = before == old_default && after == new_default;
             if after < before && !follows_the_default {
                 self.went(&["instances", instance.name, "require"], before.name(), after.name());

@@ -16,7 +16,7 @@ pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
         let after = pairing.instances.later(before.index).map(|later| &head_specs[later]);
         let is_asked_about = after.map_or(head_specs.are_all_selected, |after| after.is_selected);
         let active: Vec<&GatedCriterion<'_>> =
-            base_specs.criteria_of(before.index).filter(|criterion| !criterion.definition.retired).collect();
+            base_specs.criteria_of(before.index).filter(|criterion| !criterion.is_retired()).collect();
         if !is_asked_about || !before.is_due_as_written || active.is_empty() {
             continue;
         }
@@ -60,7 +60,7 @@ fn postponed(config: &Config, before: &Instance<'_>, after: &Instance<'_>) -> Op
 
 /// A due criterion that is still there, and no longer needs a test.
 fn excused(pairing: &Pairing<'_>, before: &GatedCriterion<'_>, after: &GatedCriterion<'_>) -> Option<Finding> {
-    if after.definition.retired {
+    if after.is_retired() {
         return Some(after.finding(Rule::GateWeakened, "was retired", "restore it, unless it no longer applies"));
     }
     if pairing.base.attestation(before).is_some() || pairing.head.attestation(after).is_none() {

@@ -10,7 +10,7 @@ use super::layout::Layout;
 use super::settings::{InstanceSettings, Level, Settings};
 use super::{file, limits};
 use crate::finding::Place;
-use crate::ids::Grammar;
+use crate::ids::{Definitions, Dialect, Grammar};
 use crate::wording;
 
 /// A project's settings, ready for use, and the file that they came from.
@@ -18,6 +18,8 @@ pub struct Config {
     pub settings: Settings,
     pub layout: Layout,
     pub grammar: Grammar,
+    /// Under a method, the IDs of labelled requirements alone.
+    pub labelled: Option<Grammar>,
     /// Whether the file has a `traceability:` section.
     pub is_written: bool,
     /// The file's path, as messages show it.
@@ -56,7 +58,18 @@ impl Config {
             }
         }
         let layout = Layout::new(&settings)?;
-        let grammar = Grammar::new(&settings.id_pattern, settings.dialect()).context("traceability.id_pattern")?;
+        let mut labelled = None;
+        if !settings.method.is_empty()
+            && let Some(pattern) = settings.labelled_ids()
+        {
+            let dialect = Dialect {
+                definitions: Definitions::Loose,
+                fenced_definitions: settings.fenced_definitions,
+                ..Dialect::default()
+            };
+            labelled = Some(Grammar::new(&pattern, dialect).context("traceability.id_pattern")?);
+        }
+        let grammar = Grammar::new(&settings.all_ids(), settings.dialect()).context("traceability.id_pattern")?;
         let alias_pattern = match &settings.alias_pattern {
             Some(pattern) => Some(compile_alias(pattern).context("traceability.alias_pattern")?),
             None => None,
@@ -65,6 +78,7 @@ impl Config {
             settings,
             layout,
             grammar,
+            labelled,
             is_written: false,
             path: file::PATH.into(),
             text: String::new(),
@@ -72,6 +86,14 @@ impl Config {
             scope_owners,
             alias_pattern,
         })
+    }
+
+    /// Equal for two configs under which a scan finds the same in every file.
+    pub fn scan_fingerprint(&self) -> String {
+        let Settings { max_file_size, method, requirements, .. } = &self.settings;
+        // Which methods try a page depends on whether their own places are in use.
+        let has_own_places = !method.is_empty() && !requirements.is_set();
+        format!("{max_file_size} {} {method:?} {has_own_places}", self.grammar.fingerprint())
     }
 
     /// The short key that `alias_pattern` takes out of an instance's name, such as `PAY-12` out of `PAY-12-refunds`.
@@ -82,15 +104,15 @@ impl Config {
         if key.is_empty() { None } else { Some(key) }
     }
 
-    /// What `instances` says of an instance, under its name or its key.
-    pub fn settings_of(&self, name: &str) -> Option<&InstanceSettings> {
-        let instances = &self.settings.instances;
-        instances.get(name).or_else(|| instances.get(self.key_of(name)?))
+    /// What `instances` says of an instance, under its name, its alias or one of the keys that its method gives it.
+    pub fn settings_of(&self, name: &str, method_keys: &[String]) -> Option<&InstanceSettings> {
+        let mut names = std::iter::once(name).chain(self.key_of(name)).chain(method_keys.iter().map(String::as_str));
+        names.find_map(|name| self.settings.instances.get(name))
     }
 
     /// The evidence that an instance's criteria need: its own `require`, or else the project's.
-    pub fn require_of(&self, name: &str) -> Level {
-        self.settings_of(name).and_then(|instance| instance.require).unwrap_or(self.settings.require)
+    pub fn require_of(&self, name: &str, method_keys: &[String]) -> Level {
+        self.settings_of(name, method_keys).and_then(|instance| instance.require).unwrap_or(self.settings.require)
     }
 
     /// The instances whose `tests` setting matches `path`.

@@ -6,23 +6,27 @@ use serde::{Deserialize, Serialize};
 use super::conventions;
 use super::globs::{Globs, has_wildcard};
 use super::settings::Settings;
+use crate::method::Method;
 use crate::text::split_path;
 
 /// What a file is to acgate. Most files have no role, and are never read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Role {
     /// It defines an instance's criteria. The instance `login` is named by its folder in `login/requirements.md`,
     /// and by its file in `specs/login.md`.
     Requirements { named_by_folder: bool },
     /// A `testing.md`, which may attest criteria.
     Notes,
+    /// A task list or a file of statuses, in which a method records how far the work has come.
+    Record,
     /// It may cite criteria.
     Test,
 }
 
 impl Role {
+    /// Whether it says what must be tested, and is no test.
     pub fn is_document(self) -> bool {
-        matches!(self, Self::Requirements { .. } | Self::Notes)
+        self != Self::Test
     }
 }
 
@@ -31,6 +35,9 @@ pub struct Layout {
     requirements: Globs,
     /// For each requirements glob, whether it fixes the file's name.
     fixes_name: Vec<bool>,
+    methods: Vec<Method>,
+    /// For each requirements glob, the method whose place it is. Empty when `requirements` is set.
+    method_of_glob: Vec<Method>,
     /// None where tests are known by their conventional names.
     tests: Option<Globs>,
     exclude: Globs,
@@ -41,12 +48,20 @@ pub struct Layout {
 impl Layout {
     pub fn new(settings: &Settings) -> Result<Self> {
         let requirements = settings.requirements();
+        let mut method_of_glob = Vec::new();
+        if !settings.requirements.is_set() {
+            for &method in &settings.method {
+                method_of_glob.extend(method.definition().places.iter().map(|_| method));
+            }
+        }
         Ok(Self {
+            methods: settings.method.clone(),
+            method_of_glob,
             requirements: Globs::of_files_in_any_case("requirements", &requirements)?,
             fixes_name: requirements.iter().map(|glob| fixes_name(glob)).collect(),
             tests: if settings.tests.is_set() { Some(Globs::new("tests", &settings.tests.items())?) } else { None },
             exclude: Globs::new("exclude", &settings.exclude.items())?,
-            fingerprint: format!("{requirements:?} {:?} {:?}", settings.tests, settings.exclude),
+            fingerprint: format!("{requirements:?} {:?} {:?} {:?}", settings.tests, settings.exclude, settings.method),
         })
     }
 
@@ -57,7 +72,9 @@ impl Layout {
     /// The role of `path`, or why it has none.
     pub fn explain(&self, path: &str) -> Result<Role, &'static str> {
         let (folder, name) = split_path(path);
-        let role = if let Some(&glob) = self.requirements.matching(path).first() {
+        let role = if self.method_of_record(name).is_some() {
+            Role::Record
+        } else if let Some(&glob) = self.requirements.matching(path).first() {
             Role::Requirements { named_by_folder: self.fixes_name[glob] }
         } else if Self::is_notes_name(name) {
             Role::Notes
@@ -72,11 +89,28 @@ impl Layout {
             Err("is in a dependency or build folder, which is never scanned")
         } else if !role.is_document() && folder.split('/').any(|name| name == ".aidlc") {
             Err("is in .aidlc, which is never scanned")
-        } else if self.exclude.is_match(path) {
+        } else if role != Role::Record && self.exclude.is_match(path) {
+            // Leaving a record out would make nothing due, so `exclude` does not reach it.
             Err("is listed under `exclude`")
         } else {
             Ok(role)
         }
+    }
+
+    /// The methods that may read the requirements file at `path`, in the order of the setting.
+    pub fn methods_of_page(&self, path: &str) -> Vec<Method> {
+        if self.method_of_glob.is_empty() {
+            return self.methods.clone();
+        }
+        let mut methods: Vec<Method> =
+            self.requirements.matching(path).into_iter().map(|glob| self.method_of_glob[glob]).collect();
+        methods.dedup();
+        methods
+    }
+
+    /// The first method that keeps a record in files of this name.
+    pub fn method_of_record(&self, file_name: &str) -> Option<Method> {
+        self.methods.iter().copied().find(|method| method.definition().record_names.contains(&file_name))
     }
 
     pub fn is_requirements(&self, path: &str) -> bool {

@@ -46,7 +46,9 @@ pub fn check_settings(settings: &Settings) -> Result<()> {
     check_patterns("results", &settings.results.items())?;
     let instance_globs: Vec<&str> = settings.instances.values().flat_map(|instance| instance.tests.items()).collect();
     check_patterns("instances", &instance_globs)?;
-    check_patterns("id_pattern", &[&settings.id_pattern])?;
+    if let Some(pattern) = &settings.id_pattern {
+        check_patterns("id_pattern", &[pattern])?;
+    }
     if let Some(pattern) = &settings.alias_pattern {
         check_patterns("alias_pattern", &[pattern])?;
     }

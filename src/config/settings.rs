@@ -2,16 +2,27 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::list::List;
 use crate::finding::{Rule, Severity};
-use crate::ids::{Definitions, Dialect};
+use crate::ids::{Definitions, Dialect, Spellings};
+use crate::method::Method;
+use crate::spec::CriterionKind;
+use crate::wording;
+
+const DEFAULT_ID_PATTERN: &str = "AC-[1-9][0-9]*";
+/// The kinds that the `kinds` setting chooses among.
+const ALL_KINDS: [CriterionKind; 2] = [CriterionKind::Requirement, CriterionKind::Scenario];
 
 /// The `traceability:` section of a config file, a field for each key. `docs/reference/settings.md` describes them.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a mapping of settings")]
 pub struct Settings {
+    #[serde(deserialize_with = "methods")]
+    pub method: Vec<Method>,
+    #[serde(deserialize_with = "kinds")]
+    pub kinds: Vec<CriterionKind>,
     pub requirements: List,
     pub tests: List,
     pub exclude: List,
@@ -26,7 +37,7 @@ pub struct Settings {
     pub rules: BTreeMap<Rule, Severity>,
     #[serde(deserialize_with = "or_default")]
     pub instances: BTreeMap<String, InstanceSettings>,
-    pub id_pattern: String,
+    pub id_pattern: Option<String>,
     pub definitions: Definitions,
     pub fenced_definitions: bool,
     pub references: Referencing,
@@ -37,6 +48,8 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            method: Vec::new(),
+            kinds: ALL_KINDS.to_vec(),
             requirements: List::default(),
             tests: List::default(),
             exclude: List::default(),
@@ -48,7 +61,7 @@ impl Default for Settings {
             hooks: HookPolicies::default(),
             rules: BTreeMap::new(),
             instances: BTreeMap::new(),
-            id_pattern: "AC-[1-9][0-9]*".to_owned(),
+            id_pattern: None,
             definitions: Definitions::Strict,
             fenced_definitions: false,
             references: Referencing::Strict,
@@ -61,7 +74,36 @@ impl Default for Settings {
 impl Settings {
     /// The globs that name requirements files.
     pub fn requirements(&self) -> Vec<&str> {
-        self.requirements.or(&["**/requirements.md"])
+        if self.method.is_empty() {
+            return self.requirements.or(&["**/requirements.md"]);
+        }
+        let places: Vec<&str> = self.method.iter().flat_map(|method| method.definition().places).copied().collect();
+        self.requirements.or(&places)
+    }
+
+    /// What the IDs look like that a spec spells out. None under a method that has none, unless `id_pattern` is set.
+    pub fn labelled_ids(&self) -> Option<String> {
+        if let Some(pattern) = &self.id_pattern {
+            return Some(pattern.clone());
+        }
+        if self.method.is_empty() {
+            return Some(DEFAULT_ID_PATTERN.to_owned());
+        }
+        any_of(self.method.iter().filter_map(|method| method.definition().labelled_ids).collect())
+    }
+
+    /// What any ID looks like that a test may spell out: a labelled one, or one that a method gives by position.
+    pub fn all_ids(&self) -> String {
+        let labelled = self.labelled_ids();
+        let mut patterns: Vec<&str> =
+            self.method.iter().filter_map(|method| method.definition().positional_ids).collect();
+        patterns.extend(labelled.as_deref());
+        any_of(patterns).unwrap_or_else(|| DEFAULT_ID_PATTERN.to_owned())
+    }
+
+    /// Whether criteria of this kind ever become due.
+    pub fn gates(&self, kind: CriterionKind) -> bool {
+        kind == CriterionKind::Criterion || self.kinds.contains(&kind)
     }
 
     /// The phases that an instance goes through, in order.
@@ -81,13 +123,58 @@ impl Settings {
 
     /// The settings that change how IDs are read.
     pub fn dialect(&self) -> Dialect {
+        let has_method = !self.method.is_empty();
+        let mut spellings = Spellings::NONE;
+        for method in &self.method {
+            spellings = spellings.with(method.definition().spellings);
+        }
         Dialect {
             definitions: self.definitions,
             fenced_definitions: self.fenced_definitions,
-            context: self.context,
-            loose_references: self.references == Referencing::Loose,
+            context: self.context || has_method,
+            loose_references: self.references == Referencing::Loose || has_method,
+            has_method,
+            spellings,
         }
     }
+}
+
+/// A pattern that matches what any of `patterns` does.
+fn any_of(mut patterns: Vec<&str>) -> Option<String> {
+    patterns.dedup();
+    match patterns[..] {
+        [] => None,
+        [only] => Some(only.to_owned()),
+        _ => Some(format!("(?:{})", patterns.join(")|(?:"))),
+    }
+}
+
+fn methods<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Method>, D::Error> {
+    let mut methods = Vec::new();
+    for name in List::deserialize(deserializer)?.items() {
+        let method = Method::named(name).map_err(de::Error::custom)?;
+        if !methods.contains(&method) {
+            methods.push(method);
+        }
+    }
+    Ok(methods)
+}
+
+fn kinds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<CriterionKind>, D::Error> {
+    let names = ALL_KINDS.map(CriterionKind::name);
+    let mut kinds = Vec::new();
+    for name in List::deserialize(deserializer)?.or(&names) {
+        let Some(kind) = ALL_KINDS.into_iter().find(|kind| kind.name() == name) else {
+            return Err(de::Error::custom(wording::unknown("kind", name, &names)));
+        };
+        kinds.push(kind);
+    }
+    if kinds.is_empty() {
+        return Err(de::Error::custom(
+            "with no `kinds`, nothing would ever be due; list `requirement`, `scenario` or both",
+        ));
+    }
+    Ok(kinds)
 }
 
 /// The `references` setting: which ways of citing a criterion count.

@@ -77,6 +77,12 @@ fn phase_line(instance: &Instance<'_>) -> String {
     format!("{phase}, so coverage {due}; `{}` is required", instance.require.name())
 }
 
+fn due_line(criterion: &GatedCriterion<'_>, instance: &Instance<'_>) -> String {
+    let Some(reason) = criterion.due.reason() else { return phase_line(instance) };
+    let due = if criterion.due.is_due { "is due" } else { "is not yet due" };
+    format!("coverage {due}, as {reason}; `{}` is required", instance.require.name())
+}
+
 fn of_instance(outcome: &Outcome<'_>, instance: &Instance<'_>) -> Account {
     let size = wording::count(instance.criteria.len(), "criterion");
     let summary = vec![format!("{size} in {}", instance.file.path), phase_line(instance)];
@@ -96,7 +102,7 @@ fn of_criterion<'p>(outcome: &Outcome<'p>, criterion: &GatedCriterion<'p>) -> Re
     let grade = coverage.grade(criterion);
     let summary = vec![
         format!("{}  {}", criterion.place(), criterion.definition.text),
-        format!("{}, and the evidence is `{}`", phase_line(&specs[criterion.instance]), grade.level.name()),
+        format!("{}, and the evidence is `{}`", due_line(criterion, &specs[criterion.instance]), grade.level.name()),
     ];
     let mut account = Account { heading: criterion.name(), status: Some(status), summary, ..Account::default() };
 

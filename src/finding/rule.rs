@@ -27,7 +27,7 @@ impl Severity {
 /// for the worse, so a rule that reads more than its row says is a false pass. When in doubt, give `AllTests`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RuleInput {
-    /// Requirements files and testing notes.
+    /// Requirements files, testing notes, and a method's task lists and status files.
     Specs,
     /// The files, of any kind, that attestations cite.
     AttestedFiles,

@@ -32,7 +32,8 @@ pub fn grammar(bytes: &mut &[u8]) -> &'static Grammar {
         let loose_references = take_digit(&mut digits, 2) == 1;
         let fenced_definitions = take_digit(&mut digits, 2) == 1;
         let pattern = PATTERNS[take_digit(&mut digits, PATTERNS.len())];
-        let dialect = Dialect { definitions, loose_references, fenced_definitions, context: true };
+        let dialect =
+            Dialect { definitions, loose_references, fenced_definitions, context: true, ..Dialect::default() };
         Grammar::new(pattern, dialect).expect("valid")
     })
 }

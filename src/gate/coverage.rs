@@ -77,9 +77,9 @@ impl<'p> Coverage<'p> {
     }
 
     pub fn status(&self, criterion: &GatedCriterion<'_>) -> Status {
-        if criterion.definition.retired {
+        if criterion.is_retired() {
             Status::Retired
-        } else if !criterion.is_due {
+        } else if !criterion.due.is_due {
             Status::NotDue
         } else if self.attestation(criterion).is_some() {
             Status::Attested

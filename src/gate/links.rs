@@ -26,7 +26,7 @@ pub struct Links<'p> {
 
 impl<'p> Links<'p> {
     pub(super) fn find(project: &'p Project, specs: &Specs<'p>) -> Result<Self> {
-        let names = if project.config.settings.context { Some(InstanceNames::new(specs)?) } else { None };
+        let names = if project.config.grammar.dialect.context { Some(InstanceNames::new(specs)?) } else { None };
         let mut needs_parsing: Vec<FileIndex> = inline_test_files(project).collect();
         let mut needs_context = Vec::new();
         if names.is_some() {

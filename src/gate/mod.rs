@@ -10,6 +10,7 @@ mod citation;
 mod cited_files;
 mod context;
 mod coverage;
+mod due;
 mod evidence;
 mod instance_names;
 mod linked;
@@ -20,6 +21,7 @@ mod reference_findings;
 mod resolve;
 mod shortfall;
 mod soundness;
+mod sources;
 mod specs;
 #[cfg(test)]
 mod tests;

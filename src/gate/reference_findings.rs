@@ -84,7 +84,7 @@ fn of_reference(linked: &Linked<'_>, uncounted: &UncountedReference<'_>, rule: R
     match &uncounted.why {
         WhyUncounted::SharedId | WhyUncounted::SeveralNamed(_) => {
             let is_retired = |&instance: &InstanceIndex| {
-                specs.criterion(instance, id).is_some_and(|criterion| criterion.definition.retired)
+                specs.criterion(instance, id).is_some_and(|criterion| criterion.is_retired())
             };
             if uncounted.candidates(specs).iter().all(is_retired) {
                 return None;

@@ -9,7 +9,7 @@ use super::specs::{Instance, Specs};
 use crate::config::{Config, Settings};
 use crate::finding::{Finding, Place, Rule};
 use crate::ids::split_number;
-use crate::index::{Facts, Project};
+use crate::index::{Facts, File, Project};
 use crate::spec::{Criterion, Document};
 use crate::text::NoText;
 use crate::wording;
@@ -45,6 +45,10 @@ pub fn instance_faults(project: &Project, specs: &Specs<'_>, instance: &Instance
         faults.extend(only_near_misses(instance, document));
         faults.extend(gap(instance, document));
     }
+    if !faults.iter().any(|fault| matches!(fault.rule, Rule::UnrecognizedCriteria | Rule::UnreadableRequirements)) {
+        faults.extend(empty_heading(instance));
+    }
+    faults.extend(instance.records.iter().filter_map(|record| unreadable_record(record)));
     faults.into_iter().map(|finding| finding.instance(instance.index, instance.name)).collect()
 }
 
@@ -61,6 +65,31 @@ fn duplicate_name(specs: &Specs<'_>, instance: &Instance<'_>) -> Option<Finding>
 fn unreadable(instance: &Instance<'_>, cause: &NoText) -> Finding {
     let message = format!("{} {cause}, so its criteria cannot be checked", instance.file.path);
     Finding::new(Rule::UnreadableRequirements, instance.place(1), message, remedy(cause))
+}
+
+/// A task list or a file of statuses that cannot be read.
+fn unreadable_record(file: &File) -> Option<Finding> {
+    let (line, cause, fix) = match &*file.facts {
+        Facts::Skipped(cause) => (1, cause.to_string(), "make it a text file in UTF-8, within `max_file_size`"),
+        Facts::Record(_, record) => {
+            let (line, cause) = record.problem.as_ref()?;
+            (*line, format!("cannot be read ({cause})"), "correct the file at this line")
+        }
+        _ => return None,
+    };
+    let message = format!("{} {cause}, so the work is taken to be done, and coverage is due", file.path);
+    Some(Finding::new(Rule::UnreadableRequirements, Place::new(&file.path, line), message, fix).subject(&*file.path))
+}
+
+/// A page that has its method's heading for criteria, and none.
+fn empty_heading(instance: &Instance<'_>) -> Option<Finding> {
+    let line = instance.details?.criteria_heading?;
+    if !instance.criteria.is_empty() {
+        return None;
+    }
+    let message = format!("`{}` has this heading, and no criterion that can be read under it", instance.name);
+    let fix = "list the criteria under it as the method's template does, or list the page under `exclude`";
+    Some(Finding::new(Rule::UnrecognizedCriteria, instance.place(line), message, fix))
 }
 
 fn remedy(cause: &NoText) -> &'static str {

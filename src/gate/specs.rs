@@ -6,10 +6,13 @@ use anyhow::{Result, bail};
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
+use super::due::{self, Dueness};
 use super::question::Question;
-use crate::config::{Config, Layout, Level, Role};
+use super::sources::{InstanceSource, instance_sources};
+use crate::config::{Layout, Level};
 use crate::finding::{CriterionIndex, Finding, InstanceIndex, Place, Rule};
 use crate::index::{File, Project};
+use crate::method::PageDetails;
 use crate::spec::Criterion;
 use crate::text::split_path;
 use crate::wording;
@@ -20,10 +23,17 @@ pub struct Instance<'p> {
     pub name: &'p str,
     /// What `alias_pattern` takes out of the name.
     pub key: Option<&'p str>,
+    /// The keys that its method gives it, such as `006`.
+    pub method_keys: &'p [String],
+    /// The page that names it. Under OpenSpec, open changes may define more of its criteria.
     pub file: &'p File,
+    /// None unless a method read it.
+    pub details: Option<&'p PageDetails>,
+    /// The task lists and status files that say how far it has come.
+    pub records: Vec<&'p File>,
     /// The testing.md beside it.
     pub notes: Option<&'p File>,
-    /// As the settings or the front matter give it.
+    /// As the settings, the front matter or else its method's record give it.
     pub phase: Option<&'p str>,
     /// Whether coverage is due at that phase, whatever phase this run asks about.
     pub is_due_as_written: bool,
@@ -52,7 +62,9 @@ pub struct GatedCriterion<'p> {
     pub instance_name: &'p str,
     pub file: &'p File,
     pub definition: &'p Criterion,
-    pub is_due: bool,
+    pub due: Dueness<'p>,
+    /// Whether it is due by the project's own files, whatever phase this run asks about.
+    pub is_due_as_written: bool,
     pub require: Level,
     pub is_selected: bool,
 }
@@ -60,6 +72,10 @@ pub struct GatedCriterion<'p> {
 impl<'p> GatedCriterion<'p> {
     pub fn id(&self) -> &'p str {
         &self.definition.id
+    }
+
+    pub fn is_retired(&self) -> bool {
+        self.definition.retired
     }
 
     /// Such as `login/AC-1`.
@@ -118,18 +134,18 @@ impl<'p> Specs<'p> {
         {
             bail!(wording::unknown("phase", phase, &phases));
         }
-        let documents: Vec<&File> = project.files().iter().filter(|file| file.role.is_document()).collect();
         let mut notes_by_folder: FxHashMap<&str, &File> = FxHashMap::default();
-        for file in &documents {
-            if is_notes(file) {
-                notes_by_folder.insert(split_path(&file.path).0, file);
+        for file in project.files().iter().filter(|file| file.role.is_document()) {
+            let (folder, name) = split_path(&file.path);
+            if Layout::is_notes_name(name) {
+                notes_by_folder.insert(folder, file);
             }
         }
         let mut specs = Self { are_all_selected: question.instances.is_empty(), ..Self::default() };
-        for file in documents {
-            let Some(name) = instance_name(file) else { continue };
-            let notes = notes_by_folder.get(split_path(&file.path).0).copied().filter(|notes| notes.path != file.path);
-            specs.add_instance(name, file, notes, &project.config, question);
+        for source in instance_sources(project) {
+            let path = &source.file.path;
+            let notes = notes_by_folder.get(split_path(path).0).copied().filter(|notes| notes.path != *path);
+            specs.add_instance(source, notes, project, question);
         }
         for name in question.instances {
             if specs.named(name).is_empty() {
@@ -141,58 +157,78 @@ impl<'p> Specs<'p> {
 
     fn add_instance(
         &mut self,
-        name: &'p str,
-        file: &'p File,
+        source: InstanceSource<'p>,
         notes: Option<&'p File>,
-        config: &'p Config,
+        project: &'p Project,
         question: &Question<'_>,
     ) {
+        let InstanceSource { file, name, details, progress, records, criteria: definitions } = source;
+        let config = &project.config;
         let index = self.instances.next_idx();
         let key = config.key_of(name);
+        let method_keys = details.map_or(&[][..], |details| &details.keys);
+        let mut all_keys: Vec<&str> = method_keys.iter().map(String::as_str).chain(key).collect();
+        all_keys.sort_unstable();
+        all_keys.dedup();
         let is_selected = self.are_all_selected
-            || question.instances.iter().any(|wanted| wanted == name || Some(wanted.as_str()) == key);
+            || question.instances.iter().any(|wanted| wanted == name || all_keys.contains(&wanted.as_str()));
 
-        let phase_in_settings = config.settings_of(name).and_then(|settings| settings.phase.as_deref());
-        let phase = phase_in_settings.or_else(|| file.document()?.front_matter.phase.as_deref());
-        let is_due_as_written = phase.is_none_or(|phase| config.settings.is_due(phase));
-        let is_due = match question.phase {
-            Some(asked) if is_selected => config.settings.is_due(asked),
-            _ => is_due_as_written,
+        let phase_in_settings = config.settings_of(name, method_keys).and_then(|settings| settings.phase.as_deref());
+        let given_phase = phase_in_settings.or_else(|| file.document()?.front_matter.phase.as_deref());
+        let asked_phase = if is_selected { question.phase } else { None };
+        let is_due_at = |phase: Option<&str>| match (phase, progress) {
+            (Some(phase), _) => config.settings.is_due(phase),
+            (None, Some(progress)) => due::is_due_at(progress.stage, &config.settings),
+            (None, None) => true,
         };
-        let require = question.require.unwrap_or_else(|| question.standards(config).require_of(name));
+        let require = question.require.unwrap_or_else(|| question.standards(config).require_of(name, method_keys));
         let require = require.min(question.require_at_most.unwrap_or(Level::Passed));
 
         let mut criteria = Vec::new();
         let mut by_id = FxHashMap::default();
-        for definition in file.criteria() {
-            let criterion = self.criteria.next_idx();
-            self.criteria.push(GatedCriterion {
-                index: criterion,
+        for criterion in definitions {
+            let definition = criterion.definition;
+            let due_as_written = Dueness::of(&criterion, given_phase, progress, &config.settings);
+            let gated = GatedCriterion {
+                index: self.criteria.next_idx(),
                 instance: index,
                 instance_name: name,
-                file,
+                file: if criterion.path == &*file.path {
+                    file
+                } else {
+                    project.listing.get(criterion.path).unwrap_or(file)
+                },
                 definition,
-                is_due,
+                due: if asked_phase.is_some() {
+                    Dueness::of(&criterion, asked_phase, progress, &config.settings)
+                } else {
+                    due_as_written
+                },
+                is_due_as_written: due_as_written.is_due,
                 require,
                 is_selected,
-            });
-            self.definers.entry(&definition.id).or_default().push(index);
-            criteria.push(criterion);
-            by_id.insert(definition.id.as_str(), criterion);
+            };
+            self.definers.entry(gated.id()).or_default().push(index);
+            criteria.push(gated.index);
+            by_id.insert(gated.id(), gated.index);
+            self.criteria.push(gated);
         }
         self.by_name.entry(name).or_default().push(index);
-        if let Some(key) = key {
+        for key in all_keys {
             self.by_key.entry(key).or_default().push(index);
         }
         self.instances.push(Instance {
             index,
             name,
             key,
+            method_keys,
             file,
+            details,
+            records,
             notes,
-            phase,
-            is_due_as_written,
-            is_due,
+            phase: given_phase.or(progress.map(|progress| progress.stage.phase())),
+            is_due_as_written: is_due_at(given_phase),
+            is_due: is_due_at(asked_phase.or(given_phase)),
             require,
             is_selected,
             criteria,
@@ -243,31 +279,5 @@ impl<'p> Specs<'p> {
             Some(close) => format!("did you mean `{close}`?"),
             None => format!("use an instance's name: {}", wording::list(self.names(), 8)),
         }
-    }
-}
-
-fn is_notes(file: &File) -> bool {
-    Layout::is_notes_name(split_path(&file.path).1)
-}
-
-/// The name of the instance that `file` defines, if it defines one.
-fn instance_name(file: &File) -> Option<&str> {
-    let Role::Requirements { named_by_folder } = file.role else { return None };
-    if let Some(document) = file.document() {
-        // `specs/*.md` matches the testing notes too.
-        if is_notes(file) && document.criteria.is_empty() && document.near_misses.is_empty() {
-            return None;
-        }
-        if let Some(name) = &document.front_matter.instance {
-            return Some(name);
-        }
-    }
-    let (folder, file_name) = split_path(&file.path);
-    if !named_by_folder {
-        Some(file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem))
-    } else if folder.is_empty() {
-        Some("default")
-    } else {
-        Some(split_path(folder).1)
     }
 }

@@ -72,6 +72,11 @@ fn lacking<'p>(coverage: &Coverage<'p>, criterion: &GatedCriterion<'p>, rule: Ru
     };
     let mut finding = criterion.finding(rule, predicate, advice(coverage, criterion)?);
     finding.notes = references_that_fell_short(coverage, criterion)?;
+    if rule == Rule::UncoveredCriterion
+        && let Some(reason) = criterion.due.reason()
+    {
+        finding.notes.push(format!("it is due, as {reason}"));
+    }
     Ok(finding)
 }
 

@@ -25,4 +25,35 @@ pub struct Dialect {
     pub loose_references: bool,
     /// Whether the text around a bare ID may say which instance it belongs to.
     pub context: bool,
+    /// Whether `method` is set, so that keys and paths name instances too.
+    pub has_method: bool,
+    pub spellings: Spellings,
+}
+
+/// The ways to cite a criterion that the users of some methods have, beyond writing its ID.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spellings {
+    /// `AC2`, `AC #2` and `(AC: 1, 2)`, for `AC-2`.
+    pub ac_numbers: bool,
+    /// `US1/AC2` and `Story 1 scenario 2`, for `US1-AS2`.
+    pub story_scenarios: bool,
+    /// `Requirements 2.1, 2.3`, for Kiro's numbers.
+    pub requirement_numbers: bool,
+    /// `Scenario: Empty cart`, for `empty-cart`.
+    pub scenario_titles: bool,
+}
+
+impl Spellings {
+    pub const NONE: Self =
+        Self { ac_numbers: false, story_scenarios: false, requirement_numbers: false, scenario_titles: false };
+
+    /// Those that either has.
+    pub fn with(self, other: Self) -> Self {
+        Self {
+            ac_numbers: self.ac_numbers || other.ac_numbers,
+            story_scenarios: self.story_scenarios || other.story_scenarios,
+            requirement_numbers: self.requirement_numbers || other.requirement_numbers,
+            scenario_titles: self.scenario_titles || other.scenario_titles,
+        }
+    }
 }

@@ -15,6 +15,7 @@ use super::kiro;
 const LONGEST_ID: usize = 128;
 
 /// A project's way of writing IDs: its compiled `id_pattern`, such as `AC-[1-9][0-9]*`, and its dialect.
+#[derive(Clone)]
 pub struct Grammar {
     pub pattern: String,
     pub dialect: Dialect,
@@ -38,13 +39,18 @@ impl Grammar {
         Ok(Self { pattern: pattern.to_owned(), dialect, regex, syntax, stems: OnceLock::new() })
     }
 
+    /// The same IDs, defined in another form.
+    pub fn with_definitions(&self, definitions: Definitions) -> Self {
+        Self { dialect: Dialect { definitions, ..self.dialect }, ..self.clone() }
+    }
+
     /// Equal for two grammars that read every file alike.
     pub fn fingerprint(&self) -> String {
         format!("{} {:?}", self.pattern, self.dialect)
     }
 
     pub fn is_kiro(&self) -> bool {
-        self.dialect.definitions == Definitions::Kiro
+        self.dialect.definitions == Definitions::Kiro || self.dialect.spellings.requirement_numbers
     }
 
     /// How a test cites `id`.

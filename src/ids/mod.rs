@@ -4,5 +4,5 @@ mod dialect;
 mod grammar;
 pub mod kiro;
 
-pub use dialect::{Definitions, Dialect};
+pub use dialect::{Definitions, Dialect, Spellings};
 pub use grammar::{Grammar, split_number};

@@ -61,8 +61,7 @@ impl Index {
     }
 
     pub(super) fn caches_for(&self, config: &Config) -> Arc<Caches> {
-        let settings =
-            format!("{:?} {} {}", self.project_prefix, config.settings.max_file_size, config.grammar.fingerprint());
+        let settings = format!("{:?} {}", self.project_prefix, config.scan_fingerprint());
         let name = xxhash_rust::xxh3::xxh3_64(settings.as_bytes());
         let mut by_settings = lock(&self.by_settings);
         let caches = by_settings.entry(name).or_insert_with(|| {

@@ -3,31 +3,52 @@
 use serde::{Deserialize, Serialize};
 
 use crate::config::{Config, Role};
+use crate::method::{self, Method, MethodPage, Record};
 use crate::spec::Document;
 use crate::suite::References;
-use crate::text::{Digest, NoText};
+use crate::text::{self, Digest, NoText, split_path};
 
 /// What one scan of a file found.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Facts {
+    /// A requirements file where no method is set, or testing notes.
     Document(Box<Document>),
+    /// A page in a method's place, and the method that read it.
+    MethodPage(Method, Box<MethodPage>),
+    Record(Digest, Box<Record>),
     Test(References),
     Skipped(NoText),
 }
 
 impl Facts {
-    pub(super) fn scan(text: Result<&str, NoText>, role: Role, config: &Config) -> Self {
-        match text {
-            Ok(text) if role.is_document() => Self::Document(Box::new(Document::scan(text, &config.grammar))),
-            Ok(text) => Self::Test(References::scan(text, &config.grammar)),
-            Err(cause) => Self::Skipped(cause),
+    pub(super) fn scan(path: &str, text: Result<&str, NoText>, role: Role, config: &Config) -> Self {
+        let text = match text {
+            Ok(text) => text,
+            Err(cause) => return Self::Skipped(cause),
+        };
+        let grammar = &config.grammar;
+        if role == Role::Test {
+            return Self::Test(References::scan(text, grammar));
         }
+        let file_name = split_path(path).1;
+        if let Some(method) = config.layout.method_of_record(file_name) {
+            return Self::Record(text::digest(text), Box::new((method.definition().read_record)(text, grammar)));
+        }
+        if role != Role::Notes && !config.settings.method.is_empty() {
+            let methods = config.layout.methods_of_page(path);
+            if let Some((method, page)) = method::scan_page(path, text, &methods, grammar, config.labelled.as_ref()) {
+                return Self::MethodPage(method, Box::new(page));
+            }
+        }
+        Self::Document(Box::new(Document::scan(text, grammar)))
     }
 
     /// The identity of the file's text, if it has one.
     pub fn digest(&self) -> Option<Digest> {
         match self {
             Self::Document(document) => Some(document.digest),
+            Self::MethodPage(_, page) => Some(page.document.digest),
+            Self::Record(digest, _) => Some(*digest),
             Self::Test(references) => Some(references.digest),
             Self::Skipped(_) => None,
         }

@@ -22,7 +22,7 @@ pub struct ReferenceIndex {
     pub nth: u32,
 }
 
-/// A requirements file, testing notes or a test file, with what a scan found in it.
+/// A requirements file, testing notes, a record or a test file, with what a scan found in it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct File {
     pub path: Arc<str>,
@@ -34,7 +34,11 @@ pub struct File {
 
 impl File {
     pub fn document(&self) -> Option<&Document> {
-        if let Facts::Document(document) = &*self.facts { Some(document) } else { None }
+        match &*self.facts {
+            Facts::Document(document) => Some(document),
+            Facts::MethodPage(_, page) => Some(&page.document),
+            _ => None,
+        }
     }
 
     pub fn references(&self) -> Option<&References> {
@@ -82,7 +86,7 @@ impl File {
     }
 
     pub(super) fn key(&self) -> Option<FactsKey> {
-        self.blob.map(|blob| FactsKey { blob, is_document: self.role.is_document() })
+        Some(FactsKey::new(self.blob?, &self.path, self.role))
     }
 }
 
@@ -106,8 +110,20 @@ impl Listing {
 /// What a file's facts depend on, besides the settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct FactsKey {
-    pub blob: ObjectId,
-    pub is_document: bool,
+    blob: ObjectId,
+    /// A method names an instance by its path, so a document's facts hold only where it was scanned. Zero for a test.
+    path_hash: u64,
+}
+
+impl FactsKey {
+    pub fn new(blob: ObjectId, path: &str, role: Role) -> Self {
+        let path_hash = match role {
+            Role::Test => 0,
+            Role::Notes => xxhash_rust::xxh3::xxh3_64_with_seed(path.as_bytes(), 1),
+            Role::Requirements { .. } | Role::Record => xxhash_rust::xxh3::xxh3_64(path.as_bytes()),
+        };
+        Self { blob, path_hash }
+    }
 }
 
 /// A git object id that can be stored.

@@ -39,7 +39,7 @@ impl FileChange {
     }
 
     fn key(&self) -> Option<FactsKey> {
-        Some(FactsKey { blob: self.blob()?, is_document: self.role.is_document() })
+        Some(FactsKey::new(self.blob()?, &self.path, self.role))
     }
 }
 
@@ -140,7 +140,7 @@ impl Scanner {
         }
         let scanned = in_parallel(&unseen, |&(position, origin)| {
             let FileChange { path, role, .. } = &changes[position];
-            let facts = self.read(origin, |text| Facts::scan(text, *role, &self.config));
+            let facts = self.read(origin, |text| Facts::scan(path, text, *role, &self.config));
             let facts = facts.with_context(|| format!("cannot read {path}"))?;
             // Without the grammar, an empty test would pass as a mention.
             if let (Facts::Test(found), Some(language)) = (&facts, Language::of(path))

@@ -8,7 +8,7 @@ use crate::finding::{Finding, Severity};
 use crate::gate::Status;
 use crate::report::{CriterionReport, Report, RunKind};
 use crate::review::{CitedLocation, Review};
-use crate::spec::Spot;
+use crate::spec::{CriterionKind, Spot};
 
 /// The whole output. A gate has `criteria`, and a review has `items` and `completeness_checked`.
 #[derive(Serialize)]
@@ -29,6 +29,7 @@ struct JsonReport<'a> {
 struct CriterionRow<'a> {
     instance: &'a str,
     id: &'a str,
+    kind: CriterionKind,
     text: &'a str,
     path: &'a str,
     line: u32,
@@ -109,6 +110,7 @@ fn criterion(criterion: &CriterionReport) -> CriterionRow<'_> {
     CriterionRow {
         instance: &criterion.instance,
         id: &criterion.id,
+        kind: criterion.kind,
         text: &criterion.text,
         path: &criterion.place.path,
         line: criterion.place.line,

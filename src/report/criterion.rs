@@ -5,12 +5,14 @@ use std::sync::Arc;
 use crate::config::Level;
 use crate::finding::Place;
 use crate::gate::{Attested, Citation, Coverage, GatedCriterion, Status};
+use crate::spec::CriterionKind;
 
 /// A criterion and where it stands.
 pub struct CriterionReport {
     pub instance: String,
     pub id: String,
     pub text: String,
+    pub kind: CriterionKind,
     pub place: Place,
     pub status: Status,
     pub is_due: bool,
@@ -33,7 +35,8 @@ impl CriterionReport {
             text: criterion.definition.text.clone(),
             place: criterion.place(),
             status: coverage.status(criterion),
-            is_due: criterion.is_due,
+            is_due: criterion.due.is_due,
+            kind: criterion.definition.kind,
             is_covered: coverage.is_covered(criterion),
             evidence: coverage.grade(criterion).level,
             references,

@@ -19,7 +19,7 @@ pub fn checklist_entries(coverage: &Coverage<'_>) -> Result<Vec<ChecklistEntry>>
     coverage.linked.prefetch_tests_of(coverage.specs().selected_criteria().map(|criterion| criterion.index))?;
     let mut entries = Vec::new();
     for criterion in coverage.specs().selected_criteria() {
-        if criterion.definition.retired {
+        if criterion.is_retired() {
             continue;
         }
         let attested_at = coverage.attestation(criterion).map(|attested| attested.place.clone());

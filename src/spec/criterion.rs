@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::text::Span;
 
 /// One thing that must hold, as a page states it: `AC-1: The account locks after five failures`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Criterion {
     /// Empty for an issue's criterion that has none.
     pub id: CompactString,
@@ -19,6 +19,33 @@ pub struct Criterion {
     pub text: String,
     /// The lines nested under it, which are part of its wording.
     pub detail: String,
+    pub kind: CriterionKind,
+    /// Whether it is marked `(planned)`, and so is not yet due.
+    pub planned: bool,
+    /// The story or requirement that it belongs to, as a task would name that: `US1` for `US1-AS2`.
+    pub story: Option<CompactString>,
+}
+
+/// What a criterion is in its method. The setting `kinds` says which of the first two ever become due.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CriterionKind {
+    /// A labelled requirement of Spec Kit or OpenSpec.
+    Requirement,
+    /// A scenario of Spec Kit or OpenSpec.
+    Scenario,
+    #[default]
+    Criterion,
+}
+
+impl CriterionKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Requirement => "requirement",
+            Self::Scenario => "scenario",
+            Self::Criterion => "criterion",
+        }
+    }
 }
 
 impl Criterion {

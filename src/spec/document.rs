@@ -33,18 +33,33 @@ pub struct Document {
     pub checklists: Vec<Digest>,
 }
 
-impl Document {
-    pub fn scan(text: &str, grammar: &Grammar) -> Self {
+/// A page as classified lines, before anything has been read from them.
+pub struct ClassifiedPage<'a> {
+    pub text: &'a str,
+    front_matter: FrontMatter,
+    all_lines: Vec<Line>,
+}
+
+impl<'a> ClassifiedPage<'a> {
+    pub fn new(text: &'a str, grammar: &Grammar) -> Self {
         let (mut front_matter, front_matter_length) = FrontMatter::read(text, grammar);
         let all_lines = markdown::lines(text, front_matter_length);
         front_matter.notice_stray(&all_lines);
+        Self { text, front_matter, all_lines }
+    }
 
-        // A checklist repeats criteria, and defines none.
-        let lines = checklist::lines_outside(&all_lines);
-        let mut definitions = definitions::read(&lines, grammar);
-        let mut attestations = attestation::read(&all_lines, grammar);
-        fill_spans(text, &mut definitions, &mut attestations);
+    /// The lines that may define criteria. A checklist repeats them, and defines none.
+    pub fn lines(&self) -> Vec<&Line> {
+        checklist::lines_outside(&self.all_lines)
+    }
+}
 
+impl Document {
+    /// Reads the criteria that have IDs, in the forms that the settings allow.
+    pub fn scan(text: &str, grammar: &Grammar) -> Self {
+        let page = ClassifiedPage::new(text, grammar);
+        let lines = page.lines();
+        let definitions = definitions::read(&lines, grammar);
         let defined: FxHashSet<&str> = definitions.iter().map(|criterion| criterion.id.as_str()).collect();
         let hidden = Hidden::find(&lines, &defined, grammar);
         let mut near_misses = near_misses(&lines, hidden.as_ref(), &defined, grammar);
@@ -52,18 +67,22 @@ impl Document {
             near_misses.extend(unnumbered_items(&lines, &definitions, &near_misses));
         }
         let other_numbering = if definitions.is_empty() { OtherNumbering::find(&lines) } else { None };
+        Self { near_misses, hidden, other_numbering, ..Self::with_definitions(page, definitions, grammar) }
+    }
 
+    /// The document of a page in which some reader has found `definitions`, with any repeats.
+    pub fn with_definitions(page: ClassifiedPage<'_>, mut definitions: Vec<Criterion>, grammar: &Grammar) -> Self {
+        let mut attestations = attestation::read(&page.all_lines, grammar);
+        fill_spans(page.text, &mut definitions, &mut attestations);
         let (criteria, repeats) = split_repeats(definitions);
         Self {
-            digest: text::digest(text),
-            front_matter,
+            digest: text::digest(page.text),
+            front_matter: page.front_matter,
             criteria,
             repeats,
-            near_misses,
-            hidden,
-            other_numbering,
             attestations,
-            checklists: checklist::digests(&all_lines, grammar),
+            checklists: checklist::digests(&page.all_lines, grammar),
+            ..Self::default()
         }
     }
 }

@@ -47,9 +47,10 @@ fn criterion_of(entry: ListedCriterion, grammar: &Grammar) -> Option<Criterion> 
     Some(Criterion {
         id: id.into(),
         line: entry.line,
-        span: None,
+
         retired: struck_text.is_some(),
         text: text.to_owned(),
         detail: entry.detail,
+        ..Criterion::default()
     })
 }

@@ -7,12 +7,12 @@
 mod attestation;
 mod checklist;
 mod criterion;
-mod definitions;
+pub mod definitions;
 mod document;
 mod front_matter;
 pub mod issue;
 mod item_name;
-mod listed;
+pub mod listed;
 mod location;
 mod placeholder;
 mod retirement;
@@ -20,8 +20,9 @@ mod unlabelled;
 
 pub use attestation::Attestation;
 pub use checklist::{ChecklistPage, Claim, Reading, claim};
-pub use criterion::Criterion;
+pub use criterion::{Criterion, CriterionKind};
 pub use definitions::kiro::may_hold_requirements;
-pub use document::Document;
+pub use definitions::{Hidden, NearMiss};
+pub use document::{ClassifiedPage, Document};
 pub use location::{Location, Spot};
 pub use unlabelled::Unlabelled;

@@ -54,14 +54,8 @@ fn read_criterion(id: &str, line: &Line, wrapped: &[&Line], below: &[&Line], gra
         markdown.extend([" ", &next.content]);
     }
     let plain = inline::plain(&markdown);
-    let mut criterion = Criterion {
-        id: id.into(),
-        line: line.number,
-        span: None,
-        retired: false,
-        text: String::new(),
-        detail: detail(line, below),
-    };
+    let mut criterion =
+        Criterion { id: id.into(), line: line.number, detail: detail(line, below), ..Criterion::default() };
     // Markup that runs across the lines may swallow the ID, which the first line alone still shows.
     let strict = StrictDefinition::parse(&plain, grammar).or_else(|| StrictDefinition::parse(&line.plain, grammar));
     match strict {

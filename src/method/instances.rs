@@ -1,0 +1,115 @@
+//! From the pages and records of a method to its instances, and how far each has come.
+
+use rustc_hash::FxHashMap;
+
+use super::page::{MethodPage, PageDetails};
+use super::record::{Record, Stage};
+use crate::spec::Criterion;
+use crate::text::split_path;
+
+/// The files of a project that one method reads.
+pub struct MethodFiles<'p> {
+    /// Each with its path, sorted by that.
+    pub pages: Vec<(&'p str, &'p MethodPage)>,
+    /// By path. None for a record that cannot be read.
+    pub records: FxHashMap<&'p str, Option<&'p Record>>,
+}
+
+impl<'p> MethodFiles<'p> {
+    /// The pages that are specs.
+    pub fn specs(&self) -> impl Iterator<Item = (&'p str, &'p MethodPage)> {
+        self.pages.iter().copied().filter(|(_, page)| page.is_spec())
+    }
+
+    /// The record called `name` in the folder of `path`, if there is one.
+    pub fn record_beside(&self, path: &str, name: &str) -> Option<RecordFile<'p>> {
+        let folder = &path[..path.len() - split_path(path).1.len()];
+        let (path, record) = self.records.get_key_value(format!("{folder}{name}").as_str())?;
+        Some(RecordFile { path, record: record.filter(|record| record.problem.is_none()) })
+    }
+}
+
+/// A record that is there.
+#[derive(Clone, Copy)]
+pub struct RecordFile<'p> {
+    pub path: &'p str,
+    /// None if it cannot be read, which makes coverage due.
+    pub record: Option<&'p Record>,
+}
+
+/// An instance as its method sees it.
+pub struct MethodInstance<'p> {
+    /// Of the page that gives it its name, and whose front matter and testing notes are its own.
+    pub path: &'p str,
+    pub details: &'p PageDetails,
+    /// None where the method keeps no record, so that coverage is always due.
+    pub progress: Option<Progress<'p>>,
+    /// The records that its progress was read from. The gate reports those that cannot be read.
+    pub records: Vec<&'p str>,
+    pub criteria: Vec<MethodCriterion<'p>>,
+}
+
+impl<'p> MethodInstance<'p> {
+    /// The instance of one page, all of whose criteria have come as far as it has.
+    pub fn of_page(path: &'p str, page: &'p MethodPage, progress: Option<Progress<'p>>) -> Self {
+        let criteria = page.document.criteria.iter().map(|definition| MethodCriterion::new(path, definition)).collect();
+        Self { path, details: &page.details, progress, records: Vec::new(), criteria }
+    }
+}
+
+/// How far some work has come, and the line that says so.
+#[derive(Clone, Copy)]
+pub struct Progress<'p> {
+    pub stage: Stage,
+    pub path: &'p str,
+    pub line: u32,
+    pub reason: ProgressReason<'p>,
+}
+
+/// What shows how far some work has come.
+#[derive(Clone, Copy)]
+pub enum ProgressReason<'p> {
+    NoTaskList,
+    NothingTicked,
+    SomeTicked,
+    AllTicked,
+    /// The tasks that name a criterion are ticked.
+    ItsTasksTicked,
+    /// A status, as written.
+    Status(&'p str),
+    /// The record cannot be read.
+    Unreadable,
+}
+
+impl Progress<'_> {
+    /// Completes "it is due, as …" or "it is not yet due, as …".
+    pub fn describe(&self) -> String {
+        let Self { path, line, .. } = self;
+        match self.reason {
+            ProgressReason::NoTaskList => "it has no task list yet".to_owned(),
+            ProgressReason::NothingTicked => format!("no task in {path} is ticked"),
+            ProgressReason::SomeTicked => format!("only some tasks in {path} are ticked"),
+            ProgressReason::AllTicked => format!("every task in {path} that is not optional is ticked"),
+            ProgressReason::ItsTasksTicked => format!("the task at {path}:{line} is ticked"),
+            ProgressReason::Status(status) => format!("{path}:{line} says `{status}`"),
+            ProgressReason::Unreadable => format!("{path} cannot be read"),
+        }
+    }
+}
+
+/// A criterion as its method sees it.
+pub struct MethodCriterion<'p> {
+    /// Of the page that defines it.
+    pub path: &'p str,
+    pub definition: &'p Criterion,
+    /// Its own progress, where that is not its instance's.
+    pub progress: Option<Progress<'p>>,
+    /// The ticked task that makes it due at `implementation`.
+    pub claim: Option<Progress<'p>>,
+}
+
+impl<'p> MethodCriterion<'p> {
+    pub fn new(path: &'p str, definition: &'p Criterion) -> Self {
+        Self { path, definition, progress: None, claim: None }
+    }
+}

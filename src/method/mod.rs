@@ -1,0 +1,21 @@
+//! The spec methods, whose files acgate reads as they are. Nothing here does I/O.
+//!
+//! Each method has one file, which says where its specs are, what a criterion is, how tests cite one and when it is due.
+//! To add a method, write its `MethodDefinition` and give it a row in `table.rs`.
+
+mod definition;
+mod instances;
+mod page;
+mod record;
+mod scan;
+mod table;
+mod tasks;
+
+mod kiro;
+mod speckit;
+
+pub use instances::{MethodCriterion, MethodFiles, MethodInstance, Progress};
+pub use page::{MethodPage, PageDetails};
+pub use record::{Record, Stage};
+pub use scan::scan_page;
+pub use table::Method;

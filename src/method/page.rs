@@ -1,0 +1,72 @@
+//! What goes into the reading of one spec, and what comes out.
+
+use serde::{Deserialize, Serialize};
+
+use super::record::StatedStatus;
+use crate::ids::Grammar;
+use crate::markdown::Line;
+use crate::spec::{Criterion, Document, NearMiss};
+use crate::text::split_path;
+
+/// A page in a method's place.
+pub struct PageInput<'a> {
+    /// From the project root.
+    pub path: &'a str,
+    pub text: &'a str,
+    /// Without the lines of coverage checklists.
+    pub lines: &'a [&'a Line],
+    /// What the IDs of labelled requirements look like. None if neither the settings nor a method have any.
+    pub labelled: Option<&'a Grammar>,
+}
+
+impl<'a> PageInput<'a> {
+    /// `006-cart` for specs/006-cart/spec.md.
+    pub fn folder_name(&self) -> &'a str {
+        match split_path(self.path).0 {
+            "" => "default",
+            folder => split_path(folder).1,
+        }
+    }
+
+    pub fn file_name(&self) -> &'a str {
+        split_path(self.path).1
+    }
+}
+
+/// What a method made of a page.
+#[derive(Default)]
+pub struct PageReading {
+    /// In line order, with any repeats.
+    pub criteria: Vec<Criterion>,
+    pub near_misses: Vec<NearMiss>,
+    pub details: PageDetails,
+}
+
+/// What a method knows of a page besides its criteria.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct PageDetails {
+    /// The name of its instance.
+    pub name: String,
+    /// Short names by which tests may know the instance, such as `006`, or `4.2` and `4-2`.
+    pub keys: Vec<String>,
+    /// The line of the method's heading for criteria. With no criteria below it, that is a finding.
+    pub criteria_heading: Option<u32>,
+    /// How far the page itself says that the work has come.
+    pub status: Option<StatedStatus>,
+    /// IDs that a test may cite, though they are no criteria.
+    pub citable_ids: Vec<String>,
+}
+
+/// A page that a method has read, as the index keeps it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct MethodPage {
+    pub document: Document,
+    pub details: PageDetails,
+}
+
+impl MethodPage {
+    /// Whether it has criteria, or shows that it was meant to. Any other page in a method's place is no instance.
+    pub fn is_spec(&self) -> bool {
+        !self.document.criteria.is_empty() || self.details.criteria_heading.is_some() || self.document.hidden.is_some()
+    }
+}

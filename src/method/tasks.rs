@@ -1,0 +1,90 @@
+//! Task lists. How many tasks are ticked gives the phase, and a ticked task claims the criteria that it names.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use rustc_hash::FxHashMap;
+
+use super::instances::{MethodCriterion, MethodFiles, MethodInstance, Progress, ProgressReason, RecordFile};
+use super::record::{Record, Stage, Task};
+use crate::ids::Grammar;
+use crate::markdown::{self, LineKind};
+use crate::suite::References;
+
+pub const FILE_NAME: &str = "tasks.md";
+
+pub fn read(text: &str, grammar: &Grammar) -> Record {
+    static STORY_TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)\bUS[0-9]+[a-z]?\b").expect("valid"));
+    let mut tasks: Vec<Task> = Vec::new();
+    // The indent of the last task, while the lines below still belong to it.
+    let mut open_indent = None;
+    for line in markdown::lines(text, 0) {
+        if let (LineKind::Item, Some(is_ticked)) = (line.kind, line.checkbox) {
+            let is_optional = line.content.starts_with("* ") || line.content.starts_with("\\*");
+            tasks.push(Task { line: line.number, is_ticked, is_optional, names: Vec::new() });
+            open_indent = Some(line.indent);
+        } else if !matches!(line.kind, LineKind::Blank | LineKind::Wrapped) && Some(line.indent) <= open_indent {
+            open_indent = None;
+        }
+        if let (Some(_), Some(task)) = (open_indent, tasks.last_mut()) {
+            task.names
+                .extend(References::scan(&line.content, grammar).references.into_iter().map(|reference| reference.id));
+            task.names.extend(STORY_TAG.find_iter(&line.content).map(|tag| tag.as_str().into()));
+        }
+    }
+    Record { tasks, ..Record::default() }
+}
+
+/// The instances of a method in which each spec is one, and has its task list beside it.
+pub fn instances_with_task_lists<'p>(files: &MethodFiles<'p>) -> Vec<MethodInstance<'p>> {
+    let mut instances = Vec::new();
+    for (path, page) in files.specs() {
+        let list = files.record_beside(path, FILE_NAME);
+        let mut instance = MethodInstance::of_page(path, page, Some(progress(path, list)));
+        if let Some(list) = list {
+            instance.records.push(list.path);
+            add_claims(&mut instance.criteria, list);
+        }
+        instances.push(instance);
+    }
+    instances
+}
+
+/// How far the work on the spec at `spec_path` has come, by its task list.
+pub fn progress<'p>(spec_path: &'p str, list: Option<RecordFile<'p>>) -> Progress<'p> {
+    let Some(RecordFile { path, record }) = list else {
+        return Progress { stage: Stage::Design, path: spec_path, line: 1, reason: ProgressReason::NoTaskList };
+    };
+    let (stage, reason) = match record {
+        None => (Stage::Testing, ProgressReason::Unreadable),
+        Some(record) if !record.tasks.iter().any(|task| task.is_ticked) => {
+            (Stage::Design, ProgressReason::NothingTicked)
+        }
+        Some(record) if record.tasks.iter().all(|task| task.is_ticked || task.is_optional) => {
+            (Stage::Testing, ProgressReason::AllTicked)
+        }
+        Some(_) => (Stage::Implementation, ProgressReason::SomeTicked),
+    };
+    Progress { stage, path, line: 1, reason }
+}
+
+/// A criterion is claimed once some task names it or its story, and all such tasks are ticked. Optional ones do not count.
+pub fn add_claims<'p>(criteria: &mut [MethodCriterion<'p>], list: RecordFile<'p>) {
+    let Some(record) = list.record else { return };
+    // For each name, the line of the last task that has it, or None if any such task is open.
+    let mut ticked_at: FxHashMap<&str, Option<u32>> = FxHashMap::default();
+    for task in record.tasks.iter().filter(|task| !task.is_optional) {
+        for name in &task.names {
+            let state = ticked_at.entry(name).or_insert(Some(task.line));
+            *state = if task.is_ticked && state.is_some() { Some(task.line) } else { None };
+        }
+    }
+    for criterion in criteria {
+        let names = std::iter::once(&criterion.definition.id).chain(&criterion.definition.story);
+        let states: Option<Vec<u32>> = names.filter_map(|name| ticked_at.get(name.as_str()).copied()).collect();
+        if let Some(line) = states.and_then(|lines| lines.into_iter().max()) {
+            criterion.claim =
+                Some(Progress { stage: Stage::Testing, path: list.path, line, reason: ProgressReason::ItsTasksTicked });
+        }
+    }
+}
