@@ -13,6 +13,13 @@ pub struct MethodDefinition {
     pub title: &'static str,
     /// The globs of its specs, unless `requirements` is set.
     pub places: &'static [&'static str],
+    /// What its users call an instance, and several: `["capability", "capabilities"]`.
+    pub instance_nouns: [&'static str; 2],
+    /// The files and folders that show that a project uses it, such as `.specify`. For `init`.
+    pub markers: &'static [&'static str],
+    /// A pattern that the text of its specs matches, and that of other pages seldom does. With it, `init` knows a spec
+    /// that has no marker or is not in its place. None if the method has no shape of its own.
+    pub shape: Option<&'static str>,
     /// The names of the files, in any folder, in which it records how far the work has come.
     pub record_names: &'static [&'static str],
     /// The IDs that it gives to criteria by their position, as a pattern.
