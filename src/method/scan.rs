@@ -21,10 +21,11 @@ pub fn scan_page(
     let lines = page.lines();
     let input = PageInput { path, text, lines: &lines, labelled };
     let readings = methods.iter().map(|&method| (method, (method.definition().read_page)(&input)));
-    let (method, reading) = readings.min_by_key(|(_, reading)| {
+    let (method, mut reading) = readings.min_by_key(|(_, reading)| {
         (reading.criteria.is_empty(), reading.details.criteria_heading.is_none() && reading.criteria.is_empty())
     })?;
 
+    reading.criteria.iter_mut().for_each(Criterion::take_marks);
     let hidden = hidden_criterion(&input, method, &reading.criteria, grammar);
     let document = Document {
         hidden,

@@ -3,6 +3,7 @@
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
+use super::marks::Marks;
 use crate::text::Span;
 
 /// One thing that must hold, as a page states it: `AC-1: The account locks after five failures`.
@@ -49,6 +50,18 @@ impl CriterionKind {
 }
 
 impl Criterion {
+    /// Takes `(retired)`, `(planned)` or strikethrough off its text, and notes what that says.
+    pub fn take_marks(&mut self) {
+        let mut marks = Marks::default();
+        self.text = marks.take(&self.text).trim().to_owned();
+        self.add_marks(marks);
+    }
+
+    pub(super) fn add_marks(&mut self, marks: Marks) {
+        self.retired |= marks.retired;
+        self.planned |= marks.planned;
+    }
+
     /// The text and its nested lines.
     pub fn wording(&self) -> String {
         format!("{} {}", self.text, self.detail).trim_end().to_owned()

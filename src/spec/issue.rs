@@ -6,7 +6,7 @@ use super::criterion::Criterion;
 use super::document::Document;
 use super::item_name::ItemName;
 use super::listed::{self, ListedCriterion};
-use super::retirement::strip_strike;
+use super::marks::strip_strike;
 use crate::ids::Grammar;
 use crate::markdown;
 

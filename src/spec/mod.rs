@@ -14,8 +14,8 @@ pub mod issue;
 mod item_name;
 pub mod listed;
 mod location;
+mod marks;
 mod placeholder;
-mod retirement;
 mod unlabelled;
 
 pub use attestation::Attestation;

@@ -10,7 +10,7 @@ use super::strict;
 use crate::ids::{self, Grammar};
 use crate::markdown::{Line, LineKind};
 use crate::spec::criterion::Criterion;
-use crate::spec::retirement::{strip_retired, strip_strike};
+use crate::spec::marks::Marks;
 
 /// Gherkin's words for a scenario or an outline, in each of the languages that Cucumber lists.
 static SCENARIO_KEYWORDS: LazyLock<FxHashSet<&str>> =
@@ -130,20 +130,20 @@ pub fn goes_on_to_more_ids(rest: &str, grammar: &Grammar) -> bool {
     grammar.split_pattern(next).is_some() || (is_tight && next.starts_with(|c: char| c.is_ascii_digit()))
 }
 
-/// Gives `criterion` its text, and says whether it is retired. `plain` defines it in any form but the strict one.
+/// Gives `criterion` its text, and its marks. `plain` defines it in any form but the strict one.
 pub fn fill_wording(criterion: &mut Criterion, plain: &str, kind: LineKind) {
     let (before, rest) = split_around_id(plain, &criterion.id).unwrap_or(("", plain));
     let is_id_struck = before.contains("~~") && rest.contains("~~");
     let rest = if is_id_struck { rest.replacen("~~", "", 1) } else { rest.to_owned() };
     let rest = rest.trim_start_matches(|c| is_separator(c) || c == '*');
-    let after_mark = strip_retired(rest);
+    let mut marks = Marks { retired: is_id_struck, planned: false };
+    let after_mark = marks.take_word(rest);
     let mut text = after_mark.unwrap_or(rest).trim_start_matches(is_separator);
     if kind == LineKind::Row {
         (text, criterion.detail) = wording_of_row(text);
     }
-    let struck_text = strip_strike(text);
-    criterion.retired = is_id_struck || after_mark.is_some() || struck_text.is_some();
-    criterion.text = struck_text.unwrap_or(text).trim().to_owned();
+    criterion.text = marks.take(text).trim().to_owned();
+    criterion.add_marks(marks);
     if criterion.text.is_empty() {
         criterion.text = std::mem::take(&mut criterion.detail);
     }

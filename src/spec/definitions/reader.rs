@@ -60,11 +60,11 @@ fn read_criterion(id: &str, line: &Line, wrapped: &[&Line], below: &[&Line], gra
     let strict = StrictDefinition::parse(&plain, grammar).or_else(|| StrictDefinition::parse(&line.plain, grammar));
     match strict {
         Some(definition) if definition.id == id && line.kind != LineKind::Row => {
-            let needs_text = !definition.retired && grammar.dialect.definitions != Definitions::Loose;
+            let needs_text = !definition.marks.retired && grammar.dialect.definitions != Definitions::Loose;
             if needs_text && definition.text.is_empty() {
                 return None;
             }
-            criterion.retired = definition.retired;
+            criterion.add_marks(definition.marks);
             criterion.text = definition.text;
         }
         _ => loose::fill_wording(&mut criterion, &plain, line.kind),

@@ -2,7 +2,7 @@
 
 use crate::ids::Grammar;
 use crate::markdown::{Line, LineKind};
-use crate::spec::retirement::{strip_retired, strip_strike};
+use crate::spec::marks::Marks;
 
 /// Marks of emphasis that the Markdown parser left as text, as it does in `**AC-1:**text`.
 const EMPHASIS: [char; 3] = ['*', '_', '`'];
@@ -10,8 +10,8 @@ const EMPHASIS: [char; 3] = ['*', '_', '`'];
 /// A line split as `ID: text`.
 pub struct StrictDefinition<'a> {
     pub id: &'a str,
-    pub retired: bool,
-    /// Without the marks that retire it.
+    pub marks: Marks,
+    /// Without those marks.
     pub text: String,
 }
 
@@ -29,7 +29,8 @@ impl<'a> StrictDefinition<'a> {
         let rest = rest.trim_start_matches(EMPHASIS);
 
         // `AC-1 (retired): text`
-        let after_mark = strip_retired(rest.trim_start());
+        let mut marks = Marks { retired: is_id_struck, planned: false };
+        let after_mark = marks.take_word(rest.trim_start());
         let mut text = after_mark.unwrap_or(rest).trim_start_matches(EMPHASIS).strip_prefix(':')?;
         if plain.starts_with(EMPHASIS) {
             text = text.trim_start_matches(EMPHASIS);
@@ -37,12 +38,8 @@ impl<'a> StrictDefinition<'a> {
         let text = text.trim();
 
         // `AC-1: (retired) text` or `AC-1: ~~text~~`
-        let retired_text = strip_retired(text).or_else(|| strip_strike(text));
-        Some(Self {
-            id,
-            retired: is_id_struck || after_mark.is_some() || retired_text.is_some(),
-            text: retired_text.unwrap_or(text).trim().to_owned(),
-        })
+        let text = marks.take(text).trim().to_owned();
+        Some(Self { id, marks, text })
     }
 }
 
