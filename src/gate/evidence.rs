@@ -72,37 +72,45 @@ impl Evidence {
 /// Those of `criteria` that no live test cites. It parses as few files as it can, starting with what is known.
 fn without_live_test(linked: &Linked<'_>, mut criteria: Vec<CriterionIndex>) -> Result<Vec<CriterionIndex>> {
     let project = linked.project;
-    let is_parsable: IndexVec<FileIndex, bool> = project.files().iter().map(|file| file.language().is_some()).collect();
-    let is_known_live = |citation: &Citation<'_>| {
-        let ReferenceIndex { file, nth } = citation.index;
-        is_parsable[file]
-            && project.known_structure(file).is_some_and(|structure| {
-                structure.placement(nth as usize).is_some_and(|placement| placement.standing.is_ok())
-            })
-    };
     for round in 0.. {
+        let mut unproven = Vec::new();
         let mut unparsed_files: Vec<Vec<FileIndex>> = Vec::new();
-        criteria.retain(|&criterion| {
-            // A base's thread may parse a file meanwhile. Listing first means that every file is listed or looked at.
-            let files = linked.links.citing_files(criterion);
-            let unparsed = files.filter(|&file| is_parsable[file] && project.known_structure(file).is_none()).collect();
-            if linked.links.citations(criterion).iter().any(is_known_live) {
-                return false;
+        for criterion in criteria {
+            if let Some(files) = files_left_to_parse(linked, criterion) {
+                unproven.push(criterion);
+                unparsed_files.push(files);
             }
-            unparsed_files.push(unparsed);
-            true
-        });
-        let next = if round < THRIFTY_ROUNDS {
-            few_that_cover(&unparsed_files, is_parsable.len())
-        } else {
-            unparsed_files.concat()
-        };
-        if next.is_empty() {
+        }
+        criteria = unproven;
+        if unparsed_files.iter().all(Vec::is_empty) {
             break;
         }
-        project.prefetch_structures(next)?;
+        if round < THRIFTY_ROUNDS {
+            project.prefetch_structures(few_that_cover(&unparsed_files, project.files().len()))?;
+        } else {
+            project.prefetch_structures(unparsed_files.concat())?;
+        }
     }
     Ok(criteria)
+}
+
+/// The files that cite `criterion` and are not parsed yet. None if a live test is already known to cite it.
+fn files_left_to_parse(linked: &Linked<'_>, criterion: CriterionIndex) -> Option<Vec<FileIndex>> {
+    let mut unparsed = Vec::new();
+    for citation in linked.links.citations(criterion) {
+        let ReferenceIndex { file, nth } = citation.index;
+        if unparsed.last() == Some(&file) || linked.project.files()[file].language().is_none() {
+            continue;
+        }
+        let Some(structure) = linked.project.known_structure(file) else {
+            unparsed.push(file);
+            continue;
+        };
+        if structure.placement(nth as usize).is_some_and(|placement| placement.standing.is_ok()) {
+            return None;
+        }
+    }
+    Some(unparsed)
 }
 
 /// Picks one file of each list, preferring those that many lists hold.
