@@ -34,7 +34,7 @@ fn check_scanned(path: &Path, mut bytes: &[u8], damage: usize) {
     let scanned = References::scan(&text, grammar);
     let structure = Structure::scan(&text, None, &scanned.references, grammar);
     let document = Facts::Document(Box::new(Document::scan(&text, grammar)));
-    check_value(path, &(document, Facts::Test(scanned), structure), damage);
+    check_value(path, &(document, Facts::of_test(scanned), structure), damage);
 }
 
 /// Reads `bytes` as a whole file, and then as the content of a file whose checksum is right.

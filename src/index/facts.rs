@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::packed::Packed;
 use crate::config::{Config, Role};
 use crate::method::{self, Method, MethodPage, Record};
 use crate::spec::Document;
@@ -16,7 +17,7 @@ pub enum Facts {
     /// A page in a method's place, and the method that read it.
     MethodPage(Method, Box<MethodPage>),
     Record(Digest, Box<Record>),
-    Test(References),
+    Test(Digest, Packed<References>),
     Skipped(NoText),
 }
 
@@ -28,7 +29,7 @@ impl Facts {
         };
         let grammar = &config.grammar;
         if role == Role::Test {
-            return Self::Test(References::scan(text, grammar));
+            return Self::of_test(References::scan(text, grammar));
         }
         let file_name = split_path(path).1;
         if let Some(method) = config.layout.method_of_record(file_name) {
@@ -43,13 +44,16 @@ impl Facts {
         Self::Document(Box::new(Document::scan(text, grammar)))
     }
 
+    pub fn of_test(references: References) -> Self {
+        Self::Test(references.digest, Packed::new(references))
+    }
+
     /// The identity of the file's text, if it has one.
     pub fn digest(&self) -> Option<Digest> {
         match self {
             Self::Document(document) => Some(document.digest),
             Self::MethodPage(_, page) => Some(page.document.digest),
-            Self::Record(digest, _) => Some(*digest),
-            Self::Test(references) => Some(references.digest),
+            Self::Record(digest, _) | Self::Test(digest, _) => Some(*digest),
             Self::Skipped(_) => None,
         }
     }

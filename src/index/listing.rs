@@ -42,7 +42,7 @@ impl File {
     }
 
     pub fn references(&self) -> Option<&References> {
-        if let Facts::Test(references) = &*self.facts { Some(references) } else { None }
+        if let Facts::Test(_, references) = &*self.facts { references.get() } else { None }
     }
 
     /// Whether the content is known to differ. Of a file on disk that has no text, nothing is known.

@@ -4,6 +4,7 @@ pub mod cache_file;
 mod caches;
 mod facts;
 mod listing;
+mod packed;
 mod parses;
 mod project;
 mod scan;

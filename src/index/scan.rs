@@ -143,8 +143,8 @@ impl Scanner {
             let facts = self.read(origin, |text| Facts::scan(path, text, *role, &self.config));
             let facts = facts.with_context(|| format!("cannot read {path}"))?;
             // Without the grammar, an empty test would pass as a mention.
-            if let (Facts::Test(found), Some(language)) = (&facts, Language::of(path))
-                && !found.references.is_empty()
+            if let (Facts::Test(_, found), Some(language)) = (&facts, Language::of(path))
+                && found.get().is_some_and(|found| !found.references.is_empty())
             {
                 language.demand_grammar(path)?;
             }
