@@ -43,7 +43,24 @@ pub fn instance_sources(project: &Project) -> Vec<InstanceSource<'_>> {
         }
     }
     sources.sort_by_key(|source| &source.file.path);
+    tell_namesakes_apart(&mut sources);
     sources
+}
+
+/// Of instances that share a name, those that have a longer one take it.
+fn tell_namesakes_apart(sources: &mut [InstanceSource<'_>]) {
+    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+    for source in sources.iter() {
+        *counts.entry(source.name).or_default() += 1;
+    }
+    for source in sources {
+        if counts[source.name] > 1
+            && name_in_front_matter(source.file).is_none()
+            && let Some(longer_name) = source.details.and_then(|details| details.longer_name.as_deref())
+        {
+            source.name = longer_name;
+        }
+    }
 }
 
 fn of_method_instance<'p>(instance: MethodInstance<'p>, project: &'p Project) -> InstanceSource<'p> {

@@ -9,6 +9,9 @@ use crate::spec::Document;
 use crate::suite::References;
 use crate::text::{self, Digest, NoText, split_path};
 
+/// How the text starts that Git LFS leaves in place of a file.
+const LFS_POINTER: &str = "version https://git-lfs.";
+
 /// What one scan of a file found.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Facts {
@@ -30,6 +33,10 @@ impl Facts {
         let grammar = &config.grammar;
         if role == Role::Test {
             return Self::of_test(References::scan(text, grammar));
+        }
+        // Read as Markdown it would say nothing, and so nothing would be due.
+        if role != Role::Notes && !config.settings.method.is_empty() && text.starts_with(LFS_POINTER) {
+            return Self::Skipped(NoText::Unreadable("it is a Git LFS pointer".to_owned()));
         }
         let file_name = split_path(path).1;
         if let Some(method) = config.layout.method_of_record(file_name) {

@@ -1,10 +1,18 @@
 //! Kiro and cc-sdd: the numbered criteria under each requirement, as `2.3`.
 
+mod bugfix;
+mod requirements;
+
+use compact_str::CompactString;
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::definition::MethodDefinition;
 use super::page::{PageDetails, PageInput, PageReading};
 use super::tasks;
-use crate::ids::{Definitions, Spellings};
-use crate::spec::definitions;
+use crate::ids::{Grammar, Spellings};
+use crate::markdown::{Line, LineKind};
+use crate::spec::NearMiss;
+use crate::spec::definitions::{self, kiro};
 
 pub static KIRO: MethodDefinition = MethodDefinition {
     name: "kiro",
@@ -23,13 +31,96 @@ pub static KIRO: MethodDefinition = MethodDefinition {
 };
 
 fn read_page(page: &PageInput<'_>) -> PageReading {
-    let mut criteria = Vec::new();
-    if let Some(labelled) = page.labelled {
-        criteria = definitions::read(page.lines, &labelled.with_definitions(Definitions::Kiro));
+    let Some(grammar) = page.labelled else { return PageReading::default() };
+    let lines = page.lines;
+    let mut details = PageDetails { name: page.folder_name().to_owned(), ..PageDetails::default() };
+    let mut ids = labelled_ids(lines, grammar);
+    let is_bugfix = page.file_name().eq_ignore_ascii_case("bugfix.md");
+    if is_bugfix {
+        // Its numbers are those of a requirements.md in the same folder, so the two cannot be one instance.
+        details.longer_name = Some(format!("{}-bugfix", details.name));
     }
-    PageReading {
-        criteria,
-        details: PageDetails { name: page.folder_name().to_owned(), ..PageDetails::default() },
-        ..PageReading::default()
+
+    let headings = requirements::headings(lines);
+    let has_bugfix_sections = lines.iter().any(|line| bugfix::section_number(line).is_some());
+    let statements =
+        if is_bugfix && (has_bugfix_sections || headings.is_empty()) { bugfix::statements(lines) } else { Vec::new() };
+    if statements.is_empty() {
+        for &(heading, requirement) in &headings {
+            for (index, id) in requirements::definitions(lines, heading, requirement) {
+                ids[index].get_or_insert(id);
+            }
+        }
+        mark_stray_numbers(lines, &mut ids);
     }
+    let mut defect_lines = FxHashSet::default();
+    for statement in statements {
+        if statement.describes_defect {
+            defect_lines.insert(lines[statement.index].number);
+            details.citable_ids.push(statement.id.to_string());
+        }
+        ids[statement.index] = Some(statement.id);
+    }
+
+    let mut criteria = definitions::read_marked(lines, &ids, grammar);
+    let mut near_misses = page.labelled_near_misses(&criteria);
+    let mut known_lines: FxHashSet<u32> = criteria.iter().map(|criterion| criterion.line).collect();
+    known_lines.extend(near_misses.iter().map(|miss| miss.line));
+    near_misses.extend(kiro::first_unread_items(lines, &known_lines).into_iter().map(NearMiss::unnumbered));
+    criteria.retain(|criterion| !defect_lines.contains(&criterion.line));
+    for criterion in &mut criteria {
+        criterion.story = criterion.id.split_once('.').map(|(requirement, _)| requirement.into());
+    }
+
+    let is_label =
+        |line: &Line| kiro::is_criteria_label_in_any_language(line) || bugfix::section_number(line) > Some(1);
+    let label = lines.iter().find(|line| is_label(line));
+    details.criteria_heading = label.or(headings.first().map(|&(index, _)| &lines[index])).map(|line| line.number);
+    near_misses.extend(empty_requirements(lines, &headings, &known_lines));
+    near_misses.sort_by_key(|miss| miss.line);
+    PageReading { criteria, near_misses, details }
+}
+
+/// For each line, the ID that it defines with a label such as `AC-1:`. Where those start again under each
+/// requirement, they are only a way to number its items.
+fn labelled_ids(lines: &[&Line], grammar: &Grammar) -> Vec<Option<CompactString>> {
+    let ids: Vec<Option<&str>> = lines.iter().map(|line| definitions::strictly_defined_id(line, grammar)).collect();
+    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+    for id in ids.iter().flatten() {
+        *counts.entry(id).or_default() += 1;
+    }
+    if counts.values().any(|count| *count > 1) && lines.iter().any(|line| kiro::requirement_number(line).is_some()) {
+        return vec![None; lines.len()];
+    }
+    ids.into_iter().map(|id| id.map(CompactString::from)).collect()
+}
+
+/// Adds the lines such as `2.1 WHEN … SHALL …` that stand under no heading with their number.
+fn mark_stray_numbers(lines: &[&Line], ids: &mut [Option<CompactString>]) {
+    let mut seen: FxHashSet<CompactString> = ids.iter().flatten().cloned().collect();
+    for (index, line) in lines.iter().enumerate() {
+        if ids[index].is_none()
+            && line.is_prose()
+            && let Some(id) = bugfix::written_id(lines, index)
+            && line.plain.to_lowercase().contains(" shall ")
+            && seen.insert(id.into())
+        {
+            ids[index] = Some(id.into());
+        }
+    }
+}
+
+/// A near miss for each requirement in which no line is known.
+fn empty_requirements(lines: &[&Line], headings: &[(usize, u32)], known_lines: &FxHashSet<u32>) -> Vec<NearMiss> {
+    let mut near_misses = Vec::new();
+    for &(index, _) in headings {
+        let heading = lines[index];
+        let body = &lines[kiro::section(lines, index)];
+        let has_label = body.iter().any(|line| kiro::is_criteria_label_in_any_language(line));
+        if has_label && !body.iter().any(|line| known_lines.contains(&line.number) || line.kind == LineKind::Item) {
+            let cause = "no criterion can be read under this requirement".to_owned();
+            near_misses.push(NearMiss { cause, ..NearMiss::unnumbered(heading) });
+        }
+    }
+    near_misses
 }

@@ -5,6 +5,7 @@
 
 mod definition;
 mod instances;
+mod own_number;
 mod page;
 mod record;
 mod scan;

@@ -1,5 +1,6 @@
 //! What goes into the reading of one spec, and what comes out.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::record::StatedStatus;
@@ -31,6 +32,17 @@ impl<'a> PageInput<'a> {
     pub fn file_name(&self) -> &'a str {
         split_path(self.path).1
     }
+
+    /// The lines that look like labelled requirements, and are none of `criteria`.
+    pub fn labelled_near_misses(&self, criteria: &[Criterion]) -> Vec<NearMiss> {
+        let Some(labelled) = self.labelled else { return Vec::new() };
+        let defined: FxHashSet<&str> = criteria.iter().map(|criterion| criterion.id.as_str()).collect();
+        let defining_lines: FxHashSet<u32> = criteria.iter().map(|criterion| criterion.line).collect();
+        // What an unclosed comment or fence hides has a finding of its own.
+        let others =
+            self.lines.iter().filter(|line| line.unclosed_from.is_none() && !defining_lines.contains(&line.number));
+        others.filter_map(|line| NearMiss::find(line, &defined, labelled)).collect()
+    }
 }
 
 /// What a method made of a page.
@@ -47,6 +59,8 @@ pub struct PageReading {
 pub struct PageDetails {
     /// The name of its instance.
     pub name: String,
+    /// The name that it takes where another instance has `name`, as an archived copy of a feature does.
+    pub longer_name: Option<String>,
     /// Short names by which tests may know the instance, such as `006`, or `4.2` and `4-2`.
     pub keys: Vec<String>,
     /// The line of the method's heading for criteria. With no criteria below it, that is a finding.

@@ -1,13 +1,21 @@
 //! Spec Kit: labelled requirements such as `FR-001`, and the numbered scenarios of each user story.
 
-use compact_str::format_compact;
+mod entries;
+mod parts;
+mod requirements;
+mod scenarios;
+mod steps;
+
+use rustc_hash::FxHashSet;
 
 use super::definition::MethodDefinition;
 use super::page::{PageDetails, PageInput, PageReading};
 use super::tasks;
 use crate::ids::Spellings;
-use crate::markdown::Line;
-use crate::spec::{Criterion, CriterionKind, definitions};
+use crate::markdown::{Line, inline};
+use crate::spec::Criterion;
+use crate::text::split_path;
+use parts::PartRole;
 
 pub static SPEC_KIT: MethodDefinition = MethodDefinition {
     name: "speckit",
@@ -17,7 +25,7 @@ pub static SPEC_KIT: MethodDefinition = MethodDefinition {
     markers: &[".specify"],
     shape: Some(r"(?m)^#+ +(Feature Specification:|User Scenarios (&|and) Testing)"),
     record_names: &[tasks::FILE_NAME],
-    positional_ids: Some("(?:US[0-9]+[a-z]?-)?AS[0-9]+[a-z]?"),
+    positional_ids: Some(r"(?:US[0-9]+(?:\.[0-9]+)?[a-z]?-)?AS[0-9]+(?:bis|ter|[a-z])?"),
     labelled_ids: Some("FR-[0-9]+[a-z]?"),
     spellings: Spellings { story_scenarios: true, ..Spellings::NONE },
     read_page,
@@ -26,48 +34,55 @@ pub static SPEC_KIT: MethodDefinition = MethodDefinition {
 };
 
 fn read_page(page: &PageInput<'_>) -> PageReading {
-    let name = page.folder_name();
-    let number = &name[..name.bytes().take_while(u8::is_ascii_digit).count()];
-    let keys = if number.is_empty() { Vec::new() } else { vec![number.to_owned()] };
-    let mut criteria = scenarios(page.lines);
-    if let Some(labelled) = page.labelled {
-        for requirement in definitions::read(page.lines, labelled) {
-            criteria.push(Criterion { kind: CriterionKind::Requirement, ..requirement });
-        }
-    }
+    let mut criteria = page.labelled.map_or_else(Vec::new, |labelled| requirements::read(page.lines, labelled));
+    let labelled_lines: FxHashSet<u32> = criteria.iter().map(|criterion| criterion.line).collect();
+    let parts = parts::split(page.lines);
+    let (scenarios, mut near_misses) = scenarios::read(&parts, &labelled_lines);
+    criteria.extend(scenarios);
     criteria.sort_by_key(|criterion| criterion.line);
-    PageReading {
-        criteria,
-        details: PageDetails { name: name.to_owned(), keys, ..PageDetails::default() },
-        ..PageReading::default()
+    near_misses.extend(page.labelled_near_misses(&criteria));
+    near_misses.sort_by_key(|miss| miss.line);
+
+    let name = page.folder_name();
+    let details = PageDetails {
+        name: name.to_owned(),
+        longer_name: longer_name(page.path),
+        keys: key_of(name).into_iter().map(str::to_owned).collect(),
+        ..PageDetails::default()
+    };
+    if is_unfilled_template(page.text, &criteria) {
+        return PageReading { details, ..PageReading::default() };
+    }
+    let scenarios_label = parts.iter().find(|part| matches!(part.role, PartRole::Scenarios | PartRole::Criteria));
+    let requirements_heading = page.lines.iter().find(|line| is_requirements_heading(line));
+    let criteria_heading = scenarios_label.map(|part| part.label_line).or(requirements_heading.map(|line| line.number));
+    PageReading { criteria, near_misses, details: PageDetails { criteria_heading, ..details } }
+}
+
+fn is_requirements_heading(line: &Line) -> bool {
+    line.is_label() && inline::label_words(&line.plain).starts_with("functional requirements")
+}
+
+/// The `006` of `006-cart`, or the date and time of `20260319-143022-cart`. `2fa-codes` has none.
+fn key_of(name: &str) -> Option<&str> {
+    let mut words = name.split(|c: char| !c.is_alphanumeric());
+    let is_number = |word: &&str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+    let number = words.next().filter(is_number)?;
+    match words.next().filter(is_number) {
+        Some(time) if number.len() == 8 && time.len() == 6 => name.get(.."YYYYMMDD-HHMMSS".len()),
+        _ => Some(number),
     }
 }
 
-fn scenarios(lines: &[&Line]) -> Vec<Criterion> {
-    let mut criteria = Vec::new();
-    let mut story = None;
-    for line in lines {
-        if line.is_heading()
-            && let Some(rest) = line.plain.strip_prefix("User Story ")
-        {
-            story = rest.split(' ').next().map(|number| format_compact!("US{number}"));
-        }
-        if let Some(number) = line.ordinal
-            && line.plain.starts_with("Given")
-        {
-            let id = match &story {
-                Some(story) => format_compact!("{story}-AS{number}"),
-                None => format_compact!("AS{number}"),
-            };
-            criteria.push(Criterion {
-                id,
-                line: line.number,
-                text: line.plain.clone(),
-                kind: CriterionKind::Scenario,
-                story: story.clone(),
-                ..Criterion::default()
-            });
-        }
-    }
-    criteria
+/// `archive-006-cart` for specs/archive/006-cart/spec.md. None for a folder directly in `specs`.
+fn longer_name(path: &str) -> Option<String> {
+    let folder = split_path(path).0;
+    let below_specs = folder.strip_prefix("specs/").unwrap_or(folder);
+    below_specs.contains('/').then(|| below_specs.replace('/', "-"))
+}
+
+/// Spec Kit starts a feature with a copy of its template, in which every criterion has a slot such as `[action]`.
+fn is_unfilled_template(text: &str, criteria: &[Criterion]) -> bool {
+    let has_slot = |criterion: &Criterion| criterion.text.contains('[');
+    text.contains("[FEATURE NAME]") && !criteria.is_empty() && criteria.iter().all(has_slot)
 }

@@ -1,39 +1,16 @@
 //! Task lists. How many tasks are ticked gives the phase, and a ticked task claims the criteria that it names.
 
-use std::sync::LazyLock;
+mod boxes;
+mod list;
+mod names;
 
-use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::instances::{MethodCriterion, MethodFiles, MethodInstance, Progress, ProgressReason, RecordFile};
-use super::record::{Record, Stage, Task};
-use crate::ids::Grammar;
-use crate::markdown::{self, LineKind};
-use crate::suite::References;
+use super::record::Stage;
+pub use list::read;
 
 pub const FILE_NAME: &str = "tasks.md";
-
-pub fn read(text: &str, grammar: &Grammar) -> Record {
-    static STORY_TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)\bUS[0-9]+[a-z]?\b").expect("valid"));
-    let mut tasks: Vec<Task> = Vec::new();
-    // The indent of the last task, while the lines below still belong to it.
-    let mut open_indent = None;
-    for line in markdown::lines(text, 0) {
-        if let (LineKind::Item, Some(is_ticked)) = (line.kind, line.checkbox) {
-            let is_optional = line.content.starts_with("* ") || line.content.starts_with("\\*");
-            tasks.push(Task { line: line.number, is_ticked, is_optional, names: Vec::new() });
-            open_indent = Some(line.indent);
-        } else if !matches!(line.kind, LineKind::Blank | LineKind::Wrapped) && Some(line.indent) <= open_indent {
-            open_indent = None;
-        }
-        if let (Some(_), Some(task)) = (open_indent, tasks.last_mut()) {
-            task.names
-                .extend(References::scan(&line.content, grammar).references.into_iter().map(|reference| reference.id));
-            task.names.extend(STORY_TAG.find_iter(&line.content).map(|tag| tag.as_str().into()));
-        }
-    }
-    Record { tasks, ..Record::default() }
-}
 
 /// The instances of a method in which each spec is one, and has its task list beside it.
 pub fn instances_with_task_lists<'p>(files: &MethodFiles<'p>) -> Vec<MethodInstance<'p>> {

@@ -17,6 +17,14 @@ const REQUIREMENT_WORDS: &[&str] = &[
     "requirement", "anforderung", "exigence", "requisito", "requerimiento", "vereiste", "wymaganie",
     "požadavek", "gereksinim", "krav", "persyaratan", "yêu cầu", "требование", "вимога", "要件", "要求", "需求", "요구사항",
 ];
+/// "Acceptance Criteria" in other languages.
+#[rustfmt::skip]
+const TRANSLATED_LABELS: &[&str] = &[
+    "akzeptanzkriterien", "abnahmekriterien", "critères d'acceptation", "critères d’acceptation", "criterios de aceptación",
+    "critérios de aceitação", "critérios de aceite", "criteri di accettazione", "acceptatiecriteria", "kryteria akceptacji",
+    "kabul kriterleri", "kriteria penerimaan", "tiêu chí chấp nhận", "критерии приемки", "критерии приёмки", "معايير القبول",
+    "受け入れ基準", "受入基準", "受け入れ条件", "受入条件", "验收标准", "驗收標準", "인수 기준", "수용 기준", "승인 기준",
+];
 /// In bytes. A longer line is a sentence about the criteria, and not their label.
 const LONGEST_LABEL: usize = 59;
 const LOWEST_HEADING_LEVEL: u8 = 6;
@@ -49,7 +57,7 @@ pub fn mark_definitions(lines: &[&Line], ids: &mut [Option<CompactString>]) {
 }
 
 /// The lines of a requirement that spell their IDs out, as `2.1 WHEN …` does.
-fn written_ids(lines: &[&Line], heading: usize, requirement: u32) -> Vec<(usize, CompactString)> {
+pub fn written_ids(lines: &[&Line], heading: usize, requirement: u32) -> Vec<(usize, CompactString)> {
     let prefix = format!("{requirement}.");
     let mut definitions = Vec::new();
     for index in section(lines, heading) {
@@ -116,6 +124,16 @@ pub fn is_criteria_label(line: &Line) -> bool {
     if line.is_label() { words.starts_with("acceptance criteria") } else { words == "acceptance criteria" }
 }
 
+/// The same, also for the words that Kiro writes in other languages.
+pub fn is_criteria_label_in_any_language(line: &Line) -> bool {
+    if is_criteria_label(line) {
+        return true;
+    }
+    line.is_prose()
+        && line.plain.len() <= LONGEST_LABEL
+        && TRANSLATED_LABELS.contains(&inline::label_words(&line.plain).as_str())
+}
+
 /// The lines after `label`, down to the next requirement or the next heading of its rank.
 /// A label that is no heading ends at any heading.
 pub fn section(lines: &[&Line], label: usize) -> Range<usize> {
@@ -151,7 +169,7 @@ pub fn items_under(lines: &[&Line], label: usize) -> Vec<usize> {
 }
 
 /// The 2 of a label such as `### Requirement 2: Login`. `Requirement 2.1` and `Requirement 2a` have none.
-fn requirement_number(line: &Line) -> Option<u32> {
+pub fn requirement_number(line: &Line) -> Option<u32> {
     if !line.is_label() {
         return None;
     }
@@ -166,7 +184,7 @@ fn requirement_number(line: &Line) -> Option<u32> {
 }
 
 /// Whether the text before a heading's number says "Requirement", marks aside.
-fn is_requirement_word(text: &str) -> bool {
+pub fn is_requirement_word(text: &str) -> bool {
     let word = text.trim_start_matches(|c: char| !c.is_alphanumeric()).trim_end_matches([' ', '-', '#']);
     REQUIREMENT_WORDS.contains(&word.to_lowercase().as_str())
 }

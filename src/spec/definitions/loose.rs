@@ -56,6 +56,11 @@ pub fn mark_definitions(lines: &[&Line], ids: &mut [Option<CompactString>], gram
     }
 }
 
+/// The ID that `line` may define, whatever stands around it.
+pub fn defined_id(line: &Line, grammar: &Grammar) -> Option<CompactString> {
+    loose_definition(line, None, grammar).map(|(id, _)| id)
+}
+
 /// The ID that `line` may define. `run_indent` is the indent at which it would go on with a run of definitions.
 fn loose_definition(line: &Line, run_indent: Option<usize>, grammar: &Grammar) -> Option<(CompactString, Clarity)> {
     if !strict::may_define(line, grammar) && line.kind != LineKind::Row {

@@ -12,6 +12,8 @@ mod reader;
 mod strict;
 
 pub use hidden::Hidden;
+pub use loose::{defined_id as loosely_defined_id, fill_wording};
 pub use near_miss::NearMiss;
 pub use other_numbering::OtherNumbering;
-pub use reader::read;
+pub use reader::{read, read_marked};
+pub use strict::defined_id as strictly_defined_id;

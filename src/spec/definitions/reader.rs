@@ -12,7 +12,11 @@ use crate::spec::criterion::Criterion;
 
 /// Every definition among `lines`, in order, with any repeats and without spans.
 pub fn read(lines: &[&Line], grammar: &Grammar) -> Vec<Criterion> {
-    let ids = id_of_each_line(lines, grammar);
+    read_marked(lines, &id_of_each_line(lines, grammar), grammar)
+}
+
+/// The same, where `ids` says for each of `lines` which ID it defines.
+pub fn read_marked(lines: &[&Line], ids: &[Option<CompactString>], grammar: &Grammar) -> Vec<Criterion> {
     let defined: FxHashSet<&str> = ids.iter().flatten().map(CompactString::as_str).collect();
     let mut criteria = Vec::new();
     for (index, id) in ids.iter().enumerate() {
