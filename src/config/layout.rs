@@ -108,9 +108,12 @@ impl Layout {
         methods
     }
 
-    /// The first method that keeps a record in files of this name.
+    /// The first method that keeps a record in files of this name, in any letter case.
     pub fn method_of_record(&self, file_name: &str) -> Option<Method> {
-        self.methods.iter().copied().find(|method| method.definition().record_names.contains(&file_name))
+        self.methods
+            .iter()
+            .copied()
+            .find(|method| method.definition().record_names.iter().any(|name| name.eq_ignore_ascii_case(file_name)))
     }
 
     pub fn is_requirements(&self, path: &str) -> bool {

@@ -72,6 +72,8 @@ impl<'p> Links<'p> {
                 Ok(criterion) => self.add_uncounted(citation, WhyUncounted::InProduction(specs[criterion].instance)),
                 // A range may well span numbers that are not in use.
                 Err(WhyUncounted::Undefined(_)) if reference.form == ReferenceForm::Implied => {}
+                Err(WhyUncounted::Undefined(named))
+                    if named.iter().any(|&one| specs[one].has_citable(&reference.id)) => {}
                 Err(why) if is_test_code => self.add_uncounted(citation, why),
                 // In production code the words may be anything.
                 Err(_) => {}

@@ -50,6 +50,11 @@ impl Instance<'_> {
         self.by_id.get(id).copied()
     }
 
+    /// Whether `id` is one of its items that a test may cite, though it is no criterion.
+    pub fn has_citable(&self, id: &str) -> bool {
+        self.details.is_some_and(|details| details.citable_ids.binary_search_by(|own| own.as_str().cmp(id)).is_ok())
+    }
+
     pub fn place(&self, line: u32) -> Place {
         Place::new(&self.file.path, line)
     }
@@ -213,6 +218,11 @@ impl<'p> Specs<'p> {
             by_id.insert(gated.id(), gated.index);
             self.criteria.push(gated);
         }
+        for id in details.iter().flat_map(|details| &details.citable_ids) {
+            if !by_id.contains_key(id.as_str()) {
+                self.definers.entry(id).or_default().push(index);
+            }
+        }
         self.by_name.entry(name).or_default().push(index);
         for key in all_keys {
             self.by_key.entry(key).or_default().push(index);
@@ -241,7 +251,7 @@ impl<'p> Specs<'p> {
         self.by_name.get(name).or_else(|| self.by_key.get(name)).map_or(&[], Vec::as_slice)
     }
 
-    /// The instances that define `id`, ascending.
+    /// The instances that define `id`, as a criterion or as an item that may only be cited. Ascending.
     pub fn definers(&self, id: &str) -> &[InstanceIndex] {
         self.definers.get(id).map_or(&[], Vec::as_slice)
     }

@@ -71,6 +71,7 @@ impl Grammar {
     /// Kiro's `2.1` too.
     pub fn split_id<'a>(&self, text: &'a str) -> Option<(&'a str, &'a str)> {
         match self.split_pattern(text) {
+            None if self.dialect.spellings.requirement_numbers => kiro::split_id_with_suffix(text),
             None if self.is_kiro() => kiro::split_id(text),
             split => split,
         }
@@ -96,8 +97,17 @@ impl Grammar {
         self.stems.get_or_init(|| stems_of(&self.syntax))
     }
 
+    /// The length of the Kiro number that `text` starts with. Only under the method may it have a suffix.
+    pub fn kiro_number_length(&self, text: &str) -> Option<usize> {
+        if self.dialect.spellings.requirement_numbers {
+            kiro::length_with_suffix(text)
+        } else {
+            kiro::number_length(text)
+        }
+    }
+
     fn is_kiro_number(&self, text: &str) -> bool {
-        self.is_kiro() && kiro::is_id(text)
+        self.is_kiro() && self.kiro_number_length(text) == Some(text.len())
     }
 }
 

@@ -13,6 +13,16 @@ pub fn number_length(text: &str) -> Option<usize> {
     if goes_on { None } else { Some(text.len() - rest.len()) }
 }
 
+/// The same, but with the suffix of an item that was put between two others: `2.1a` or `2.1bis`.
+pub fn length_with_suffix(text: &str) -> Option<usize> {
+    let after_number = strip_digits(strip_digits(text)?.strip_prefix('.')?)?;
+    let rest = after_number.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+    match after_number[..after_number.len() - rest.len()].as_bytes() {
+        [b'a'..=b'z'] | b"bis" | b"ter" => Some(text.len() - rest.len()),
+        _ => number_length(text),
+    }
+}
+
 /// What follows the number that `text` starts with.
 fn strip_digits(text: &str) -> Option<&str> {
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
@@ -27,4 +37,10 @@ pub fn is_id(text: &str) -> bool {
 pub fn split_id(text: &str) -> Option<(&str, &str)> {
     let text = text.strip_prefix("Requirement ").unwrap_or(text);
     Some(text.split_at(number_length(text)?))
+}
+
+/// The same, where the number may have a suffix.
+pub fn split_id_with_suffix(text: &str) -> Option<(&str, &str)> {
+    let text = text.strip_prefix("Requirement ").unwrap_or(text);
+    Some(text.split_at(length_with_suffix(text)?))
 }

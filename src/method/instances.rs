@@ -21,10 +21,13 @@ impl<'p> MethodFiles<'p> {
         self.pages.iter().copied().filter(|(_, page)| page.is_spec())
     }
 
-    /// The record called `name` in the folder of `path`, if there is one.
+    /// The record called `name` in the folder of `path`, if there is one. `Tasks.md` and `TASKS.md` will do for `tasks.md`.
     pub fn record_beside(&self, path: &str, name: &str) -> Option<RecordFile<'p>> {
         let folder = &path[..path.len() - split_path(path).1.len()];
-        let (path, record) = self.records.get_key_value(format!("{folder}{name}").as_str())?;
+        let (stem, extension) = name.split_at(name.find('.').unwrap_or(name.len()));
+        let stems = [stem.to_owned(), stem[..1].to_uppercase() + &stem[1..], stem.to_uppercase()];
+        let mut paths = stems.iter().map(|stem| format!("{folder}{stem}{extension}"));
+        let (path, record) = paths.find_map(|path| self.records.get_key_value(path.as_str()))?;
         Some(RecordFile { path, record: record.filter(|record| record.problem.is_none()) })
     }
 }

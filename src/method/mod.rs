@@ -5,6 +5,7 @@
 
 mod definition;
 mod instances;
+mod outer_fence;
 mod own_number;
 mod page;
 mod record;

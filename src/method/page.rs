@@ -67,7 +67,7 @@ pub struct PageDetails {
     pub criteria_heading: Option<u32>,
     /// How far the page itself says that the work has come.
     pub status: Option<StatedStatus>,
-    /// IDs that a test may cite, though they are no criteria.
+    /// IDs that a test may cite, though they are no criteria. Sorted, and without repeats.
     pub citable_ids: Vec<String>,
 }
 

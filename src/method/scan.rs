@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::outer_fence::without_outer_fence;
 use super::page::{MethodPage, PageInput};
 use super::table::Method;
 use crate::ids::Grammar;
@@ -17,6 +18,7 @@ pub fn scan_page(
     grammar: &Grammar,
     labelled: Option<&Grammar>,
 ) -> Option<(Method, MethodPage)> {
+    let text = &*without_outer_fence(text);
     let page = ClassifiedPage::new(text, grammar);
     let lines = page.lines();
     let input = PageInput { path, text, lines: &lines, labelled };

@@ -123,7 +123,10 @@ fn near_misses(
 fn unnumbered_items(lines: &[&Line], definitions: &[Criterion], near_misses: &[NearMiss]) -> Vec<NearMiss> {
     let mut known_lines: FxHashSet<u32> = definitions.iter().map(|criterion| criterion.line).collect();
     known_lines.extend(near_misses.iter().map(|near_miss| near_miss.line));
-    kiro::first_unread_items(lines, &known_lines).into_iter().map(NearMiss::unnumbered).collect()
+    kiro::first_unread_items(lines, &known_lines, kiro::is_criteria_label)
+        .into_iter()
+        .map(NearMiss::unnumbered)
+        .collect()
 }
 
 /// One definition of each ID, and all the others.

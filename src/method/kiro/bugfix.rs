@@ -4,8 +4,9 @@
 use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashSet;
 
-use crate::ids::kiro::split_id;
+use super::statement::written_id;
 use crate::markdown::{Line, LineKind, inline};
+use crate::method::own_number::{OwnNumber, number_list};
 
 const SECTIONS: [(&str, u32); 3] = [("current behavio", 1), ("expected behavio", 2), ("unchanged behavio", 3)];
 const DEFECT: u32 = 1;
@@ -27,45 +28,62 @@ pub fn section_number(line: &Line) -> Option<u32> {
     SECTIONS.iter().find(|(title, _)| words.starts_with(title)).map(|(_, number)| *number)
 }
 
-/// The lines that spell their number out, and the items of a plain numbered list in one of the sections.
+/// One of the three sections, or the lines before, between or after them.
+struct Stretch {
+    section: Option<u32>,
+    /// Into the page's lines. No heading is among them.
+    indexes: Vec<usize>,
+}
+
+/// The lines that spell their number out, and in a section that has none of those, the items of its list.
 pub fn statements(lines: &[&Line]) -> Vec<NumberedStatement> {
-    let mut statements: Vec<NumberedStatement> = Vec::new();
+    let mut statements = Vec::new();
     let mut seen: FxHashSet<CompactString> = FxHashSet::default();
-    // The number and the level of the section that the page has come to.
-    let mut section: Option<(u32, u8)> = None;
-    for (index, line) in lines.iter().enumerate() {
-        if let Some(level) = line.label_level() {
-            if let Some(number) = section_number(line) {
-                section = Some((number, level));
-            } else if line.is_heading() {
-                section.take_if(|(_, section_level)| level <= *section_level);
+    for Stretch { section, indexes } in stretches(lines) {
+        let mut found: Vec<(usize, CompactString)> =
+            indexes.iter().filter_map(|&index| Some((index, written_id(lines[index])?.into()))).collect();
+        if found.is_empty()
+            && let Some(section) = section
+        {
+            found = listed_items(lines, &indexes, section);
+        }
+        for (index, id) in found {
+            // Notes further down, and nested lines, may repeat the numbers.
+            if seen.insert(id.clone()) || (section.is_some() && lines[index].indent < 2) {
+                let describes_defect = section.map_or(id.starts_with("1."), |number| number == DEFECT);
+                statements.push(NumberedStatement { index, id, describes_defect });
             }
         }
-        if !line.is_prose() || line.is_heading() {
-            continue;
-        }
-        let id: CompactString = match (written_id(lines, index), section, line.ordinal) {
-            (Some(id), ..) => id.into(),
-            (None, Some((number, _)), Some(ordinal)) if line.indent < 2 => format_compact!("{number}.{ordinal}"),
-            _ => continue,
-        };
-        // Notes further down may repeat the numbers.
-        if seen.insert(id.clone()) || section.is_some() {
-            let describes_defect = section.map_or(id.starts_with("1."), |(number, _)| number == DEFECT);
-            statements.push(NumberedStatement { index, id, describes_defect });
-        }
-    }
-    // Where the numbers are spelled out, a plain list holds the steps of one statement.
-    if statements.iter().any(|statement| written_id(lines, statement.index).is_some()) {
-        statements.retain(|statement| written_id(lines, statement.index).is_some());
     }
     statements
 }
 
-/// The `2.1` that opens a line, unless a sentence happens to wrap just before that number.
-pub fn written_id<'a>(lines: &[&'a Line], index: usize) -> Option<&'a str> {
-    let line = lines[index];
-    let (id, rest) = split_id(&line.plain)?;
-    let goes_on_with_sentence = rest.trim_start().starts_with(char::is_lowercase) || rest.starts_with([',', ')', '%']);
-    if line.kind == LineKind::Wrapped && goes_on_with_sentence { None } else { Some(id) }
+fn stretches(lines: &[&Line]) -> Vec<Stretch> {
+    let mut stretches = vec![Stretch { section: None, indexes: Vec::new() }];
+    let mut section_level = None;
+    for (index, line) in lines.iter().enumerate() {
+        let section = section_number(line);
+        if section.is_some() || (line.is_heading() && line.label_level() <= section_level) {
+            section_level = section.and(line.label_level());
+            stretches.push(Stretch { section, indexes: Vec::new() });
+        } else if !line.is_heading()
+            && let Some(stretch) = stretches.last_mut()
+        {
+            stretch.indexes.push(index);
+        }
+    }
+    stretches
+}
+
+/// The outermost numbered items among `indexes`, or else the bullets, each with its ID.
+fn listed_items(lines: &[&Line], indexes: &[usize], section: u32) -> Vec<(usize, CompactString)> {
+    let mut items = indexes.to_vec();
+    items.retain(|&index| lines[index].is_prose() && lines[index].indent < 2);
+    let has_numbers = items.iter().any(|&index| OwnNumber::of(lines[index]).is_some());
+    items.retain(
+        |&index| if has_numbers { OwnNumber::of(lines[index]).is_some() } else { lines[index].kind == LineKind::Item },
+    );
+    let own_numbers: Vec<Option<OwnNumber>> = items.iter().map(|&index| Some(OwnNumber::of(lines[index])?.0)).collect();
+    let numbers = number_list(&own_numbers, &mut 0);
+    items.into_iter().zip(numbers).map(|(index, number)| (index, format_compact!("{section}.{number}"))).collect()
 }

@@ -4,6 +4,7 @@
 use compact_str::{CompactString, format_compact};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::statement::{says_shall, written_id};
 use crate::ids::kiro::number_length;
 use crate::markdown::{Line, LineKind};
 use crate::method::own_number::{OwnNumber, number_list};
@@ -27,13 +28,15 @@ pub fn headings(lines: &[&Line]) -> Vec<(usize, u32)> {
 /// with criteria below. cc-sdd also allows none, as in `### 1. Sign in`.
 fn headings_by_shape(lines: &[&Line]) -> Vec<(usize, u32)> {
     let mut by_word: FxHashMap<(&str, u8), (usize, Vec<(usize, u32)>)> = FxHashMap::default();
-    for (index, line) in lines.iter().enumerate() {
+    let title =
+        lines.iter().position(|line| line.is_heading()).filter(|&index| lines[index].kind == LineKind::Heading(1));
+    for (index, line) in lines.iter().enumerate().filter(|(index, _)| Some(*index) != title) {
         let LineKind::Heading(level) = line.kind else { continue };
         let Some((word, number)) = split_heading(&line.plain) else { continue };
         let body = &lines[kiro::section(lines, index)];
         let has_label = body.iter().any(|line| kiro::is_criteria_label_in_any_language(line));
         let has_list = body.iter().any(|line| line.ordinal.is_some() && line.kind == LineKind::Item);
-        let has_shall = body.iter().any(|line| line.plain.contains("SHALL") || line.plain.contains(" shall "));
+        let has_shall = body.iter().any(|line| says_shall(line));
         let weight = usize::from(has_label || has_shall) * 4 + usize::from(has_list && !word.is_empty());
         let (total, headings) = by_word.entry((word, level)).or_default();
         *total += weight;
@@ -60,35 +63,69 @@ fn split_heading(text: &str) -> Option<(&str, u32)> {
 
 /// The lines that define the criteria of one requirement, each with its ID.
 pub fn definitions(lines: &[&Line], heading: usize, requirement: u32) -> Vec<(usize, CompactString)> {
-    let written = kiro::written_ids(lines, heading, requirement);
+    let written = written_ids(lines, heading, requirement);
     if !written.is_empty() {
         return written;
     }
     let body = kiro::section(lines, heading);
-    let lines = &lines[..body.end];
-    let label = body.clone().find(|&index| kiro::is_criteria_label_in_any_language(lines[index]));
-    // In a language that acgate does not know, the criteria still have the first heading with a numbered list.
-    let has_numbered_list =
-        |&index: &usize| kiro::items_under(lines, index).iter().any(|&item| lines[item].ordinal.is_some());
-    let first_number =
-        body.clone().find(|&index| lines[index].kind == LineKind::Item && lines[index].ordinal.is_some());
-    let inner_heading = (body.start..first_number.unwrap_or(body.start)).rev().find(|&index| lines[index].is_heading());
-    let top = label.or(inner_heading.filter(has_numbered_list)).unwrap_or(heading);
+    let mut labels: Vec<usize> =
+        body.clone().filter(|&index| kiro::is_criteria_label_in_any_language(lines[index])).collect();
+    let has_label = !labels.is_empty();
+    if !has_label {
+        // In a language that acgate does not know, the criteria still have the first heading with a numbered list.
+        let first_number =
+            body.clone().find(|&index| lines[index].kind == LineKind::Item && lines[index].ordinal.is_some());
+        let inner_heading =
+            (body.start..first_number.unwrap_or(body.start)).rev().find(|&index| lines[index].is_heading());
+        labels.push(inner_heading.unwrap_or(heading));
+    }
+    let mut definitions = Vec::new();
+    let mut last_number = 0;
+    for (position, &label) in labels.iter().enumerate() {
+        let end = labels.get(position + 1).copied().unwrap_or(body.end);
+        let items = listed_items(&lines[..end], label, has_label);
+        let own_numbers: Vec<Option<OwnNumber>> =
+            items.iter().map(|&index| Some(OwnNumber::of(lines[index])?.0)).collect();
+        for (index, number) in items.into_iter().zip(number_list(&own_numbers, &mut last_number)) {
+            definitions.push((index, format_compact!("{requirement}.{number}")));
+        }
+    }
+    definitions
+}
 
-    let mut items = kiro::items_under(lines, top);
-    if items.iter().any(|&index| lines[index].ordinal.is_some()) || label.is_none() {
+/// The lines of a requirement that spell their IDs out, as `2.1 WHEN …` and `2.1a WHEN …` do.
+fn written_ids(lines: &[&Line], heading: usize, requirement: u32) -> Vec<(usize, CompactString)> {
+    let mut written = kiro::written_ids(lines, heading, requirement);
+    let Some(least_indent) = written.iter().map(|&(index, _)| lines[index].indent).min() else { return written };
+    let prefix = format!("{requirement}.");
+    for index in kiro::section(lines, heading) {
+        if let Some(id) = written_id(lines[index])
+            && id.starts_with(&prefix)
+            && id.ends_with(char::is_alphabetic)
+        {
+            written.push((index, id.into()));
+        }
+    }
+    written.sort_unstable();
+    // A nested line that opens with an earlier number speaks of that criterion.
+    let mut seen = FxHashSet::default();
+    written.retain(|(index, id)| seen.insert(id.clone()) || lines[*index].indent <= least_indent + 1);
+    written
+}
+
+/// The numbered items under `label`. With none, its bullets will do if it `says_criteria`.
+fn listed_items(lines: &[&Line], label: usize, says_criteria: bool) -> Vec<usize> {
+    let mut items = kiro::items_under(lines, label);
+    if items.iter().any(|&index| lines[index].ordinal.is_some()) || !says_criteria {
         items.retain(|&index| lines[index].ordinal.is_some());
     }
     // Markdown takes `2a.` for text, so those are not among the items.
-    let listed: FxHashSet<usize> = items.iter().copied().collect();
-    for index in kiro::section(lines, top) {
-        let has_suffix = OwnNumber::of(lines[index]).is_some_and(|(own, _)| !own.suffix.is_empty());
-        if has_suffix && lines[index].is_prose() && !listed.contains(&index) {
+    for index in kiro::section(lines, label) {
+        if lines[index].is_prose() && OwnNumber::of(lines[index]).is_some_and(|(own, _)| !own.suffix.is_empty()) {
             items.push(index);
         }
     }
     items.sort_unstable();
-    let own_numbers: Vec<Option<OwnNumber>> = items.iter().map(|&index| Some(OwnNumber::of(lines[index])?.0)).collect();
-    let numbers = number_list(&own_numbers, &mut 0);
-    items.into_iter().zip(numbers).map(|(index, number)| (index, format_compact!("{requirement}.{number}"))).collect()
+    items.dedup();
+    items
 }

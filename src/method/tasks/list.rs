@@ -9,6 +9,7 @@ use super::boxes::{BoxState, TaskBox, opens_with_task_id};
 use super::names;
 use crate::ids::Grammar;
 use crate::markdown::{self, Line, LineKind};
+use crate::method::outer_fence::without_outer_fence;
 use crate::method::record::{Record, Task};
 
 /// Words that make a heading one of a checklist about the tasks, such as Spec Kit's "Validation Checklist".
@@ -27,6 +28,7 @@ struct ListedTask<'a> {
 }
 
 pub fn read(text: &str, grammar: &Grammar) -> Record {
+    let text = &*without_outer_fence(text);
     let lines = markdown::lines(text, 0);
     let mut list = TaskListReader::default();
     let mut is_in_fence = false;
@@ -141,6 +143,8 @@ impl<'a> TaskListReader<'a> {
 fn progress_without_boxes(lines: &[Line]) -> Option<(u32, String)> {
     static DONE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"✅|✔|\[[xX]\]|(?i-u:(?:status:|[|(\[]) ?(?:done|completed?)\b)").expect("valid"));
-    let line = lines.iter().find(|line| line.checkbox == Some(true) || DONE.is_match(&line.plain))?;
+    // Spec Kit's lists open by ticking off the documents that they were made from.
+    let mut about_work = lines.iter().filter(|line| !line.plain.starts_with("Prerequisites"));
+    let line = about_work.find(|line| line.checkbox == Some(true) || DONE.is_match(&line.plain))?;
     Some((line.number, "it marks work as done, and has no task of the form `- [x] …`".to_owned()))
 }

@@ -65,8 +65,10 @@ fn add_requirement_numbers(names: &mut Vec<CompactString>, list: &str) {
     static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
         let number = r"([0-9]{1,9})(?:\.([0-9]{1,9})([a-z]|bis|ter)?|\.[*x])?";
         let range = r" ?(?:[-–~〜～]|\.\.+|to|through) ?";
-        Regex::new(&format!(r"^[ _*]*(?:and )?(?:Req[a-z]*\.? ?|R)?{number}(?:{range}{number})?[ _*.)]*(?:$|[(（])"))
-            .expect("valid")
+        Regex::new(&format!(
+            r"^[ _*]*(?:and )?(?:Req[a-z]*\.? ?|R)?{number}(?:{range}{number})?[ _*.)]*(?:$|[(（:–—-])"
+        ))
+        .expect("valid")
     });
     for entry in list.split([',', '、', '，', ';', '&']).flat_map(|entry| entry.split(" and ")) {
         let Some(captures) = ENTRY.captures(entry) else { continue };

@@ -92,8 +92,12 @@ fn ids_by_position(lines: &[&Line], heading: usize, requirement: u32) -> Vec<(us
 }
 
 /// Under each "Acceptance Criteria" label, the first item whose line number is not among `known_lines`.
-pub fn first_unread_items<'a>(lines: &[&'a Line], known_lines: &FxHashSet<u32>) -> Vec<&'a Line> {
-    let labels: Vec<usize> = (0..lines.len()).filter(|&index| is_criteria_label(lines[index])).collect();
+pub fn first_unread_items<'a>(
+    lines: &[&'a Line],
+    known_lines: &FxHashSet<u32>,
+    is_label: fn(&Line) -> bool,
+) -> Vec<&'a Line> {
+    let labels: Vec<usize> = (0..lines.len()).filter(|&index| is_label(lines[index])).collect();
     let mut unread = Vec::new();
     for (position, &label) in labels.iter().enumerate() {
         let next_label = labels.get(position + 1).copied().unwrap_or(lines.len());

@@ -9,7 +9,6 @@ use super::reference::ReferenceForm;
 use super::shorthand::is_quantity;
 use super::written::WrittenId;
 use crate::ids::Grammar;
-use crate::ids::kiro::number_length;
 
 static STRICT_WORD: LazyLock<Regex> = LazyLock::new(|| leading_word("Requirements?"));
 static LOOSE_WORD: LazyLock<Regex> = LazyLock::new(|| leading_word(r"(?i:req(?:uirement)?s?\.?)"));
@@ -26,9 +25,9 @@ pub fn read<'text>(text: &'text str, grammar: &Grammar) -> Vec<WrittenId<'text>>
     let leading_word = if grammar.dialect.loose_references { &LOOSE_WORD } else { &STRICT_WORD };
     let mut ids = Vec::new();
     for word in leading_word.find_iter(text) {
-        let mut next = number_at(text, word.end());
+        let mut next = number_at(text, word.end(), grammar);
         while let Some(number) = next {
-            next = number_after(text, number.end);
+            next = number_after(text, number.end, grammar);
             let id = WrittenId::new(text[number.clone()].into(), number, ReferenceForm::Plain);
             ids.push(WrittenId { citation_start: word.start(), ..id });
         }
@@ -36,15 +35,15 @@ pub fn read<'text>(text: &'text str, grammar: &Grammar) -> Vec<WrittenId<'text>>
     ids
 }
 
-fn number_at(text: &str, start: usize) -> Option<Range<usize>> {
-    let length = number_length(&text[start..])?;
+fn number_at(text: &str, start: usize, grammar: &Grammar) -> Option<Range<usize>> {
+    let length = grammar.kiro_number_length(&text[start..])?;
     Some(start..start + length)
 }
 
 /// The next number of a list in which the last one ends at `end`.
-fn number_after(text: &str, end: usize) -> Option<Range<usize>> {
+fn number_after(text: &str, end: usize, grammar: &Grammar) -> Option<Range<usize>> {
     let separator = SEPARATOR.find(&text[end..])?.as_str();
-    let number = number_at(text, end + separator.len())?;
+    let number = number_at(text, end + separator.len(), grammar)?;
     let is_dash = separator.contains(['-', '–', '~']);
     if is_dash && is_quantity(separator, &text[number.end..]) {
         return None;
