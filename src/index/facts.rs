@@ -44,7 +44,10 @@ impl Facts {
         }
         if role != Role::Notes && !config.settings.method.is_empty() {
             let methods = config.layout.methods_of_page(path);
-            if let Some((method, page)) = method::scan_page(path, text, &methods, grammar, config.labelled.as_ref()) {
+            let by_folder = role == Role::Requirements { named_by_folder: true };
+            if let Some((method, page)) =
+                method::scan_page(path, text, by_folder, &methods, grammar, config.labelled.as_ref())
+            {
                 return Self::MethodPage(method, Box::new(page));
             }
         }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::page::{MethodPage, PageDetails};
-use super::record::{Record, Stage};
+use super::record::{Record, Stage, StatedStatus};
 use crate::spec::Criterion;
 use crate::text::split_path;
 
@@ -84,7 +84,17 @@ pub enum ProgressReason<'p> {
     Unreadable,
 }
 
-impl Progress<'_> {
+impl<'p> Progress<'p> {
+    /// As a status in the file at `path` gives it.
+    pub fn stated(path: &'p str, status: &'p StatedStatus) -> Self {
+        Self { stage: status.stage, path, line: status.line, reason: ProgressReason::Status(&status.as_written) }
+    }
+
+    /// The record at `path` cannot be read, so the work is taken to be done.
+    pub fn unreadable(path: &'p str) -> Self {
+        Self { stage: Stage::Testing, path, line: 1, reason: ProgressReason::Unreadable }
+    }
+
     /// Completes "it is due, as …" or "it is not yet due, as …".
     pub fn describe(&self) -> String {
         let Self { path, line, .. } = self;

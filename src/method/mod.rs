@@ -10,11 +10,17 @@ mod own_number;
 mod page;
 mod record;
 mod scan;
+mod steps;
+mod story;
 mod table;
 mod tasks;
 
+mod aidlc;
+mod backlog;
+mod bmad;
 mod kiro;
 mod speckit;
+mod stories;
 
 pub use instances::{MethodCriterion, MethodFiles, MethodInstance, Progress};
 pub use page::{MethodPage, PageDetails};

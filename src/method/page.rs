@@ -14,6 +14,8 @@ pub struct PageInput<'a> {
     /// From the project root.
     pub path: &'a str,
     pub text: &'a str,
+    /// Whether the glob that matched it fixes the file's name, so that only its folder tells it from others.
+    pub is_named_by_folder: bool,
     /// Without the lines of coverage checklists.
     pub lines: &'a [&'a Line],
     /// What the IDs of labelled requirements look like. None if neither the settings nor a method have any.
@@ -31,6 +33,11 @@ impl<'a> PageInput<'a> {
 
     pub fn file_name(&self) -> &'a str {
         split_path(self.path).1
+    }
+
+    /// `4.2.cart` for docs/stories/4.2.cart.md.
+    pub fn file_stem(&self) -> &'a str {
+        self.file_name().rsplit_once('.').map_or(self.file_name(), |(stem, _)| stem)
     }
 
     /// The lines that look like labelled requirements, and are none of `criteria`.

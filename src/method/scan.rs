@@ -14,6 +14,7 @@ use crate::spec::{ClassifiedPage, Criterion, Document, Hidden};
 pub fn scan_page(
     path: &str,
     text: &str,
+    is_named_by_folder: bool,
     methods: &[Method],
     grammar: &Grammar,
     labelled: Option<&Grammar>,
@@ -21,7 +22,7 @@ pub fn scan_page(
     let text = &*without_outer_fence(text);
     let page = ClassifiedPage::new(text, grammar);
     let lines = page.lines();
-    let input = PageInput { path, text, lines: &lines, labelled };
+    let input = PageInput { path, text, is_named_by_folder, lines: &lines, labelled };
     let readings = methods.iter().map(|&method| (method, (method.definition().read_page)(&input)));
     let (method, mut reading) = readings.min_by_key(|(_, reading)| {
         (reading.criteria.is_empty(), reading.details.criteria_heading.is_none() && reading.criteria.is_empty())

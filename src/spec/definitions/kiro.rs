@@ -19,7 +19,7 @@ const REQUIREMENT_WORDS: &[&str] = &[
 ];
 /// "Acceptance Criteria" in other languages.
 #[rustfmt::skip]
-const TRANSLATED_LABELS: &[&str] = &[
+pub const TRANSLATED_LABELS: &[&str] = &[
     "akzeptanzkriterien", "abnahmekriterien", "critères d'acceptation", "critères d’acceptation", "criterios de aceptación",
     "critérios de aceitação", "critérios de aceite", "criteri di accettazione", "acceptatiecriteria", "kryteria akceptacji",
     "kabul kriterleri", "kriteria penerimaan", "tiêu chí chấp nhận", "критерии приемки", "критерии приёмки", "معايير القبول",

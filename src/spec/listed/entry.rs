@@ -16,7 +16,7 @@ pub struct ListedCriterion {
 
 impl ListedCriterion {
     /// An entry that is no list item, and so has no number and no detail.
-    pub(super) fn sentence(line: u32, text: &str) -> Self {
+    pub fn sentence(line: u32, text: &str) -> Self {
         Self { line, number: None, text: text.to_owned(), detail: String::new() }
     }
 }

@@ -53,8 +53,9 @@ impl<'a> GatheredItem<'a> {
     }
 
     /// Whether the item is only a heading for `task`, as `- Login:` is for the tasks nested under it.
-    fn is_heading_of(&self, task: &Line, grammar: &Grammar) -> bool {
-        if task.indent <= self.first_line.indent || grammar.split_id(&self.first_line.plain).is_some() {
+    fn is_heading_of(&self, task: &Line, grammar: Option<&Grammar>) -> bool {
+        let has_id = grammar.is_some_and(|grammar| grammar.split_id(&self.first_line.plain).is_some());
+        if task.indent <= self.first_line.indent || has_id {
             return false;
         }
         self.first_line.checkbox.is_none() || inline::plain(&self.entry.text).ends_with(':')
@@ -62,7 +63,7 @@ impl<'a> GatheredItem<'a> {
 }
 
 /// Top-level items, and every task however deep. Other nested items are detail, and a mere heading is left out.
-pub fn entries(section: &[Line], grammar: &Grammar) -> Vec<ListedCriterion> {
+pub fn entries(section: &[Line], grammar: Option<&Grammar>) -> Vec<ListedCriterion> {
     let mut items: Vec<GatheredItem<'_>> = Vec::new();
     // Whether the line above is part of the last item's text, so that a wrapped line goes on with that.
     let mut is_in_text = false;

@@ -19,14 +19,14 @@ pub struct ListedSection {
 pub fn read(lines: &[Line], grammar: &Grammar) -> Vec<ListedSection> {
     let lines = list::with_tight_items(lines);
     let mut sections = Vec::new();
-    for section in section::all(&lines) {
+    for section in section::all(&lines, section::is_criteria_label) {
         sections.push(ListedSection { label_line: section.label.number, entries: entries(&section, grammar) });
     }
     sections
 }
 
 fn entries(section: &CriteriaSection<'_>, grammar: &Grammar) -> Vec<ListedCriterion> {
-    let mut entries = list::entries(section.lines, grammar);
+    let mut entries = list::entries(section.lines, Some(grammar));
     let mut sentences = prose::entries(section.lines);
     if let Some(text) = section.text_after_label() {
         sentences.push(ListedCriterion::sentence(section.label.number, text));
@@ -49,7 +49,7 @@ fn entries(section: &CriteriaSection<'_>, grammar: &Grammar) -> Vec<ListedCriter
 }
 
 /// GitHub's issue forms write "No response" under a field that was left empty.
-fn is_unfilled(markdown: &str) -> bool {
+pub fn is_unfilled(markdown: &str) -> bool {
     is_left_blank(markdown) || markdown == "_No response_"
 }
 

@@ -30,10 +30,10 @@ impl CriteriaSection<'_> {
 }
 
 /// Every section among `lines`. A label inside a section opens no other.
-pub fn all(lines: &[Line]) -> Vec<CriteriaSection<'_>> {
+pub fn all(lines: &[Line], is_label: fn(&Line) -> bool) -> Vec<CriteriaSection<'_>> {
     let mut sections = Vec::new();
     let mut unread = lines;
-    while let Some(index) = unread.iter().position(is_criteria_label) {
+    while let Some(index) = unread.iter().position(is_label) {
         let label = &unread[index];
         let below = &unread[index + 1..];
         let (inside, after) = below.split_at(section_length(label, below));
@@ -44,7 +44,7 @@ pub fn all(lines: &[Line]) -> Vec<CriteriaSection<'_>> {
 }
 
 /// A heading or a bold line need only hold the words. Any other line must have just them before its first colon.
-fn is_criteria_label(line: &Line) -> bool {
+pub fn is_criteria_label(line: &Line) -> bool {
     if !line.is_label() {
         let before_colon = line.plain.split(':').next().unwrap_or_default();
         return line.is_prose() && LABELS.contains(&label_words(before_colon).as_str());
