@@ -1,5 +1,6 @@
-//! Text added to a user's file, with every other byte kept.
+//! Changes to a user's file, with every other byte kept.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
@@ -20,30 +21,42 @@ impl Insertion {
         1 + text[..self.offset].matches('\n').count()
     }
 
-    /// How many bytes of that line come before it.
-    fn column_in(&self, text: &str) -> usize {
-        let line_start = text[..self.offset].rfind('\n').map_or(0, |line_end| line_end + 1);
-        self.offset - line_start
+    pub fn as_edit(&self) -> Edit {
+        Edit { bytes: self.offset..self.offset, text: self.text.clone() }
     }
+}
+
+/// Text to put in place of some of a file's, such as a new ID for an old one.
+#[derive(Clone)]
+pub struct Edit {
+    /// In the file's text as `text::decode` gives it, and within one line.
+    pub bytes: Range<usize>,
+    /// Its lines end in `\n`, whatever the file's do.
+    pub text: String,
 }
 
 /// `text` with ascending `insertions` made.
 pub fn apply_to_text(text: &str, insertions: &[&Insertion]) -> String {
+    edited_text(text, &insertions.iter().map(|insertion| insertion.as_edit()).collect::<Vec<_>>())
+}
+
+/// `text` with ascending `edits` made.
+pub fn edited_text(text: &str, edits: &[Edit]) -> String {
     let mut edited = String::new();
     let mut copied = 0;
-    for insertion in insertions {
-        edited.push_str(&text[copied..insertion.offset]);
-        edited.push_str(&insertion.text);
-        copied = insertion.offset;
+    for edit in edits {
+        edited.push_str(&text[copied..edit.bytes.start]);
+        edited.push_str(&edit.text);
+        copied = edit.bytes.end;
     }
     edited.push_str(&text[copied..]);
     edited
 }
 
-/// `bytes`, whose text is `text`, with ascending `insertions` made in the file's own encoding and line ends.
+/// `bytes`, whose text is `text`, with ascending `edits` made in the file's own encoding and line ends.
 ///
 /// Only the new text is encoded. The rest is copied, so bytes that do not decode are kept too.
-pub fn apply_to_bytes(bytes: &[u8], text: &str, insertions: &[&Insertion]) -> Vec<u8> {
+pub fn edited_bytes(bytes: &[u8], text: &str, edits: &[Edit]) -> Vec<u8> {
     static LINE_END: LazyLock<Regex> = LazyLock::new(|| Regex::new("\r\n|\n|\r").expect("valid"));
 
     let (encoding, bom_length) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
@@ -51,21 +64,22 @@ pub fn apply_to_bytes(bytes: &[u8], text: &str, insertions: &[&Insertion]) -> Ve
     // This is `text`, but with the file's own line ends.
     let (saved_text, _) = encoding.decode_without_bom_handling(remaining);
     let line_ends: Vec<Match<'_>> = LINE_END.find_iter(&saved_text).collect();
+    let line_feeds: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
 
     let mut edited = bom.to_vec();
     let mut copied = 0;
-    for insertion in insertions {
-        let lines_above = insertion.line_in(text) - 1;
-        let line_start = line_ends[..lines_above].last().map_or(0, Match::end);
-        let offset = line_start + insertion.column_in(text);
+    for edit in edits {
+        let lines_above = line_feeds.partition_point(|&line_feed| line_feed < edit.bytes.start);
+        let column = edit.bytes.start - line_feeds[..lines_above].last().map_or(0, |line_feed| line_feed + 1);
+        let offset = line_ends[..lines_above].last().map_or(0, Match::end) + column;
         let (kept, rest) = split_after(remaining, &saved_text[copied..offset], encoding);
         edited.extend_from_slice(kept);
-        remaining = rest;
-        copied = offset;
+        (_, remaining) = split_after(rest, &text[edit.bytes.clone()], encoding);
+        copied = offset + edit.bytes.len();
 
         // New lines end as this line does. A last line may have no end, and then the first line decides.
         let line_end = line_ends.get(lines_above).or(line_ends.first()).map_or("\n", Match::as_str);
-        edited.extend(encode(&insertion.text.replace('\n', line_end), encoding));
+        edited.extend(encode(&edit.text.replace('\n', line_end), encoding));
     }
     edited.extend_from_slice(remaining);
     edited
@@ -102,9 +116,9 @@ mod tests {
     /// Inserts `addition` before each `@` of the file.
     fn insert_at_marks(bytes: &[u8], addition: &str) -> Vec<u8> {
         let text = crate::text::decode(bytes).unwrap();
-        let insertions: Vec<Insertion> =
-            text.match_indices('@').map(|(offset, _)| Insertion { offset, text: addition.to_owned() }).collect();
-        apply_to_bytes(bytes, &text, &insertions.iter().collect::<Vec<_>>())
+        let edits: Vec<Edit> =
+            text.match_indices('@').map(|(at, _)| Edit { bytes: at..at, text: addition.to_owned() }).collect();
+        edited_bytes(bytes, &text, &edits)
     }
 
     #[test]

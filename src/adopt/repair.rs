@@ -1,14 +1,17 @@
-//! Plans the `acgate-instance:` comments that give ambiguous references back to their owners.
+//! Plans the edits of `fix`: the comments that give ambiguous references back to their owners, and the new IDs.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::comment;
-use super::edit::{self, Insertion};
+use super::edit::{self, Edit, Insertion};
 use super::owners::{AmbiguousFile, OwnerSearch, ReferenceKey, key, owners_of_references};
+use super::renumber::{OutdatedTests, Renumbering};
 use crate::gate::Linked;
+use crate::index::{File, Project};
 use crate::snapshot::Origin;
 use crate::suite::{Language, Outline, Reference, References, Structure};
 
@@ -24,14 +27,15 @@ pub struct Repair {
     /// The lines of the references that stay ambiguous, and why they do.
     pub lines_left: Vec<u32>,
     pub why_left: &'static str,
+    pub renumbering: Renumbering,
 }
 
 impl Repair {
-    /// One for each file with ambiguous references.
-    pub fn plan_all(search: &OwnerSearch<'_>) -> Result<Vec<Self>> {
+    /// One for each file with ambiguous or outdated references, in path order.
+    pub fn plan_all(search: &OwnerSearch<'_>, outdated: &OutdatedTests<'_>) -> Result<Vec<Self>> {
         let head = search.head;
         let current_owners = owners_of_references(head);
-        let mut repairs = Vec::new();
+        let mut repairs: BTreeMap<&str, Self> = BTreeMap::new();
         for ambiguous in search.files.values() {
             let file = ambiguous.file;
             let mut owners = ambiguous.owners.clone();
@@ -40,33 +44,52 @@ impl Repair {
                     owners.insert(key(reference), head.specs[owner].name);
                 }
             }
-            let text = head.project.reread(file, str::to_owned)?;
+            let mut repair = Self::none_yet(file, head.project)?;
             let outline = head.project.outline(file)?;
-            let planner = CommentPlanner { head, ambiguous, text: &text, outline: outline.as_deref(), owners };
+            let planner = CommentPlanner { head, ambiguous, text: &repair.text, outline: outline.as_deref(), owners };
             let (plan, why_left) = match planner.plan() {
                 Ok(plan) => (plan, "history does not show whose it is, or that of one below it"),
                 Err(cause) => (CommentPlan::default(), cause),
             };
-            let mut lines_left = Vec::new();
             for reference in file.cited() {
                 if ambiguous.ambiguous.contains(&key(reference)) && !plan.restored.contains(&key(reference)) {
-                    lines_left.push(reference.line);
+                    repair.lines_left.push(reference.line);
                 }
             }
-            lines_left.dedup();
-            let origin = head.project.origin(&file.path)?;
+            repair.lines_left.dedup();
             let restored = plan.restored.len();
-            repairs.push(Self {
-                path: file.path.clone(),
-                origin,
-                insertions: plan.insertions,
-                restored,
-                lines_left,
-                why_left,
-                text,
-            });
+            repairs.insert(&file.path, Self { insertions: plan.insertions, restored, why_left, ..repair });
         }
-        Ok(repairs)
+        for file in outdated.files() {
+            let repair = match repairs.remove(&*file.path) {
+                Some(repair) => repair,
+                None => Self::none_yet(file, head.project)?,
+            };
+            let renumbering = outdated.plan(file, &repair.text);
+            repairs.insert(&file.path, Self { renumbering, ..repair });
+        }
+        Ok(repairs.into_values().collect())
+    }
+
+    fn none_yet(file: &File, project: &Project) -> Result<Self> {
+        Ok(Self {
+            path: file.path.clone(),
+            origin: project.origin(&file.path)?,
+            text: project.reread(file, str::to_owned)?,
+            insertions: Vec::new(),
+            restored: 0,
+            lines_left: Vec::new(),
+            why_left: "",
+            renumbering: Renumbering::default(),
+        })
+    }
+
+    /// All of them, ascending.
+    pub fn edits(&self) -> Vec<Edit> {
+        let mut edits: Vec<Edit> = self.insertions.iter().map(Insertion::as_edit).collect();
+        edits.extend_from_slice(&self.renumbering.edits);
+        edits.sort_by_key(|edit| edit.bytes.start);
+        edits
     }
 }
 

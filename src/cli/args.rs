@@ -89,9 +89,9 @@ pub enum Command {
         #[arg(long)]
         dry_run: bool,
     },
-    /// Restore the references that a second instance has made ambiguous, by adding comments
+    /// Repair the references that a renumbering has outdated, or a second instance has made ambiguous
     Fix {
-        /// Learn whose they were from the merge base with REV, and not from HEAD and its history
+        /// Learn what they meant from the merge base with REV, and not from HEAD and its history
         #[arg(long, value_name = "REV")]
         base: Option<String>,
         /// Show the change, and make none

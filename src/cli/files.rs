@@ -7,11 +7,17 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use tempfile::NamedTempFile;
 
-use crate::adopt::{Insertion, edit};
+use crate::adopt::Insertion;
+use crate::adopt::edit::{self, Edit};
 use crate::text;
 
 /// Makes `insertions` in the file at `path`, whose text was `text`. An absent file has the empty text.
 pub fn insert(path: &Path, text: &str, insertions: &[&Insertion]) -> Result<()> {
+    edit(path, text, &insertions.iter().map(|insertion| insertion.as_edit()).collect::<Vec<_>>())
+}
+
+/// The same for ascending `edits`.
+pub fn edit(path: &Path, text: &str, edits: &[Edit]) -> Result<()> {
     let bytes = if path.exists() {
         fs::read(path).with_context(|| format!("cannot read {}", path.display()))?
     } else {
@@ -20,8 +26,8 @@ pub fn insert(path: &Path, text: &str, insertions: &[&Insertion]) -> Result<()> 
     if text::decode(&bytes).ok().as_deref() != Some(text) {
         bail!("{} changed while acgate was reading it; run acgate again", path.display());
     }
-    let edited = edit::apply_to_bytes(&bytes, text, insertions);
-    if text::decode(&edited).ok().as_deref() != Some(&edit::apply_to_text(text, insertions)) {
+    let edited = edit::edited_bytes(&bytes, text, edits);
+    if text::decode(&edited).ok().as_deref() != Some(&edit::edited_text(text, edits)) {
         bail!("cannot edit {} without harm to its other bytes; save it as UTF-8", path.display());
     }
     if fs::metadata(path).is_ok_and(|found| found.permissions().readonly()) {

@@ -8,14 +8,14 @@ use super::pairing::Pairing;
 use super::{drift, weakening};
 use crate::config::Policy;
 use crate::finding::{self, Finding, Identity, Place, Rule, Severity};
-use crate::gate::{Coverage, GatedCriterion, Outcome, Status};
+use crate::gate::{Coverage, DueCause, GatedCriterion, Outcome, Status};
 
 /// What the gate made of a commit that a change builds on.
 pub struct BaseOutcome<'p> {
-    /// Under its own settings, or under the head's if it had none.
+    /// Under its own settings, or under the head's if the change adopts acgate or a method.
     pub outcome: Outcome<'p>,
-    /// If it had none, the gate that was really in force there: the one of the defaults.
-    pub under_defaults: Option<Coverage<'p>>,
+    /// In that case, the gate that was really in force there.
+    pub before_adoption: Option<Coverage<'p>>,
 }
 
 /// Returns the findings of `head`, each marked as new unless one of `bases` had it, and those that the change raises.
@@ -48,7 +48,11 @@ pub fn compare(
             && finding.rule == Rule::UncoveredCriterion
             && let Some(criterion) = criterion_of(finding, head.specs())
         {
-            explain_new_gap(finding, criterion, head, &pairings, policy);
+            explain_new_gap(finding, criterion, head, &pairings);
+            if policy == Policy::Regressions && may_wait_for_its_test(criterion, &histories) && finding.cause.is_none()
+            {
+                finding.severity = Severity::Warning;
+            }
         }
     }
     findings.extend(done_by_the_change(&raised_by_base, raised_since_fork.as_deref()));
@@ -71,7 +75,6 @@ fn explain_new_gap(
     criterion: &GatedCriterion<'_>,
     head: &Coverage<'_>,
     pairings: &[Pairing<'_>],
-    policy: Policy,
 ) {
     let cited_before = pairings.iter().rev().find_map(|pairing| covering_place(pairing, criterion));
     finding.is_regression = cited_before.is_some();
@@ -85,10 +88,11 @@ fn explain_new_gap(
     {
         finding.notes.push(format!("before this change it was cited at {place}"));
     }
-    let is_added = !pairings.iter().any(|pairing| pairing.is_unchanged(criterion));
-    if is_added && policy == Policy::Regressions {
-        finding.severity = Severity::Warning;
-    }
+}
+
+/// Whether the `regressions` policy exempts a criterion: the change adds or rewords it, and no record says it is built.
+fn may_wait_for_its_test(criterion: &GatedCriterion<'_>, bases: &[History<'_>]) -> bool {
+    !matches!(criterion.due.cause, DueCause::Record(_)) && !bases.iter().any(|base| base.had_wording(criterion))
 }
 
 /// Where the base first cited this criterion of the head, if that covered it.
@@ -129,11 +133,11 @@ fn raised_against(base: &BaseOutcome<'_>, pairing: &Pairing<'_>) -> Result<Vec<F
     let mut findings = finding::at_severities(drift::find(pairing)?, |rule| settings.severity(rule));
 
     // A change cannot lower the rule that would have caught it.
-    let in_force = base.under_defaults.as_ref().unwrap_or(&base.outcome.coverage);
+    let in_force = base.before_adoption.as_ref().unwrap_or(&base.outcome.coverage);
     let severity =
         settings.severity(Rule::GateWeakened).max(in_force.project().config.settings.severity(Rule::GateWeakened));
     if severity != Severity::Off {
-        let weakened = match &base.under_defaults {
+        let weakened = match &base.before_adoption {
             Some(in_force) => weakening::find(&Pairing::new(in_force, pairing.head))?,
             None => weakening::find(pairing)?,
         };
@@ -145,7 +149,7 @@ fn raised_against(base: &BaseOutcome<'_>, pairing: &Pairing<'_>) -> Result<Vec<F
 /// Of what each base raises, what the change itself did.
 ///
 /// What holds against only one parent of a merge came from the other, which answered for it then. The exception is a
-/// merge that drops something which one parent has added since the fork.
+/// merge that drops something which one parent has added since the fork, or renumbers under that parent's new test.
 fn done_by_the_change(raised_by_base: &[Vec<Finding>], raised_since_fork: Option<&[Finding]>) -> Vec<Finding> {
     let of_bases: Vec<FxHashSet<Identity<'_>>> = raised_by_base.iter().map(|raised| identities(raised)).collect();
     let of_fork = raised_since_fork.map(identities);
@@ -157,7 +161,7 @@ fn done_by_the_change(raised_by_base: &[Vec<Finding>], raised_since_fork: Option
                 // Once is enough.
                 base == 0
             } else {
-                finding.rule == Rule::GateWeakened
+                matches!(finding.rule, Rule::GateWeakened | Rule::LostCoverage | Rule::RenumberedCriterion)
                     && of_fork.as_ref().is_some_and(|of_fork| !of_fork.contains(&identity))
             };
             if is_kept {

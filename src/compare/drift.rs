@@ -1,11 +1,13 @@
-//! Tests that stayed as they were while the criteria changed under them.
+//! Tests that stayed as they were while the criteria changed under them, and tests that went too soon.
 
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pairing::Pairing;
-use crate::finding::{Finding, InstanceIndex, Rule};
-use crate::gate::{Basis, Citation, Coverage, GatedCriterion};
+use super::renumbering::{self, OutdatedCitation};
+use crate::config::Level;
+use crate::finding::{Finding, InstanceIndex, Place, Rule};
+use crate::gate::{Basis, Citation, Coverage, GatedCriterion, Status};
 use crate::index::{File, FileIndex};
 use crate::wording;
 
@@ -13,15 +15,68 @@ pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
     let mut findings = reassigned(pairing)?;
     for criterion in pairing.head.specs().selected_criteria() {
         findings.extend(stale(pairing, criterion)?);
+        findings.extend(lost_coverage(pairing, criterion));
+    }
+    for test in renumbering::outdated_tests(&pairing.base.linked, &pairing.head.linked, &pairing.pairs)? {
+        let mut reported = FxHashSet::default();
+        for citation in test.citations.iter().filter(|citation| reported.insert(citation.before.index)) {
+            findings.extend(renumbered(citation, &test.title));
+        }
     }
     Ok(findings)
+}
+
+/// A criterion that was covered, and that no other rule would miss the test of, since it is not yet due.
+fn lost_coverage(pairing: &Pairing<'_>, criterion: &GatedCriterion<'_>) -> Option<Finding> {
+    let Pairing { base, head, .. } = *pairing;
+    // The base has no results, so a test that has not passed yet is not lost.
+    let has_a_test = head.grade(criterion).level >= criterion.require.min(Level::Tested);
+    if head.status(criterion) != Status::NotDue || has_a_test || head.attestation(criterion).is_some() {
+        return None;
+    }
+    let earlier = pairing.earlier(criterion).filter(|earlier| !earlier.is_retired() && base.is_covered(earlier))?;
+    let was = match base.attestation(earlier) {
+        Some(attested) => format!("attested at {}", attested.place),
+        None => format!("cited at {}", base.citations(earlier).first()?.place()),
+    };
+    let cited = head.project().config.grammar.citation(criterion.id());
+    let fix = format!("restore its test, or cite `{}/{cited}` in the one that checks it now", criterion.instance_name);
+    let finding = criterion.finding(Rule::LostCoverage, "was covered, and no longer is", fix);
+    Some(finding.note(format!("before this change it was {was}")))
+}
+
+/// A reference that was written for one criterion, and counts for another that has its ID now.
+fn renumbered(citation: &OutdatedCitation<'_>, test_title: &str) -> Option<Finding> {
+    let other = citation.counts_for.filter(|other| other.is_selected && !citation.cites_new_id)?;
+    let name = other.name();
+    let (rule, message, fix) = match citation.after {
+        Some(after) => (
+            Rule::RenumberedCriterion,
+            format!("{name} is now {}, and this test still cites the old ID", after.id()),
+            format!("run `acgate fix`, or write `{}` here", after.id()),
+        ),
+        None => (
+            Rule::StaleCoverage,
+            format!("this test was written for a criterion that is gone, and {name} is now another one"),
+            "remove the test with its criterion, or cite the one that it checks now".to_owned(),
+        ),
+    };
+    let OutdatedCitation { file, reference, before, .. } = citation;
+    let finding = Finding::new(rule, Place::new(&file.path, reference.line), message, fix)
+        .span(Some(reference.span))
+        .instance(other.instance, other.instance_name)
+        .id(other.id())
+        .subject(format!("{} {test_title}", file.path))
+        .note(format!("{} was: {}", other.id(), before.definition.text))
+        .note(format!("{} is now: {}", other.id(), other.definition.text));
+    Some(finding)
 }
 
 /// A criterion that was reworded, while no file that cites or attests it changed.
 fn stale(pairing: &Pairing<'_>, criterion: &GatedCriterion<'_>) -> Result<Option<Finding>> {
     let head = pairing.head;
     let Some(earlier) = pairing.earlier(criterion) else { return Ok(None) };
-    if criterion.is_retired() || earlier.definition.reads_like(criterion.definition) {
+    if criterion.is_retired() || pairing.is_unchanged(criterion) {
         return Ok(None);
     }
     let mut files: Vec<&File> = head.citations(criterion).iter().map(|citation| citation.file).collect();
@@ -51,7 +106,11 @@ fn reassigned(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
     let Pairing { base, head, .. } = *pairing;
     // An untouched file can change hands only when the criteria or the settings change.
     let has_same_criteria = base.specs().criteria.len() == head.specs().criteria.len()
-        && head.specs().criteria.iter().all(|criterion| pairing.earlier(criterion).is_some());
+        && head
+            .specs()
+            .criteria
+            .iter()
+            .all(|criterion| pairing.earlier(criterion).is_some_and(|earlier| earlier.id() == criterion.id()));
     if has_same_criteria && pairing.have_same_settings() {
         return Ok(Vec::new());
     }
@@ -65,11 +124,11 @@ fn reassigned(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
     for criterion in head.specs().selected_criteria() {
         let mut files_seen: FxHashSet<FileIndex> = FxHashSet::default();
         for citation in bare_citations(head, criterion) {
-            let Some(&owner) = earlier_owners.get(&(&*citation.file.path, citation.reference.offset, criterion.id()))
-            else {
+            let earlier_path = pairing.pairs.files.earlier_path(&citation.file.path);
+            let Some(&owner) = earlier_owners.get(&(earlier_path, citation.reference.offset, criterion.id())) else {
                 continue;
             };
-            let has_changed_hands = pairing.instances.later(owner) != Some(criterion.instance);
+            let has_changed_hands = pairing.pairs.instances.later(owner) != Some(criterion.instance);
             if has_changed_hands && files_seen.insert(citation.index.file) && pairing.is_untouched(citation.file)? {
                 let name = criterion.instance_name;
                 let message = format!(

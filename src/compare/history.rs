@@ -4,9 +4,10 @@ use anyhow::Result;
 use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
 
+use super::given_ids;
 use super::pairing::Pairing;
-use crate::finding::{Finding, Identity, InstanceIndex, Rule};
-use crate::gate::{GatedCriterion, Specs};
+use crate::finding::{CriterionIndex, Finding, Identity, InstanceIndex, Rule};
+use crate::gate::{DueCause, GatedCriterion, Specs};
 
 /// The findings of one base, ready to be asked about those of the head.
 pub struct History<'a> {
@@ -15,6 +16,8 @@ pub struct History<'a> {
     findings: FxHashSet<(Option<InstanceIndex>, Identity<'a>)>,
     /// For each instance of the head, whether new settings read a file that itself is unchanged.
     is_reread: IndexVec<InstanceIndex, bool>,
+    /// The criteria of the head that the base had in words, with no ID.
+    given_an_id: FxHashSet<CriterionIndex>,
 }
 
 impl<'a> History<'a> {
@@ -26,13 +29,15 @@ impl<'a> History<'a> {
             is_reread.push(has_new_settings && has_text && pairing.is_untouched(instance.file)?);
         }
         let findings = base_findings.iter().map(|finding| (finding.instance_index, unnamed(finding))).collect();
-        Ok(Self { pairing, findings, is_reread })
+        Ok(Self { pairing, findings, is_reread, given_an_id: given_ids::find(pairing)? })
     }
 
     pub fn had(&self, finding: &Finding) -> bool {
-        let Some(index) = finding.instance_index else { return self.findings.contains(&(None, unnamed(finding))) };
+        let mut identity = unnamed(finding);
+        identity.path = identity.path.map(|path| self.pairing.pairs.files.earlier_path(path));
+        let Some(index) = finding.instance_index else { return self.findings.contains(&(None, identity)) };
         let file = self.pairing.head.specs()[index].file;
-        let earlier_index = self.pairing.instances.earlier(index);
+        let earlier_index = self.pairing.pairs.instances.earlier(index);
         let earlier_file = earlier_index.map(|earlier| self.pairing.base.specs()[earlier].file);
 
         // Whatever was added to a file that cannot be read would otherwise hide behind its old error.
@@ -50,10 +55,29 @@ impl<'a> History<'a> {
                 return true;
             }
         }
-        if criterion.is_some_and(|criterion| !self.pairing.is_unchanged(criterion)) {
-            return false;
+        if let Some(criterion) = criterion {
+            if self.given_an_id.contains(&criterion.index) {
+                return finding.rule == Rule::UncoveredCriterion && self.would_have_been_due(criterion);
+            }
+            if !self.pairing.is_unchanged(criterion) {
+                return false;
+            }
+            identity.id = self.pairing.earlier(criterion).map(GatedCriterion::id);
         }
-        earlier_index.is_some() && self.findings.contains(&(earlier_index, unnamed(finding)))
+        earlier_index.is_some() && self.findings.contains(&(earlier_index, identity))
+    }
+
+    /// Whether the base had the words of this criterion of the head, with or without an ID.
+    pub fn had_wording(&self, criterion: &GatedCriterion<'_>) -> bool {
+        self.pairing.is_unchanged(criterion) || self.given_an_id.contains(&criterion.index)
+    }
+
+    /// Whether a criterion that has only now been given an ID would have been due in the base, had it had one.
+    fn would_have_been_due(&self, criterion: &GatedCriterion<'_>) -> bool {
+        match self.pairing.pairs.instances.earlier(criterion.instance) {
+            Some(earlier) => self.pairing.base.specs()[earlier].is_due_as_written,
+            None => !matches!(criterion.due.cause, DueCause::Record(_)),
+        }
     }
 }
 

@@ -11,6 +11,7 @@ pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
     let old = &pairing.base.project().config.settings;
     let new = &pairing.head.project().config.settings;
     let mut relaxed = RelaxedSettings { config: &pairing.head.project().config, findings: Vec::new() };
+    relaxed.methods(old, new);
     relaxed.evidence(pairing);
     relaxed.phases(old, new);
     relaxed.enforcement(old, new);
@@ -45,6 +46,19 @@ impl RelaxedSettings<'_> {
         self.add(keys, &format!("went from `{before}` to `{after}`"));
     }
 
+    /// Adopting a first method relaxes nothing, whichever kinds it comes with.
+    fn methods(&mut self, old: &Settings, new: &Settings) {
+        for method in old.method.iter().filter(|method| !new.method.contains(method)) {
+            self.add(&["method"], &format!("no longer lists `{}`", method.definition().name));
+        }
+        if old.method.is_empty() {
+            return;
+        }
+        for kind in old.kinds.iter().filter(|kind| !new.kinds.contains(kind)) {
+            self.add(&["kinds"], &format!("no longer lists `{}`", kind.name()));
+        }
+    }
+
     fn evidence(&mut self, pairing: &Pairing<'_>) {
         let old_config = &pairing.base.project().config;
         let old_default = old_config.settings.require;
@@ -53,7 +67,7 @@ impl RelaxedSettings<'_> {
             self.went(&["require"], old_default.name(), new_default.name());
         }
         for instance in &pairing.head.specs().instances {
-            let Some(earlier) = pairing.instances.earlier(instance.index) else { continue };
+            let Some(earlier) = pairing.pairs.instances.earlier(instance.index) else { continue };
             let earlier = &pairing.base.specs()[earlier];
             let before = old_config.require_of(earlier.name, earlier.method_keys);
             let after = self.config.require_of(instance.name, instance.method_keys);
@@ -81,7 +95,9 @@ impl RelaxedSettings<'_> {
             self.went(&["hooks", "pre-push"], old.hooks.pre_push.name(), new.hooks.pre_push.name());
         }
         for &rule in Rule::ALL {
-            if new.severity(rule) < old.severity(rule) {
+            // A default that goes with `method` is reported with that.
+            let is_written = old.rules.contains_key(&rule) || new.rules.contains_key(&rule);
+            if is_written && new.severity(rule) < old.severity(rule) {
                 self.went(&["rules", rule.name()], old.severity(rule).name(), new.severity(rule).name());
             }
         }

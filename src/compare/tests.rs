@@ -17,7 +17,8 @@ fn project(files: &[(&str, &str)]) -> Project {
 
 /// The rule and ID of each finding that is new in `head`.
 fn new_findings(base: &Project, head: &Project) -> Vec<(Rule, String)> {
-    let base = BaseOutcome { outcome: gate::evaluate(base, &Question::default(), None).unwrap(), under_defaults: None };
+    let base =
+        BaseOutcome { outcome: gate::evaluate(base, &Question::default(), None).unwrap(), before_adoption: None };
     let Outcome { coverage, findings } = gate::evaluate(head, &Question::default(), None).unwrap();
     let findings = compare(&coverage, findings, &[base], None, Policy::New).unwrap();
     findings

@@ -13,17 +13,21 @@ pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
     let head_specs = pairing.head.specs();
     let mut findings = Vec::new();
     for before in &base_specs.instances {
-        let after = pairing.instances.later(before.index).map(|later| &head_specs[later]);
+        let after = pairing.pairs.instances.later(before.index).map(|later| &head_specs[later]);
         let is_asked_about = after.map_or(head_specs.are_all_selected, |after| after.is_selected);
-        let active: Vec<&GatedCriterion<'_>> =
-            base_specs.criteria_of(before.index).filter(|criterion| !criterion.is_retired()).collect();
-        if !is_asked_about || !before.is_due_as_written || active.is_empty() {
+        let due: Vec<&GatedCriterion<'_>> = base_specs
+            .criteria_of(before.index)
+            .filter(|criterion| criterion.is_due_as_written && !criterion.is_retired())
+            .collect();
+        if !is_asked_about || due.is_empty() {
             continue;
         }
-        if let Some(after) = after {
+        if let Some(after) = after
+            && !has_method(pairing)
+        {
             findings.extend(postponed(&pairing.head.project().config, before, after));
         }
-        for criterion in active {
+        for criterion in due {
             match pairing.later(criterion) {
                 Some(later) => findings.extend(excused(pairing, criterion, later)),
                 None => findings.push(vanished(pairing, criterion, after)?),
@@ -35,6 +39,11 @@ pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
         findings.extend(relaxed_settings::find(pairing)?);
     }
     Ok(findings)
+}
+
+/// Under a method the phase goes back and forth as the work goes on, so only its effect on each criterion counts.
+fn has_method(pairing: &Pairing<'_>) -> bool {
+    !pairing.head.project().config.settings.method.is_empty()
 }
 
 /// An instance that was due, and has moved back to a phase at which it is not.
@@ -63,6 +72,13 @@ fn excused(pairing: &Pairing<'_>, before: &GatedCriterion<'_>, after: &GatedCrit
     if after.is_retired() {
         return Some(after.finding(Rule::GateWeakened, "was retired", "restore it, unless it no longer applies"));
     }
+    if after.definition.planned {
+        let fix = "remove the mark, unless it has really not been built";
+        return Some(after.finding(Rule::GateWeakened, "was due, and is now marked `(planned)`", fix));
+    }
+    if has_method(pairing) && !after.is_due_as_written && !pairing.head.is_covered(after) {
+        return Some(no_longer_due(pairing, before, after));
+    }
     if pairing.base.attestation(before).is_some() || pairing.head.attestation(after).is_none() {
         return None;
     }
@@ -72,6 +88,21 @@ fn excused(pairing: &Pairing<'_>, before: &GatedCriterion<'_>, after: &GatedCrit
         "cite it from a test instead, unless no test can show it"
     };
     Some(after.finding(Rule::GateWeakened, "is now attested, so it needs no test", fix))
+}
+
+fn no_longer_due(pairing: &Pairing<'_>, before: &GatedCriterion<'_>, after: &GatedCriterion<'_>) -> Finding {
+    let fix = "cite it from the test that checks it, or undo what put it off, unless the work is really open again";
+    let mut finding = after.finding(Rule::GateWeakened, "has no test, and is no longer due", fix);
+    if let Some(reason) = before.due.reason() {
+        finding.notes.push(format!("it was due, as {reason}"));
+    }
+    let phase = pairing.head.specs()[after.instance].phase;
+    if !after.due.is_due
+        && let Some(reason) = after.due.reason().or_else(|| Some(format!("its phase is `{}`", phase?)))
+    {
+        finding.notes.push(format!("it is not due now, as {reason}"));
+    }
+    finding
 }
 
 /// A due criterion of the base that the head lacks. `instance` is what its instance has become.
@@ -88,15 +119,19 @@ fn vanished(pairing: &Pairing<'_>, criterion: &GatedCriterion<'_>, instance: Opt
             ..finding("is no longer read as a criterion", &miss.fix)
         });
     }
-    let finding = match instance {
-        None if pairing.head.project().text(&criterion.file.path)?.is_some() => finding(
+    let head = pairing.head.project();
+    let path = &criterion.file.path;
+    let finding = match (instance, head.listing.get(path)) {
+        (None, None) if head.text(path)?.is_some() => finding(
             "is no longer required, as the settings leave out its file",
             "restore `requirements` and `exclude`, unless this is meant",
         ),
-        Some(instance) if pairing.is_untouched(instance.file)? => finding(
+        (_, Some(file)) if !pairing.have_same_settings() && pairing.is_untouched(file)? => finding(
             "is no longer read as a criterion, as the settings changed",
             "restore `id_pattern`, `definitions` and `fenced_definitions`, unless this is meant",
         ),
+        // Under a method, most IDs are positions or titles.
+        _ if has_method(pairing) => finding("was deleted", "restore it, or keep it with `(retired)` before its text"),
         _ => finding("was deleted", &format!("restore it, or keep its number as `{id} (retired): text`")),
     };
     Ok(finding.note("this line is from the base").source(format!("{id}: {}", criterion.definition.text)))

@@ -118,7 +118,11 @@ impl Settings {
     }
 
     pub fn severity(&self, rule: Rule) -> Severity {
-        self.rules.get(&rule).copied().unwrap_or(rule.default_severity())
+        match self.rules.get(&rule) {
+            Some(&severity) => severity,
+            None if rule == Rule::LostCoverage && !self.method.is_empty() => Severity::Error,
+            None => rule.default_severity(),
+        }
     }
 
     /// The settings that change how IDs are read.

@@ -14,10 +14,10 @@ use crate::snapshot::Oid;
 /// A commit, read for a comparison with one head.
 pub struct Base {
     pub commit: Oid,
-    /// Under its own settings. If it had none, under the head's, so that adopting acgate makes no old debt new.
+    /// Under its own settings. If the change adopts acgate or a method, under the head's, so that no old debt is new.
     pub project: Project,
-    /// If it had none, the same files under the defaults.
-    under_defaults: Option<Project>,
+    /// In that case, the same files under its own settings, or the defaults.
+    before_adoption: Option<Project>,
 }
 
 impl Base {
@@ -29,33 +29,38 @@ impl Base {
             Some(text) => text.is_ok_and(|text| text == head_config.text),
         };
         if has_the_heads_settings {
-            return Ok(Self { commit, project: read(Arc::clone(head_config))?, under_defaults: None });
+            return Ok(Self { commit, project: read(Arc::clone(head_config))?, before_adoption: None });
         }
-        let defaults = match config_in(&snapshot, &head_config.path) {
-            Ok(own) if own.is_written || !head_config.is_written => {
-                return Ok(Self { commit, project: read(Arc::new(own))?, under_defaults: None });
+        let own = match config_in(&snapshot, &head_config.path) {
+            Ok(own) if !is_adoption(&own, head_config) => {
+                return Ok(Self { commit, project: read(Arc::new(own))?, before_adoption: None });
             }
-            Ok(defaults) => defaults,
+            Ok(own) => own,
             // Otherwise the commit that repairs a config could never be made.
             Err(error) => {
                 tracing::debug!("reading the base with the current settings: {error:#}");
                 Config::parse(&head_config.path, "")?
             }
         };
-        let under_defaults = Some(read(Arc::new(defaults))?);
-        Ok(Self { commit, project: read(Arc::clone(head_config))?, under_defaults })
+        let before_adoption = Some(read(Arc::new(own))?);
+        Ok(Self { commit, project: read(Arc::clone(head_config))?, before_adoption })
     }
 
     /// The base under the settings that really applied to it.
     pub fn in_force(&self) -> &Project {
-        self.under_defaults.as_ref().unwrap_or(&self.project)
+        self.before_adoption.as_ref().unwrap_or(&self.project)
     }
 
     pub fn evaluate(&self, question: &Question<'_>) -> Result<BaseOutcome<'_>> {
-        let under_defaults = match &self.under_defaults {
+        let before_adoption = match &self.before_adoption {
             Some(project) => Some(gate::evaluate(project, question, None)?.coverage),
             None => None,
         };
-        Ok(BaseOutcome { outcome: gate::evaluate(&self.project, question, None)?, under_defaults })
+        Ok(BaseOutcome { outcome: gate::evaluate(&self.project, question, None)?, before_adoption })
     }
+}
+
+/// Whether `head` has a project's first settings, or its first method.
+fn is_adoption(base: &Config, head: &Config) -> bool {
+    (head.is_written && !base.is_written) || (!head.settings.method.is_empty() && base.settings.method.is_empty())
 }

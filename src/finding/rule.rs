@@ -136,16 +136,24 @@ rules! {
     "Raise this rule to forbid attestation. Cite the criterion from a test instead.";
 
     StaleCoverage, "stale-coverage", Warning, [Specs],
-    "A criterion's wording changed, and no file that cites it did.",
+    "A criterion's wording changed and no file that cites it did, or it is gone and its test now cites another.",
     "Its tests may still check the old wording. Read them against the new one, and update them or their comments.";
 
     ReassignedReference, "reassigned-reference", Warning, [Specs],
     "A bare reference in an untouched file counted for another instance in the base.",
     "A test written for one feature now covers another. Qualify the reference with the instance that it tests, or remove it.";
 
+    RenumberedCriterion, "renumbered-criterion", Error, [Specs],
+    "A criterion's wording moved to another ID, and its test still cites the old one, which is now another criterion's.",
+    "The test would cover a criterion that it does not check. Inserting an item into a numbered list does this. Run `acgate fix`, which rewrites the citations.";
+
+    LostCoverage, "lost-coverage", Off, [Specs, AttestedFiles, BestEvidence],
+    "A criterion that is not yet due was covered in the base, and no longer is.",
+    "Work in progress keeps the tests that it has. Restore the test, or cite the criterion from the one that replaced it. Under a `method` this rule is an error by default.";
+
     GateWeakened, "gate-weakened", Warning, [Specs, AttestedFiles],
     "A change requires less than its base did.",
-    "A due criterion was deleted, garbled, excluded, retired or newly attested, a phase moved back, or a setting was relaxed. Undo it unless it is meant. The stricter of the two sides' severities applies.";
+    "A due criterion was deleted, garbled, excluded, retired, marked as planned or newly attested, coverage was put off, or a setting was relaxed. Undo it unless it is meant. The stricter of the two sides' severities applies.";
 
     MissingChecklist, "missing-checklist", Error, [Specs],
     "A review found no checklist, or one with no items.",

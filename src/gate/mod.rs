@@ -32,6 +32,7 @@ pub use attestations::{Attestations, Attested};
 pub use citation::{Basis, Citation};
 pub use cited_files::{CitedFile, CitedFiles, CitedLines, spellings};
 pub use coverage::{Coverage, Status};
+pub use due::DueCause;
 pub use evidence::Evidence;
 pub use linked::{Linked, link};
 pub use outcome::{Outcome, evaluate};

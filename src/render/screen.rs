@@ -39,6 +39,11 @@ impl Screen {
         }
     }
 
+    /// A line that is taken out of a file, as a diff shows it.
+    pub fn removed(&mut self, line: &str) {
+        self.text += &format!("{}\n", terminal(&format!("- {line}")).red());
+    }
+
     /// Text that is added to a file, as a diff shows it.
     pub fn added(&mut self, text: &str) {
         for line in text.trim_start_matches('\n').lines() {

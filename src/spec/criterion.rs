@@ -66,14 +66,4 @@ impl Criterion {
     pub fn wording(&self) -> String {
         format!("{} {}", self.text, self.detail).trim_end().to_owned()
     }
-
-    /// The wording without its spacing, which changes when a paragraph is wrapped anew.
-    pub fn letters(&self) -> impl Iterator<Item = char> {
-        self.text.chars().chain(self.detail.chars()).filter(|c| !c.is_whitespace())
-    }
-
-    /// Whether the two have the same wording, spacing aside.
-    pub fn reads_like(&self, other: &Self) -> bool {
-        (self.text == other.text && self.detail == other.detail) || self.letters().eq(other.letters())
-    }
 }

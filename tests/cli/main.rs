@@ -28,11 +28,14 @@ mod limits;
 mod manual;
 mod output;
 mod paths;
+mod postponing;
 #[cfg(unix)]
 mod progress;
 mod references;
+mod renumbering;
 mod results;
 mod review;
 mod settings;
 mod snapshots;
 mod why;
+mod wording;

@@ -21,13 +21,14 @@ pub fn run(environment: &Environment, base: Option<&str>, is_dry_run: bool) -> R
 }
 
 fn write(repair: &Repair) -> EditState {
-    if repair.insertions.is_empty() {
+    let edits = repair.edits();
+    if edits.is_empty() {
         return EditState::Made;
     }
     let Some(Origin::Disk(path)) = &repair.origin else {
         return EditState::Failed(format!("{} is not checked out; add it to the sparse checkout", repair.path));
     };
-    match files::insert(path, &repair.text, &repair.insertions.iter().collect::<Vec<_>>()) {
+    match files::edit(path, &repair.text, &edits) {
         Ok(()) => EditState::Made,
         Err(error) => EditState::Failed(format!("{error:#}").replace(&*path.to_string_lossy(), &repair.path)),
     }

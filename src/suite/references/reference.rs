@@ -1,5 +1,7 @@
 //! One citation of a criterion.
 
+use std::ops::Range;
+
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +37,13 @@ pub enum ReferenceForm {
 }
 
 impl Reference {
+    /// The bytes of its span in `text`, which is that of its file.
+    pub fn bytes_in(&self, text: &str) -> Range<usize> {
+        let start = self.offset as usize;
+        let written = text[start..].chars().take((self.span.end - self.span.start) as usize);
+        start..start + written.map(char::len_utf8).sum::<usize>()
+    }
+
     /// The ID, after its instance if it is qualified.
     pub fn as_written(&self) -> String {
         if self.is_qualified { format!("{}/{}", self.attached, self.id) } else { self.id.to_string() }

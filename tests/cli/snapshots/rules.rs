@@ -118,6 +118,24 @@ const SCENARIOS: &[Scenario] = &[
         status: 0,
     },
     Scenario {
+        rule: "renumbered-criterion",
+        change: |repo| {
+            repo.write(TEST, citing(&["AC-1", "AC-1, AC-2"])).commit();
+            repo.write(SPEC, "AC-1: A user signs out\nAC-2: A user signs in\n")
+        },
+        command: "check --base HEAD",
+        status: 1,
+    },
+    Scenario {
+        rule: "lost-coverage",
+        change: |repo| {
+            repo.settings("rules: {lost-coverage: error}\ninstances: {login: {phase: design}}").commit();
+            repo.write(TEST, citing(&["AC-1"]))
+        },
+        command: "check --base HEAD",
+        status: 1,
+    },
+    Scenario {
         rule: "gate-weakened",
         change: |repo| repo.write(SPEC, "AC-1: A user signs in\n").write(TEST, citing(&["AC-1"])),
         command: "check --base main",

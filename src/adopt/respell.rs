@@ -1,0 +1,175 @@
+//! Writes a new ID in the spelling of an old one. Each edit is a guess until the edited text has been read again.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::edit::{self, Edit};
+use super::owners::{ReferenceKey, key};
+use crate::ids::Grammar;
+use crate::suite::{Reference, ReferenceForm, References};
+
+/// The ID that each outdated reference of a file should have.
+pub type NewIds<'a> = FxHashMap<ReferenceKey<'a>, &'a str>;
+/// The lines that cannot be rewritten safely, and why.
+pub type LineFaults = FxHashMap<u32, &'static str>;
+
+/// The ascending edits after which `text` has the `new_ids`, and otherwise cites just what it did.
+pub fn plan(
+    text: &str,
+    references: &[Reference],
+    new_ids: &NewIds<'_>,
+    grammar: &Grammar,
+) -> Result<Vec<Edit>, LineFaults> {
+    let respelling = Respelling { text, references, new_ids, grammar };
+    // A range that no longer holds the same criteria has to become a list.
+    let lines_to_list = respelling.misread_lines(&respelling.edits(&FxHashSet::default()));
+    let edits_by_line = respelling.edits(&lines_to_list);
+    let mut faults = LineFaults::default();
+    for line in respelling.misread_lines(&edits_by_line) {
+        faults.insert(line, "the new ID cannot be written in this spelling");
+    }
+    for line in lines_with_unsafe_names(text, &edits_by_line) {
+        faults.entry(line).or_insert("it is part of a name that the file uses elsewhere, or would then have twice");
+    }
+    if faults.is_empty() { Ok(edits_by_line.into_iter().map(|(_, edit)| edit).collect()) } else { Err(faults) }
+}
+
+/// The references of one file, and the IDs that some of them should have.
+struct Respelling<'a> {
+    text: &'a str,
+    references: &'a [Reference],
+    new_ids: &'a NewIds<'a>,
+    grammar: &'a Grammar,
+}
+
+impl<'a> Respelling<'a> {
+    fn wanted_id(&self, reference: &'a Reference) -> &'a str {
+        self.new_ids.get(&key(reference)).copied().unwrap_or(&reference.id)
+    }
+
+    /// Each with its line. The lists and ranges on `lines_to_list` are spelled out in full.
+    fn edits(&self, lines_to_list: &FxHashSet<u32>) -> Vec<(u32, Edit)> {
+        let mut edits: Vec<(u32, Edit)> = Vec::new();
+        for run in self.references.chunk_by(|a, b| self.are_joined(a, b)) {
+            let line = run[0].line;
+            let mut planned = Vec::new();
+            if lines_to_list.contains(&line) && run.iter().any(|reference| self.wanted_id(reference) != reference.id) {
+                planned.push(self.as_list(run));
+            } else {
+                let written = run.iter().filter(|reference| reference.form != ReferenceForm::Implied);
+                for reference in written.filter(|reference| self.wanted_id(reference) != reference.id) {
+                    let text = self.spelled_like(reference, self.wanted_id(reference));
+                    planned.push(Edit { bytes: reference.bytes_in(self.text), text });
+                }
+            }
+            for edit in planned {
+                if edits.last().is_none_or(|(_, last)| last.bytes.end <= edit.bytes.start) {
+                    edits.push((line, edit));
+                }
+            }
+        }
+        edits
+    }
+
+    /// Whether only the mark of a range, or a slash, stands between two references.
+    fn are_joined(&self, first: &Reference, second: &Reference) -> bool {
+        let Some(between) = self.text.get(first.bytes_in(self.text).end..second.offset as usize) else {
+            return first.offset == second.offset;
+        };
+        let mark = between.trim_matches(' ');
+        matches!(mark, "to" | "through") || (!mark.is_empty() && mark.chars().all(|c| "/.=-–~〜～…".contains(c)))
+    }
+
+    fn as_list(&self, run: &'a [Reference]) -> Edit {
+        let ids: Vec<String> =
+            run.iter().map(|reference| self.spelled_like(&run[0], self.wanted_id(reference))).collect();
+        let end = run[run.len() - 1].bytes_in(self.text).end;
+        Edit { bytes: run[0].offset as usize..end, text: ids.join(", ") }
+    }
+
+    /// `id`, written as `model` is. The numbers of a spelling are the last ones of its ID: `ac_2`, or the `AS2` of
+    /// `US1-AS1/AS2`.
+    fn spelled_like(&self, model: &Reference, id: &str) -> String {
+        let written = &self.text[model.bytes_in(self.text)];
+        let (old_numbers, new_numbers) = (numbers_in(&model.id), numbers_in(id));
+        if written == model.id || old_numbers.len() != new_numbers.len() {
+            return id.to_owned();
+        }
+        let mut spelled = written.to_owned();
+        let mut places = numbers_in(written);
+        for (old, new) in old_numbers.into_iter().zip(new_numbers).rev() {
+            match (places.pop(), model.id[old] == id[new.clone()]) {
+                (_, true) => {}
+                (Some(place), false) => spelled.replace_range(place, &id[new]),
+                (None, false) => return id.to_owned(),
+            }
+        }
+        spelled
+    }
+
+    /// The lines that would not cite what they should after `edits`.
+    fn misread_lines(&self, edits: &[(u32, Edit)]) -> FxHashSet<u32> {
+        let edits: Vec<Edit> = edits.iter().map(|(_, edit)| edit.clone()).collect();
+        let rescanned = References::scan(&edit::edited_text(self.text, &edits), self.grammar);
+        let wanted: FxHashSet<(u32, &str, &str)> =
+            self.references.iter().map(|old| (old.line, instance_in(old), self.wanted_id(old))).collect();
+        let read: FxHashSet<(u32, &str, &str)> =
+            rescanned.references.iter().map(|new| (new.line, instance_in(new), new.id.as_str())).collect();
+        wanted.symmetric_difference(&read).map(|(line, ..)| *line).collect()
+    }
+}
+
+/// The instance that a reference names, if it names one.
+fn instance_in(reference: &Reference) -> &str {
+    if reference.is_qualified { &reference.attached } else { "" }
+}
+
+/// Where `text` has numbers, each with a suffix of one letter, as in `2a`.
+fn numbers_in(text: &str) -> Vec<Range<usize>> {
+    let mut numbers = Vec::new();
+    let mut start = 0;
+    for run in text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        let end = start + run.len();
+        if run[0].is_ascii_digit() {
+            let letters = text[end..].bytes().take_while(u8::is_ascii_lowercase).count();
+            numbers.push(start..end + usize::from(letters == 1));
+        }
+        start = end;
+    }
+    numbers
+}
+
+/// The lines on which `edits` change a name such as `test_ac_1`, where that is also used without being changed, or
+/// where the new name is taken. In some languages, the second of two tests with one name silently replaces the first.
+fn lines_with_unsafe_names(text: &str, edits: &[(u32, Edit)]) -> Vec<u32> {
+    let is_name_char = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let mut words: Vec<(usize, &str)> = Vec::new();
+    let mut start = 0;
+    for piece in text.split_inclusive(|c| !is_name_char(c)) {
+        words.push((start, piece.trim_end_matches(|c| !is_name_char(c))));
+        start += piece.len();
+    }
+    let mut renames = Vec::new();
+    let mut names_kept: FxHashSet<&str> = FxHashSet::default();
+    let mut remaining = edits.iter().peekable();
+    for (start, word) in words {
+        while remaining.next_if(|(_, edit)| edit.bytes.start < start).is_some() {}
+        let mut inside = Vec::new();
+        let mut line = 0;
+        while let Some((own_line, edit)) = remaining.next_if(|(_, edit)| edit.bytes.end <= start + word.len()) {
+            inside.push(Edit { bytes: edit.bytes.start - start..edit.bytes.end - start, text: edit.text.clone() });
+            line = *own_line;
+        }
+        match &inside[..] {
+            [] => _ = names_kept.insert(word),
+            // An ID by itself is no name.
+            [only] if only.bytes.len() == word.len() && !word.contains('_') => {}
+            _ => renames.push((line, word, edit::edited_text(word, &inside))),
+        }
+    }
+    renames.retain(|(_, old, new)| {
+        names_kept.contains(old) || names_kept.contains(new.as_str()) || !new.chars().all(is_name_char)
+    });
+    renames.into_iter().map(|(line, ..)| line).collect()
+}
