@@ -13,7 +13,7 @@ use super::renumber::{OutdatedTests, Renumbering};
 use crate::gate::Linked;
 use crate::index::{File, Project};
 use crate::snapshot::Origin;
-use crate::suite::{Language, Outline, Reference, References, Structure};
+use crate::suite::{Language, Outline, Reference, ReferenceForm, References, Structure};
 
 /// The edits that `fix` proposes for one test file.
 pub struct Repair {
@@ -159,7 +159,8 @@ impl<'p> CommentPlanner<'_, 'p> {
         for reference in file.cited() {
             let is_production =
                 file.has_inline_tests() && !self.outline.is_some_and(|outline| outline.is_test_code(reference.offset));
-            let has_a_name = !specs.named(&reference.attached).is_empty() || (reference.is_qualified && !is_loose);
+            let needs_its_name = (reference.is_qualified && !is_loose) || reference.form == ReferenceForm::NumberAlone;
+            let has_a_name = !specs.named(&reference.attached).is_empty() || needs_its_name;
             let has_a_directive = file.references().is_some_and(|found| found.directive_over(reference).is_some());
             if !is_production && !has_a_name && !has_a_directive && !specs.definers(&reference.id).is_empty() {
                 bare.push(reference);

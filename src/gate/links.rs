@@ -12,7 +12,7 @@ use super::specs::Specs;
 use super::uncounted::{UncountedReference, WhyUncounted};
 use crate::finding::CriterionIndex;
 use crate::index::{File, FileIndex, Project, ReferenceIndex};
-use crate::suite::ReferenceForm;
+use crate::suite::{Reference, ReferenceForm};
 
 /// Which references count for each criterion.
 pub struct Links<'p> {
@@ -63,6 +63,9 @@ impl<'p> Links<'p> {
         let file = &project.files()[index];
         let has_production_code = file.has_inline_tests();
         for (nth, reference) in file.cited().iter().enumerate() {
+            if is_no_reference(reference, specs) {
+                continue;
+            }
             let (basis, resolution) = resolver.resolve(nth);
             let citation = Citation { index: ReferenceIndex { file: index, nth: nth as u32 }, file, reference, basis };
             let is_test_code =
@@ -114,11 +117,17 @@ pub fn inline_test_files(project: &Project) -> impl Iterator<Item = FileIndex> {
     files.filter(|(_, file)| file.has_inline_tests() && file.cites_anything()).map(|(index, _)| index)
 }
 
+/// Whether it only looks like one, as `HTTP/1.1` does.
+fn is_no_reference(reference: &Reference, specs: &Specs<'_>) -> bool {
+    reference.form == ReferenceForm::NumberAlone && specs.named(&reference.attached).is_empty()
+}
+
 /// Whether the file cites a criterion without saying whose, so that its surroundings are worth reading.
 fn has_bare_references(file: &File, specs: &Specs<'_>) -> bool {
     let Some(found) = file.references() else { return false };
     found.references.iter().any(|reference| {
         specs.named(&reference.attached).is_empty()
+            && reference.form != ReferenceForm::NumberAlone
             && found.directive_over(reference).is_none()
             && !specs.definers(&reference.id).is_empty()
     })

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use anyhow::{Result, bail};
+use compact_str::CompactString;
 use regex::{Regex, RegexBuilder};
 use regex_syntax::hir::Hir;
 use regex_syntax::hir::literal::Extractor;
@@ -55,7 +56,8 @@ impl Grammar {
 
     /// How a test cites `id`.
     pub fn citation(&self, id: &str) -> String {
-        if self.is_kiro_number(id) { format!("Requirement {id}") } else { id.to_owned() }
+        let word = if self.dialect.spellings.requirement_numbers { "Requirements" } else { "Requirement" };
+        if self.is_kiro_number(id) { format!("{word} {id}") } else { id.to_owned() }
     }
 
     /// Every ID in `text`. `AC-1.2` and `AC-1-2` hold none.
@@ -135,4 +137,17 @@ pub fn split_number(id: &str) -> Option<(&str, &str)> {
     }
     let series = through_digits.trim_end_matches(|c: char| c.is_ascii_digit());
     Some(through_digits.split_at(series.len()))
+}
+
+/// `AC-2` for `AC-02`.
+pub fn without_leading_zeros(id: &str) -> CompactString {
+    let mut short = CompactString::default();
+    let mut characters = id.chars().peekable();
+    while let Some(c) = characters.next() {
+        let opens_number = !short.ends_with(|last: char| last.is_ascii_digit());
+        if c != '0' || !opens_number || !characters.peek().is_some_and(char::is_ascii_digit) {
+            short.push(c);
+        }
+    }
+    short
 }

@@ -35,7 +35,7 @@ pub fn is_id(text: &str) -> bool {
 
 /// Splits `2.1` or `Requirement 2.1` off the start.
 pub fn split_id(text: &str) -> Option<(&str, &str)> {
-    let text = text.strip_prefix("Requirement ").unwrap_or(text);
+    let text = text.strip_prefix("Requirement ").or(text.strip_prefix("Requirements ")).unwrap_or(text);
     Some(text.split_at(number_length(text)?))
 }
 

@@ -5,4 +5,4 @@ mod grammar;
 pub mod kiro;
 
 pub use dialect::{Definitions, Dialect, Spellings};
-pub use grammar::{Grammar, split_number};
+pub use grammar::{Grammar, split_number, without_leading_zeros};

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::qualifier::Qualifier;
 use super::reference::ReferenceForm;
 use super::shorthand::is_quantity;
 use super::written::WrittenId;
@@ -30,6 +31,26 @@ pub fn read<'text>(text: &'text str, grammar: &Grammar) -> Vec<WrittenId<'text>>
             next = number_after(text, number.end, grammar);
             let id = WrittenId::new(text[number.clone()].into(), number, ReferenceForm::Plain);
             ids.push(WrittenId { citation_start: word.start(), ..id });
+        }
+    }
+    ids
+}
+
+/// The numbers that follow a name and a slash, as in `cart/2.1, 2.3`. Those inside a path or address are left out.
+pub fn read_after_names<'text>(text: &'text str, grammar: &Grammar) -> Vec<WrittenId<'text>> {
+    let mut ids = Vec::new();
+    for slash in memchr::memchr_iter(b'/', text.as_bytes()) {
+        let Some(first) = number_at(text, slash + 1, grammar) else { continue };
+        let qualifier = Qualifier { is_required: true, ..Qualifier::before(text, first.start, None) };
+        let before_name = text[..slash].strip_suffix(qualifier.word).unwrap_or_default();
+        let follows_folder = before_name.ends_with('/') && !before_name.ends_with("//");
+        let is_folder = text[first.end..].starts_with('/') && number_after(text, first.end, grammar).is_none();
+        if follows_folder || is_folder || !qualifier.word.contains(char::is_alphabetic) {
+            continue;
+        }
+        for number in std::iter::successors(Some(first), |number| number_after(text, number.end, grammar)) {
+            let id = WrittenId::new(text[number.clone()].into(), number, ReferenceForm::Plain);
+            ids.push(WrittenId { qualifier, ..id });
         }
     }
     ids

@@ -3,13 +3,17 @@
 //! Each way to spell a citation has a reader in a file of its own, which gives `WrittenId`s. `scan` runs the readers
 //! and turns what they found into `Reference`s.
 
+mod ac_numbers;
 mod kiro;
 mod markers;
+mod method_names;
+mod number_lists;
 mod plain;
 mod qualifier;
 mod reference;
 mod scan;
 mod shorthand;
+mod story_scenarios;
 mod test_names;
 #[cfg(test)]
 mod tests;

@@ -10,6 +10,10 @@ pub struct Qualifier<'text> {
     pub word: &'text str,
     /// Whether the word can only be meant as an instance. It is in `login/AC-1`, but not in `covers:AC-1`.
     pub is_certain: bool,
+    /// Whether it is written inside the ID, as the story `4.2` is in `AC-4.2.1`.
+    pub is_part_of_id: bool,
+    /// Whether there is no citation unless the word is an instance: `cart/1.1` is one, and `HTTP/1.1` is none.
+    pub is_required: bool,
 }
 
 impl<'text> Qualifier<'text> {
@@ -21,7 +25,8 @@ impl<'text> Qualifier<'text> {
         let word = last_name(before_mark);
         // `AC-1/AC-2` is two IDs, not an instance and an ID.
         let follows_id = previous_id_end == Some(before_mark.len());
-        Self { word, is_certain: !word.is_empty() && text[..start].ends_with('/') && !follows_id }
+        let is_certain = !word.is_empty() && text[..start].ends_with('/') && !follows_id;
+        Self { word, is_certain, ..Self::default() }
     }
 }
 

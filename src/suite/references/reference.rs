@@ -34,6 +34,8 @@ pub enum ReferenceForm {
     Loose,
     /// Between the ends of a range, where a number may well be unused.
     Implied,
+    /// Kiro's number with only a word before it, as in `cart/2.3`. It is no reference unless that word is an instance.
+    NumberAlone,
 }
 
 impl Reference {

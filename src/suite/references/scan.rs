@@ -1,12 +1,14 @@
 //! Runs the readers of citations over a file.
 
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 
 use super::markers::{Directive, Markers};
 use super::qualifier::Qualifier;
 use super::reference::Reference;
 use super::written::WrittenId;
-use super::{kiro, plain, shorthand, test_names};
+use super::{ac_numbers, kiro, plain, shorthand, story_scenarios, test_names};
 use crate::ids::Grammar;
 use crate::text::{self, Digest, LineCounter};
 
@@ -46,11 +48,24 @@ impl References {
 /// What every reader that `grammar` turns on finds, in file order.
 fn read_ids<'text>(text: &'text str, grammar: &Grammar) -> Vec<WrittenId<'text>> {
     // These spellings may follow an instance's name, and may start a list or a range.
+    let spellings = grammar.dialect.spellings;
     let mut ids = plain::read(text, grammar);
     if grammar.is_kiro() {
         ids.extend(kiro::read(text, grammar));
     }
-    ids.sort_by_key(|id| id.bytes.start);
+    if spellings.requirement_numbers {
+        ids.extend(kiro::read_after_names(text, grammar));
+    }
+    if spellings.story_scenarios {
+        ids.extend(story_scenarios::read(text, grammar));
+    }
+    if spellings.ac_numbers {
+        ids.extend(ac_numbers::read(text, grammar));
+    }
+    // The `AS2` of `US1/AS2` is only part of a citation. Of two readings of the same bytes, a method's knows the story.
+    ids.reverse();
+    ids.sort_by_key(|id| (id.bytes.start, Reverse(id.bytes.end)));
+    ids.dedup_by(|later, earlier| later.bytes.start < earlier.bytes.end);
     add_qualifiers(&mut ids, text);
 
     if grammar.dialect.loose_references {
@@ -64,7 +79,9 @@ fn read_ids<'text>(text: &'text str, grammar: &Grammar) -> Vec<WrittenId<'text>>
 fn add_qualifiers<'text>(ids: &mut [WrittenId<'text>], text: &'text str) {
     let mut previous_end = None;
     for id in ids {
-        id.qualifier = Qualifier::before(text, id.citation_start, previous_end);
+        if id.qualifier.word.is_empty() {
+            id.qualifier = Qualifier::before(text, id.citation_start, previous_end);
+        }
         previous_end = Some(id.bytes.end);
     }
 }

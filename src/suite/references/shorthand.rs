@@ -49,8 +49,9 @@ enum Joint {
 
 impl Joint {
     /// The joint that all of `between` is, where both IDs are written out.
-    fn between_ids(between: &str) -> Option<Self> {
-        if RANGE_MARK.find(between).is_some_and(|mark| mark.end() == between.len()) {
+    fn between_ids(between: &str, grammar: &Grammar) -> Option<Self> {
+        let is_range_in_words = grammar.dialect.has_method && between == " through ";
+        if is_range_in_words || RANGE_MARK.find(between).is_some_and(|mark| mark.end() == between.len()) {
             Some(Self::Range)
         } else if LIST_MARK.is_match(between) {
             Some(Self::List)
@@ -84,7 +85,8 @@ impl<'text> Expansion<'text, '_> {
     fn add_written_out(&mut self, mut id: WrittenId<'text>) {
         if let Some(previous) = self.ids.last()
             && let Some(between) = self.text.get(previous.bytes.end..id.bytes.start)
-            && let Some(joint) = Joint::between_ids(between)
+            && let Some(joint) = Joint::between_ids(between, self.grammar)
+            && (!id.qualifier.is_part_of_id || id.qualifier.word == previous.qualifier.word)
         {
             id.qualifier = previous.qualifier;
             if !id.qualifier.word.is_empty() {

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use compact_str::{CompactString, format_compact};
 use regex::{Match, Regex};
 
+use super::method_names::{self, is_number};
 use super::reference::ReferenceForm;
 use super::written::WrittenId;
 use crate::ids::Grammar;
@@ -26,11 +27,25 @@ pub fn read<'text>(text: &'text str, grammar: &Grammar) -> Vec<WrittenId<'text>>
             continue;
         }
         let words: Vec<Match<'_>> = WORD.find_iter(name.as_str()).collect();
+        let mut read_to = 0;
         for (index, first_word) in words.iter().enumerate() {
-            if let Some((id, last_word)) = leading_id(&words[index..], grammar) {
-                let bytes = name.start() + first_word.start()..name.start() + last_word.end();
-                ids.push(WrittenId::new(id, bytes, ReferenceForm::Loose));
+            if first_word.start() < read_to {
+                continue;
             }
+            let rest = &words[index..];
+            let id = if method_names::opens_citation(rest, grammar) {
+                method_names::leading_id(name.as_str(), rest, grammar)
+            } else {
+                leading_id(rest, grammar).map(|(id, last_word)| {
+                    WrittenId::new(id, first_word.start()..last_word.end(), ReferenceForm::Loose)
+                })
+            };
+            let Some(id) = id else { continue };
+            if grammar.dialect.has_method {
+                read_to = id.bytes.end;
+            }
+            let bytes = name.start() + id.bytes.start..name.start() + id.bytes.end;
+            ids.push(WrittenId { citation_start: bytes.start, bytes, ..id });
         }
     }
     ids
@@ -59,10 +74,6 @@ fn leading_id<'name>(words: &[Match<'name>], grammar: &Grammar) -> Option<(Compa
     }
     let id = join_as_id(&series, number.as_str(), grammar)?;
     Some((id, number))
-}
-
-fn is_number(word: &Match<'_>) -> bool {
-    word.as_str().starts_with(|c: char| c.is_ascii_digit())
 }
 
 /// `AC-1` or else `AC1`, whichever is an ID.
