@@ -3,11 +3,9 @@
 mod bugfix;
 mod requirements;
 mod statement;
-
-use std::sync::LazyLock;
+mod unread;
 
 use compact_str::CompactString;
-use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::MethodDefinition;
@@ -15,7 +13,6 @@ use super::page::{PageDetails, PageInput, PageReading};
 use super::tasks;
 use crate::ids::{Grammar, Spellings};
 use crate::markdown::Line;
-use crate::spec::NearMiss;
 use crate::spec::definitions::{self, kiro};
 use statement::{says_shall, written_id};
 
@@ -74,24 +71,22 @@ fn read_page(page: &PageInput<'_>) -> PageReading {
     let mut near_misses = page.labelled_near_misses(&criteria);
     let mut known_lines: FxHashSet<u32> = criteria.iter().map(|criterion| criterion.line).collect();
     known_lines.extend(near_misses.iter().map(|miss| miss.line));
-    let unread = kiro::first_unread_items(lines, &known_lines, kiro::is_criteria_label_in_any_language);
-    near_misses.extend(unread.into_iter().map(NearMiss::unnumbered));
+    let mut labels: Vec<usize> = headings.iter().map(|&(index, _)| index).collect();
+    if is_bugfix {
+        labels.extend((0..lines.len()).filter(|&index| bugfix::opens_obligations(lines[index])));
+        labels.sort_unstable();
+    }
+    near_misses.extend(unread::near_misses(lines, &labels, known_lines));
+    near_misses.sort_by_key(|miss| miss.line);
+
     criteria.retain(|criterion| !defect_lines.contains(&criterion.line));
     for criterion in &mut criteria {
         criterion.story = criterion.id.split_once('.').map(|(requirement, _)| requirement.into());
     }
 
-    let is_label =
-        |line: &Line| kiro::is_criteria_label_in_any_language(line) || bugfix::section_number(line) > Some(1);
-    let label = lines.iter().find(|line| is_label(line));
+    let label =
+        lines.iter().find(|line| kiro::is_criteria_label_in_any_language(line) || bugfix::opens_obligations(line));
     details.criteria_heading = label.or(headings.first().map(|&(index, _)| &lines[index])).map(|line| line.number);
-    known_lines.extend(near_misses.iter().map(|miss| miss.line));
-    let sections = (0..lines.len()).filter(|&index| is_bugfix && bugfix::section_number(lines[index]) > Some(1));
-    for label in headings.iter().map(|&(index, _)| index).chain(sections) {
-        near_misses.extend(empty_section(lines, label, &known_lines));
-    }
-    near_misses.extend(deeper_numbers(lines, &known_lines));
-    near_misses.sort_by_key(|miss| miss.line);
     PageReading { criteria, near_misses, details }
 }
 
@@ -121,39 +116,4 @@ fn mark_stray_numbers(lines: &[&Line], ids: &mut [Option<CompactString>]) {
             ids[index] = Some(id.into());
         }
     }
-}
-
-/// A near miss for the requirement, or the section of a bugfix.md, that `label` opens, if it demands something
-/// and no line of it is known.
-fn empty_section(lines: &[&Line], label: usize, known_lines: &FxHashSet<u32>) -> Option<NearMiss> {
-    let body = &lines[kiro::section(lines, label)];
-    let demands = |line: &&Line| kiro::is_criteria_label_in_any_language(line) || says_shall(line);
-    if !body.iter().any(demands) || body.iter().any(|line| known_lines.contains(&line.number)) {
-        return None;
-    }
-    Some(NearMiss {
-        cause: "no criterion can be read under this heading".to_owned(),
-        fix: "list its criteria below it as `1. WHEN … THEN the system SHALL …`".to_owned(),
-        ..NearMiss::unnumbered(lines[label])
-    })
-}
-
-/// A near miss for each statement such as `2.1.1 WHEN … SHALL …` that is not nested under a criterion.
-fn deeper_numbers(lines: &[&Line], known_lines: &FxHashSet<u32>) -> Vec<NearMiss> {
-    static THREE_PARTS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^[0-9]+\.[0-9]+\.[0-9]+\.? ").expect("valid"));
-    let mut near_misses = Vec::new();
-    for line in lines {
-        if line.indent < 2
-            && THREE_PARTS.is_match(&line.plain)
-            && says_shall(line)
-            && !known_lines.contains(&line.number)
-        {
-            near_misses.push(NearMiss {
-                cause: "its number has three parts".to_owned(),
-                fix: "number it like `2.1a`, or indent it under the criterion that it is part of".to_owned(),
-                ..NearMiss::unnumbered(line)
-            });
-        }
-    }
-    near_misses
 }

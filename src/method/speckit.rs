@@ -13,7 +13,8 @@ use super::page::{PageDetails, PageInput, PageReading};
 use super::tasks;
 use crate::ids::Spellings;
 use crate::markdown::{Line, inline};
-use crate::spec::Criterion;
+use crate::spec::definitions::kiro;
+use crate::spec::{Criterion, NearMiss};
 use crate::text::split_path;
 use parts::PartRole;
 
@@ -40,7 +41,11 @@ fn read_page(page: &PageInput<'_>) -> PageReading {
     let (scenarios, mut near_misses) = scenarios::read(&parts, &labelled_lines);
     criteria.extend(scenarios);
     criteria.sort_by_key(|criterion| criterion.line);
-    near_misses.extend(page.labelled_near_misses(&criteria));
+    let labelled_misses = page.labelled_near_misses(&criteria);
+    if labelled_lines.is_empty() && labelled_misses.is_empty() {
+        near_misses.extend(unlabelled_requirement(page.lines, &criteria));
+    }
+    near_misses.extend(labelled_misses);
     near_misses.sort_by_key(|miss| miss.line);
 
     let name = page.folder_name();
@@ -61,6 +66,20 @@ fn read_page(page: &PageInput<'_>) -> PageReading {
 
 fn is_requirements_heading(line: &Line) -> bool {
     line.is_label() && inline::label_words(&line.plain).starts_with("functional requirements")
+}
+
+/// The first item under "Functional Requirements", on a page where no requirement can be read.
+fn unlabelled_requirement(lines: &[&Line], scenarios: &[Criterion]) -> Option<NearMiss> {
+    let heading = lines.iter().position(|line| is_requirements_heading(line))?;
+    let item = lines[*kiro::items_under(lines, heading).first()?];
+    if scenarios.iter().any(|scenario| scenario.line == item.number) {
+        return None;
+    }
+    Some(NearMiss {
+        cause: "it has no ID that matches `id_pattern`, nor has any other requirement here".to_owned(),
+        fix: "set `id_pattern` to the IDs that the requirements have, or label them as `- **FR-001**: …`".to_owned(),
+        ..NearMiss::unnumbered(item)
+    })
 }
 
 /// The `006` of `006-cart`, or the date and time of `20260319-143022-cart`. `2fa-codes` has none.

@@ -28,6 +28,11 @@ pub fn section_number(line: &Line) -> Option<u32> {
     SECTIONS.iter().find(|(title, _)| words.starts_with(title)).map(|(_, number)| *number)
 }
 
+/// Whether `line` is the label of a section whose items need tests.
+pub fn opens_obligations(line: &Line) -> bool {
+    section_number(line).is_some_and(|number| number != DEFECT)
+}
+
 /// One of the three sections, or the lines before, between or after them.
 struct Stretch {
     section: Option<u32>,

@@ -78,6 +78,15 @@ impl<'a> TaskBox<'a> {
         Some(Self { state, is_optional: after_star.is_some(), text: after_star.unwrap_or(after) })
     }
 
+    /// Whether the whole task is crossed out, and so will never be ticked.
+    pub fn is_struck_through(&self) -> bool {
+        let text = self.text.trim_start_matches([' ', '*']);
+        let Some((before, rest)) = text.split_once("~~") else { return false };
+        let has_only_number =
+            before.split_whitespace().all(|word| word.starts_with('[') || word.contains(char::is_numeric));
+        has_only_number && (before.is_empty() || rest.trim_end().ends_with("~~"))
+    }
+
     /// The `2.1` of Kiro's `- [ ] 2.1 Add a form`.
     pub fn outline_number(&self) -> &'a str {
         let text = self.text.trim_start_matches([' ', '*']);

@@ -108,6 +108,7 @@ impl<'a> TaskListReader<'a> {
         }
         let number = task_box.outline_number();
         let is_optional = task_box.is_optional
+            || task_box.is_struck_through()
             || self.open.last().is_some_and(|&parent| self.tasks[parent].task.is_optional)
             || number.rsplit_once('.').is_some_and(|(parent, _)| self.optional_numbers.contains(parent));
         if is_optional {

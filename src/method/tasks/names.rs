@@ -17,7 +17,8 @@ pub fn read(lines: &[&str], grammar: &Grammar) -> Vec<CompactString> {
     let text = lines.join("\n");
     let mut names = stories(&text);
     names.extend(References::scan(&text, grammar).references.into_iter().map(|reference| reference.id));
-    for list in lines.iter().filter_map(|line| requirement_list(line)) {
+    // A list that breaks after a comma goes on in the next line.
+    for list in text.replace(",\n", ", ").lines().filter_map(requirement_list) {
         add_requirement_numbers(&mut names, list);
     }
     names.sort_unstable();

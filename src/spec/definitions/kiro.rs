@@ -23,7 +23,8 @@ pub const TRANSLATED_LABELS: &[&str] = &[
     "akzeptanzkriterien", "abnahmekriterien", "critères d'acceptation", "critères d’acceptation", "criterios de aceptación",
     "critérios de aceitação", "critérios de aceite", "criteri di accettazione", "acceptatiecriteria", "kryteria akceptacji",
     "kabul kriterleri", "kriteria penerimaan", "tiêu chí chấp nhận", "критерии приемки", "критерии приёмки", "معايير القبول",
-    "受け入れ基準", "受入基準", "受け入れ条件", "受入条件", "验收标准", "驗收標準", "인수 기준", "수용 기준", "승인 기준",
+    "受け入れ基準", "受入基準", "受け入れ条件", "受入条件", "验收标准", "驗收標準", "验收条件", "驗收條件",
+    "인수 기준", "수용 기준", "승인 기준",
 ];
 /// In bytes. A longer line is a sentence about the criteria, and not their label.
 const LONGEST_LABEL: usize = 59;
@@ -102,7 +103,14 @@ pub fn first_unread_items<'a>(
     for (position, &label) in labels.iter().enumerate() {
         let next_label = labels.get(position + 1).copied().unwrap_or(lines.len());
         let items = items_under(&lines[..next_label], label);
-        if let Some(&index) = items.iter().find(|&&index| !known_lines.contains(&lines[index].number)) {
+        // Markdown takes `2.1 WHEN …` for a paragraph, so the items nested under it seem to be the outermost.
+        let first_known = (label..next_label).find(|&index| known_lines.contains(&lines[index].number));
+        let is_nested = |index: usize| {
+            first_known.is_some_and(|known| known < index && lines[index].indent > lines[known].indent + 1)
+        };
+        if let Some(&index) =
+            items.iter().find(|&&index| !known_lines.contains(&lines[index].number) && !is_nested(index))
+        {
             unread.push(lines[index]);
         }
     }
