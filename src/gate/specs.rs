@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
-use super::due::{self, Dueness};
+use super::due::{self, DueCause, Dueness};
 use super::question::Question;
 use super::sources::{InstanceSource, instance_sources};
 use crate::config::{Layout, Level};
@@ -81,6 +81,11 @@ impl<'p> GatedCriterion<'p> {
 
     pub fn is_retired(&self) -> bool {
         self.definition.retired
+    }
+
+    /// Whether no phase makes it due: it is planned, or `kinds` does not list its kind.
+    pub fn is_set_aside(&self) -> bool {
+        matches!(self.due.cause, DueCause::Planned | DueCause::Kind)
     }
 
     /// Such as `login/AC-1`.

@@ -6,7 +6,7 @@ use crate::gate::{self, GatedCriterion, Instance, Linked, Specs};
 use crate::spec::{ChecklistPage, Claim, Criterion};
 use crate::wording;
 
-/// A criterion that the checklist must answer for, unless it is retired.
+/// A criterion that the checklist must answer for, unless it is excused.
 pub struct Expected<'a> {
     pub definition: &'a Criterion,
     pub place: Place,
@@ -15,6 +15,11 @@ pub struct Expected<'a> {
 }
 
 impl Expected<'_> {
+    /// Whether the checklist may leave it out, or leave it unchecked with no reason.
+    pub fn is_excused(&self) -> bool {
+        self.definition.retired || self.in_gate.is_some_and(GatedCriterion::is_set_aside)
+    }
+
     /// None for a criterion that an issue lists without one.
     pub fn id(&self) -> Option<String> {
         if self.definition.id.is_empty() { None } else { Some(self.definition.id.to_string()) }

@@ -74,8 +74,8 @@ impl<'a> ItemChecker<'a> {
             Some(true) => findings.extend(self.check_locations(&mut item, &matched.reading.locations(), expected)?),
             Some(false) => {
                 item.reason = matched.reading.reason();
-                let is_retired = expected.is_some_and(|expected| expected.definition.retired);
-                if item.reason.is_none() && !is_retired {
+                let is_excused = expected.is_some_and(|expected| expected.is_excused());
+                if item.reason.is_none() && !is_excused {
                     let message = format!("{} is unchecked, and gives no reason", item.name());
                     let fix = "add `— blocked: <reason>`, or cover it and tick it";
                     findings.push(self.finding(Rule::UnjustifiedItem, item.line, message, fix));

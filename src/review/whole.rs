@@ -63,7 +63,7 @@ pub fn unanswered(expected: &ExpectedCriteria<'_>, matches: &[ItemMatch<'_>]) ->
     let answered: FxHashSet<usize> = matches.iter().filter_map(|matched| matched.expected).collect();
     let mut findings = Vec::new();
     for (position, criterion) in expected.criteria.iter().enumerate() {
-        if criterion.definition.retired || answered.contains(&position) {
+        if criterion.is_excused() || answered.contains(&position) {
             continue;
         }
         let text = &criterion.definition.text;

@@ -14,7 +14,7 @@ pub struct ChecklistEntry {
     pub covered_by: Option<Place>,
 }
 
-/// An entry for each active criterion that was asked about.
+/// An entry for each active criterion that was asked about. One that is set aside has an entry only if it is covered.
 pub fn checklist_entries(coverage: &Coverage<'_>) -> Result<Vec<ChecklistEntry>> {
     coverage.linked.prefetch_tests_of(coverage.specs().selected_criteria().map(|criterion| criterion.index))?;
     let mut entries = Vec::new();
@@ -24,6 +24,9 @@ pub fn checklist_entries(coverage: &Coverage<'_>) -> Result<Vec<ChecklistEntry>>
         }
         let attested_at = coverage.attestation(criterion).map(|attested| attested.place.clone());
         let covered_by = best_test(coverage, criterion)?.or(attested_at);
+        if covered_by.is_none() && criterion.is_set_aside() {
+            continue;
+        }
         entries.push(ChecklistEntry {
             id: criterion.id().to_owned(),
             text: criterion.definition.text.clone(),
