@@ -16,7 +16,7 @@ pub fn criteria(mut bytes: &[u8]) {
     check_other_lines(&document, &page);
 }
 
-fn check_criteria(document: &Document, page: &FuzzedText) {
+pub(super) fn check_criteria(document: &Document, page: &FuzzedText) {
     let mut ids = FxHashSet::default();
     let mut active_ids = FxHashSet::default();
     for criterion in &document.criteria {
@@ -40,7 +40,7 @@ fn check_criteria(document: &Document, page: &FuzzedText) {
 }
 
 /// Every other line that the document points at exists.
-fn check_other_lines(document: &Document, page: &FuzzedText) {
+pub(super) fn check_other_lines(document: &Document, page: &FuzzedText) {
     for near_miss in &document.near_misses {
         page.assert_has_line(near_miss.line);
     }

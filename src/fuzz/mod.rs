@@ -5,6 +5,7 @@ mod cache;
 mod checklists;
 mod criteria;
 mod input;
+mod methods;
 mod references;
 mod results;
 #[cfg(test)]
@@ -13,5 +14,6 @@ mod tests;
 pub use cache::cache;
 pub use checklists::checklists;
 pub use criteria::criteria;
+pub use methods::methods;
 pub use references::references;
 pub use results::results;

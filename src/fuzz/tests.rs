@@ -69,6 +69,11 @@ fn criteria_hold_their_invariants() {
 }
 
 #[test]
+fn methods_hold_their_invariants() {
+    exercise("methods", super::methods);
+}
+
+#[test]
 fn references_hold_their_invariants() {
     exercise("references", super::references);
 }
