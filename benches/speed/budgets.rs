@@ -5,6 +5,7 @@ use anyhow::Result;
 use crate::measure::{self, Cost, Job, Samples};
 use crate::monorepo::{self, FEATURES_IN_50_000_FILES};
 use crate::repository::{File, Repository};
+use crate::speckit;
 
 const COLD_GATE: &str = "check --rev HEAD --no-cache --require tested";
 const GREP: &str = "grep --cached -wo -E AC-[0-9]+ -- */tests/*";
@@ -20,7 +21,27 @@ struct Budget {
     most_megabytes: usize,
 }
 
-const BUDGETS: [Budget; 5] = [
+/// A kind of project, and the budgets that acgate must keep in it.
+pub struct Project {
+    name: &'static str,
+    /// Makes it with this many features.
+    repository: fn(usize) -> Result<Repository>,
+    budgets: &'static [Budget],
+}
+
+pub const PLAIN: Project = Project {
+    name: "no settings",
+    repository: |features| Repository::of(monorepo::files(features, &monorepo::ACGATE)),
+    budgets: &PLAIN_BUDGETS,
+};
+
+pub const SPEC_KIT: Project = Project {
+    name: "`method: speckit`",
+    repository: |features| Repository::of(speckit::files(features)),
+    budgets: &SPEC_KIT_BUDGETS,
+};
+
+const PLAIN_BUDGETS: [Budget; 5] = [
     Budget { name: "cold gate", work: Work::ColdGate, most_times: 4.0, most_megabytes: 150 },
     Budget { name: "pre-commit, a test edited", work: Work::Commit(plain_test), most_times: 2.5, most_megabytes: 50 },
     Budget {
@@ -35,7 +56,24 @@ const BUDGETS: [Budget; 5] = [
         most_times: 5.0,
         most_megabytes: 50,
     },
-    Budget { name: "pre-push of ten commits", work: Work::Push, most_times: 5.0, most_megabytes: 50 },
+    Budget { name: "pre-push of ten commits", work: Work::Push(citing_test), most_times: 5.0, most_megabytes: 50 },
+];
+
+const SPEC_KIT_BUDGETS: [Budget; 4] = [
+    Budget { name: "pre-commit, a test edited", work: Work::Commit(plain_test), most_times: 2.5, most_megabytes: 50 },
+    Budget {
+        name: "pre-commit, a citing test added",
+        work: Work::Commit(spec_kit_test),
+        most_times: 2.5,
+        most_megabytes: 50,
+    },
+    Budget {
+        name: "pre-commit, a ticked task added",
+        work: Work::Commit(ticked_task),
+        most_times: 5.0,
+        most_megabytes: 50,
+    },
+    Budget { name: "pre-push of ten commits", work: Work::Push(spec_kit_test), most_times: 5.0, most_megabytes: 50 },
 ];
 
 /// What acgate is timed at.
@@ -45,15 +83,15 @@ enum Work {
     ColdGate,
     /// The pre-commit hook, with one such edit staged.
     Commit(Edit),
-    /// The pre-push hook, for ten commits that each add a citing test.
-    Push,
+    /// The pre-push hook, for ten commits that each make one such edit.
+    Push(Edit),
 }
 
 impl Work {
     fn rounds(self) -> usize {
         match self {
             Self::ColdGate => 5,
-            Self::Commit(_) | Self::Push => 21,
+            Self::Commit(_) | Self::Push(_) => 21,
         }
     }
 
@@ -61,22 +99,22 @@ impl Work {
     fn git_arguments(self) -> &'static str {
         match self {
             Self::ColdGate => GREP,
-            Self::Commit(_) | Self::Push => DIFF,
+            Self::Commit(_) | Self::Push(_) => DIFF,
         }
     }
 }
 
 /// Whether `acgate` keeps every budget. The binary that it is timed `against` is only shown, and has none.
-pub fn run(acgate: &str, against: Option<&str>, scale: usize) -> Result<bool> {
-    println!("{} files: acgate, then git, then their ratio", scale * 50_000);
-    let mut contenders = vec![Contender::new(acgate, scale)?];
+pub fn run(project: &Project, acgate: &str, against: Option<&str>, scale: usize) -> Result<bool> {
+    println!("{} files, {}: acgate, then git, then their ratio", scale * 50_000, project.name);
+    let mut contenders = vec![Contender::new(project, acgate, scale)?];
     if let Some(other) = against {
         println!("Below each row: {other}, then acgate's time divided by its time");
-        contenders.push(Contender::new(other, scale)?);
+        contenders.push(Contender::new(project, other, scale)?);
     }
 
     let mut all_hold = true;
-    for budget in &BUDGETS {
+    for budget in project.budgets {
         let timings = time_in_turns(&mut contenders, budget.work)?;
         let cost = timings[0].acgate.median();
         all_hold &= print_verdict(budget, cost, timings[0].git.median(), scale);
@@ -111,7 +149,7 @@ struct Timings {
 fn time_in_turns(contenders: &mut [Contender<'_>], work: Work) -> Result<Vec<Timings>> {
     let mut timings = Vec::new();
     for contender in contenders.iter() {
-        if matches!(work, Work::Push) {
+        if matches!(work, Work::Push(_)) {
             contender.repository.git("branch topic")?;
         }
         timings.push(Timings::default());
@@ -134,9 +172,9 @@ struct Contender<'a> {
 }
 
 impl<'a> Contender<'a> {
-    fn new(program: &'a str, scale: usize) -> Result<Self> {
-        let files = monorepo::files(scale * FEATURES_IN_50_000_FILES, &monorepo::ACGATE);
-        Ok(Self { program, repository: Repository::of(files)?.checked_out()?, edits_made: 0 })
+    fn new(project: &Project, program: &'a str, scale: usize) -> Result<Self> {
+        let repository = (project.repository)(scale * FEATURES_IN_50_000_FILES)?.checked_out()?;
+        Ok(Self { program, repository, edits_made: 0 })
     }
 
     /// Changes the repository for one round of `work`, and returns the command to time.
@@ -147,8 +185,8 @@ impl<'a> Contender<'a> {
                 self.stage_only(edit)?;
                 Ok(self.job("hook pre-commit"))
             }
-            Work::Push => {
-                let input = self.commit_ten_on_topic()?;
+            Work::Push(edit) => {
+                let input = self.commit_ten_on_topic(edit)?;
                 Ok(Job { input, ..self.job("hook pre-push") })
             }
         }
@@ -179,10 +217,10 @@ impl<'a> Contender<'a> {
     }
 
     /// Returns the line that git would give the pre-push hook for the new commits.
-    fn commit_ten_on_topic(&mut self) -> Result<String> {
+    fn commit_ten_on_topic(&mut self, edit: Edit) -> Result<String> {
         let old_tip = self.repository.git("rev-parse topic")?;
         for _ in 0..10 {
-            let path = self.make(citing_test)?;
+            let path = self.make(edit)?;
             let text = self.repository.read(&path)?;
             self.repository.commit_on("topic", (path, text))?;
         }
@@ -216,4 +254,13 @@ fn citing_test(package: usize, n: usize) -> File {
 fn criterion(package: usize, n: usize) -> File {
     let feature = monorepo::feature_of(package);
     (monorepo::spec_path(feature), (monorepo::ACGATE.criterion)(feature, n))
+}
+
+fn spec_kit_test(package: usize, n: usize) -> File {
+    let (path, test) = plain_test(package, n);
+    (path, format!("#{}\n{test}", (speckit::SYNTAX.citation)(monorepo::feature_of(package), 1)))
+}
+
+fn ticked_task(package: usize, n: usize) -> File {
+    (speckit::tasks_path(monorepo::feature_of(package)), speckit::ticked_task(100 + n))
 }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use crate::repository::File;
 
 pub const FEATURES_IN_50_000_FILES: usize = 100;
-const CRITERIA: usize = 20;
+pub const CRITERIA: usize = 20;
 const PACKAGES_IN_FEATURE: usize = 10;
 const TEST_FILES_IN_PACKAGE: usize = 10;
 const SOURCE_FILES_IN_PACKAGE: usize = 40;
@@ -29,8 +29,12 @@ pub const ACGATE: Syntax = Syntax {
 /// The files are made as they are asked for, so that they are never all in memory.
 pub fn files(features: usize, syntax: &Syntax) -> impl Iterator<Item = File> {
     let specs = (0..features).map(|feature| spec(feature, syntax));
-    let packages = (0..features * PACKAGES_IN_FEATURE).flat_map(|package| package_files(package, syntax));
-    specs.chain(packages)
+    specs.chain(packages(features, syntax))
+}
+
+/// Every file but the specs.
+pub fn packages(features: usize, syntax: &Syntax) -> impl Iterator<Item = File> {
+    (0..features * PACKAGES_IN_FEATURE).flat_map(|package| package_files(package, syntax))
 }
 
 fn spec(feature: usize, syntax: &Syntax) -> File {
