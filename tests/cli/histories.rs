@@ -113,6 +113,16 @@ fn play(repo: &Repo, turn: &Turn) {
     }
 }
 
+fn play_all(settings: &Change, turns: &[Turn]) {
+    let repo = changes::project();
+    settings.make(&repo);
+    repo.commit();
+    for name in ["heads/left", "heads/right", "tags/start", "remotes/origin/main"] {
+        repo.git(&format!("update-ref refs/{name} HEAD"));
+    }
+    turns.iter().for_each(|turn| play(&repo, turn));
+}
+
 fn seeded() -> ProptestConfig {
     let (cases, rng_seed) = (4, RngSeed::Fixed(7));
     ProptestConfig { cases, rng_seed, max_shrink_iters: 60, failure_persistence: None, ..ProptestConfig::default() }
@@ -124,12 +134,12 @@ proptest! {
     /// cache/GATE-7, cache/GATE-8, cache/GATE-9
     #[test]
     fn no_history_changes_an_answer(settings in changes::settings(), turns in prop::collection::vec(turn(), 1..24)) {
-        let repo = changes::project();
-        settings.make(&repo);
-        repo.commit();
-        for name in ["heads/left", "heads/right", "tags/start", "remotes/origin/main"] {
-            repo.git(&format!("update-ref refs/{name} HEAD"));
-        }
-        turns.iter().for_each(|turn| play(&repo, turn));
+        play_all(&settings, &turns);
+    }
+
+    /// cache/GATE-7, cache/GATE-8, cache/GATE-9
+    #[test]
+    fn nor_does_one_under_the_methods(turns in prop::collection::vec(turn(), 4..10)) {
+        play_all(&Change::Settings(vec![changes::METHODS]), &turns);
     }
 }

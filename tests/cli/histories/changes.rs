@@ -16,6 +16,15 @@ const PATHS: &[&str] = &[
     "tests/cart.test.js",
     "src/lib.rs",
     "docs/run.log",
+    "specs/006-kettle/spec.md",
+    "specs/006-kettle/tasks.md",
+    ".kiro/specs/pot/requirements.md",
+    ".kiro/specs/pot/tasks.md",
+    "docs/stories/4.2.lid.md",
+    "docs/sprint-artifacts/sprint-status.yaml",
+    "tests/test_kettle.py",
+    "specs/007-urn/spec.md",
+    ".kiro/specs/pot/bugfix.md",
     "tests/test_login.py/test_inner.py",
     "tests/test_login.js",
     "tests/lib.rs",
@@ -34,6 +43,13 @@ const TEXTS: &[&str] = &[
     "// cart-2\ndescribe('cart', () => {\n  it('cart-2/AC-1', () => { run(1); });\n  it('AC-2', () => { run(2); });\n});\n",
     "fn lock() {}\n\n/// AC-3\n#[test]\nfn locks() {\n    run(3);\n}\n",
     "started\nprinted\n",
+    "### User Story 1\n\n1. Given water, Then it boils\n2. Given none, Then it stops\n\n- **FR-001**: It MUST heat\n",
+    "- [x] T001 Heat (FR-001)\n- [ ] T002 [US1] Stop\n",
+    "### Requirement 1\n\n#### Acceptance Criteria\n\n1. It SHALL pour\n2. It SHALL drip\n",
+    "- [ ] 1. Pour\n  - _Requirements: 1.1_\n- [ ]* 2. Drip\n  - _Requirements: 1.2_\n",
+    "# Story 4.2: Lid\n\nStatus: Draft\n\n## Acceptance Criteria\n\n1. It opens\n2. It shuts\n",
+    "development_status:\n  4-2-lid: backlog\n",
+    "# 006/FR-001 US1-AS1\ndef test_heat():\n    assert run(4)\n\n# Requirements 1.1\n# 4.2/AC-1\ndef test_pour():\n    assert run(5)\n",
 ];
 
 /// Each is made in whichever direction applies.
@@ -53,13 +69,25 @@ const SWAPS: &[(&str, &str)] = &[
     ("AC-3: Locks\n", "AC-3 (retired): Locks\n"),
     ("started\nprinted\n", "started\n\n"),
     ("lib.rs:6", "lib.rs:60"),
+    ("[x] T001", "[ ] T001"),
+    ("[ ] T002", "[x] T002"),
+    ("[ ] 1. Pour", "[x] 1. Pour"),
+    ("[ ]* 2.", "[?] 2."),
+    ("1. It SHALL pour\n2. It SHALL drip", "1. It SHALL drip\n2. It SHALL pour"),
+    ("Status: Draft", "Status: Done"),
+    ("lid: backlog", "lid: review"),
+    ("006/FR-001", "007/FR-001"),
 ];
 
 const LINES: &[&str] = &["", "# A note", "// AC-1", "AC-5: Expires", "AC-1: Again", "\0", "x = (", "# acgate-ignore"];
 
+/// The methods whose files are among `PATHS`.
+pub const METHODS: &str = "method: [kiro, speckit, bmad]";
+
 const SETTINGS: &[&[&str]] = &[
     &["require: tested"],
-    &["context: true"],
+    &["context: true", "kinds: scenario"],
+    &["method: speckit", "method: kiro", METHODS],
     &["id_pattern: 'AC-[12]'", "id_pattern: '(AC|FR)-[0-9]+'"],
     &["references: loose", "definitions: loose", "fenced_definitions: true", "alias_pattern: '[a-z]+'"],
     &["tests: ['**/*.py', 'src/**']", "exclude: specs/cart-2", "requirements: 'specs/*/*.md'", "max_file_size: 110"],
