@@ -37,11 +37,17 @@ pub fn instance_faults(project: &Project, specs: &Specs<'_>, instance: &Instance
     if let Facts::Skipped(cause) = &*instance.file.facts {
         faults.push(unreadable(instance, cause));
     }
+    for page in std::iter::once(&instance.file).chain(&instance.other_pages) {
+        let Some(document) = page.document() else { continue };
+        faults.extend(hidden(page, document));
+        for repeat in &document.repeats {
+            let other_line = specs.criterion(instance.index, &repeat.id).map_or(0, |other| other.definition.line);
+            faults.push(duplicate(page, other_line, repeat));
+        }
+        faults.extend(near_misses(page, document));
+    }
     if let Some(document) = instance.file.document() {
-        faults.extend(hidden(instance, document));
         faults.extend(front_matter(instance, document, &project.config.settings));
-        faults.extend(document.repeats.iter().map(|repeat| duplicate(specs, instance, repeat)));
-        faults.extend(near_misses(instance, document));
         faults.extend(only_near_misses(instance, document));
         faults.extend(gap(instance, document));
     }
@@ -101,12 +107,12 @@ fn remedy(cause: &NoText) -> &'static str {
     }
 }
 
-fn hidden(instance: &Instance<'_>, document: &Document) -> Option<Finding> {
+fn hidden(page: &File, document: &Document) -> Option<Finding> {
     let hidden = document.hidden.as_ref()?;
     let (what, closer) = if hidden.in_comment { ("comment", "`-->`") } else { ("code fence", "a matching fence") };
     let message = format!("this {what} is never closed, and hides {} at line {}", hidden.id, hidden.line);
     let fix = format!("close it with {closer}");
-    Some(Finding::new(Rule::UnreadableRequirements, instance.place(hidden.opened_at), message, fix).subject(&hidden.id))
+    Some(Finding::new(Rule::UnreadableRequirements, Place::new(&page.path, hidden.opened_at), message, fix).subject(&hidden.id))
 }
 
 fn front_matter(instance: &Instance<'_>, document: &Document, settings: &Settings) -> Option<Finding> {
@@ -127,22 +133,24 @@ fn front_matter(instance: &Instance<'_>, document: &Document, settings: &Setting
     Some(Finding::new(Rule::BadFrontMatter, instance.place(front_matter.phase_line), message, fix).subject(phase))
 }
 
-fn duplicate(specs: &Specs<'_>, instance: &Instance<'_>, repeat: &Criterion) -> Finding {
-    let other_line = specs.criterion(instance.index, &repeat.id).map_or(0, |other| other.definition.line);
+fn duplicate(page: &File, other_line: u32, repeat: &Criterion) -> Finding {
     let message = format!("{} is also defined at line {other_line}", repeat.id);
-    let fix = "give one of them the next free number";
-    Finding::new(Rule::DuplicateCriterion, instance.place(repeat.line), message, fix)
+    let fix = match repeat.requirement {
+        Some(_) => "give one of them a title in other words",
+        None => "give one of them the next free number",
+    };
+    Finding::new(Rule::DuplicateCriterion, Place::new(&page.path, repeat.line), message, fix)
         .span(repeat.span)
         .id(&repeat.id)
         .quote(&repeat.text)
 }
 
-fn near_misses(instance: &Instance<'_>, document: &Document) -> Vec<Finding> {
+fn near_misses(page: &File, document: &Document) -> Vec<Finding> {
     let mut findings = Vec::new();
     for miss in &document.near_misses {
         let message = format!("this line is not read as a criterion: {}", miss.cause);
         findings.push(
-            Finding::new(Rule::MalformedCriterion, instance.place(miss.line), message, &miss.fix).subject(&miss.source),
+            Finding::new(Rule::MalformedCriterion, Place::new(&page.path, miss.line), message, &miss.fix).subject(&miss.source),
         );
     }
     findings
@@ -182,6 +190,10 @@ struct Numbered {
 
 /// One finding for all the numbers that an instance's series skip.
 fn gap(instance: &Instance<'_>, document: &Document) -> Option<Finding> {
+    // OpenSpec deletes a removed requirement, and the numbers in titles are no series.
+    if instance.details.is_some_and(|details| !details.requirements.is_empty()) {
+        return None;
+    }
     let mut by_series: BTreeMap<&str, Vec<Numbered>> = BTreeMap::new();
     for criterion in &document.criteria {
         let Some((series, digits)) = split_number(&criterion.id) else { continue };

@@ -11,6 +11,7 @@ use crate::text::split_path;
 pub struct InstanceSource<'p> {
     /// The page that names it.
     pub file: &'p File,
+    pub other_pages: Vec<&'p File>,
     pub name: &'p str,
     /// None unless a method read it.
     pub details: Option<&'p PageDetails>,
@@ -35,7 +36,7 @@ pub fn instance_sources(project: &Project) -> Vec<InstanceSource<'_>> {
             (Role::Requirements { named_by_folder }, _) => sources.extend(of_plain_file(file, named_by_folder)),
         }
     }
-    let mut files = MethodFiles { pages: Vec::new(), records };
+    let mut files = MethodFiles { pages: Vec::new(), records, restated: &project.restated };
     for (method, pages) in pages_by_method {
         files.pages = pages;
         for instance in (method.definition().instances)(&files) {
@@ -67,6 +68,7 @@ fn of_method_instance<'p>(instance: MethodInstance<'p>, project: &'p Project) ->
     let file = project.listing.get(instance.path).expect("a method reads only listed files");
     InstanceSource {
         file,
+        other_pages: instance.other_pages.iter().filter_map(|path| project.listing.get(path)).collect(),
         name: name_in_front_matter(file).unwrap_or(&instance.details.name),
         details: Some(instance.details),
         progress: instance.progress,
@@ -94,7 +96,7 @@ fn of_plain_file(file: &File, named_by_folder: bool) -> Option<InstanceSource<'_
         split_path(folder).1
     };
     let criteria = file.criteria().iter().map(|definition| MethodCriterion::new(&file.path, definition)).collect();
-    Some(InstanceSource { file, name, details: None, progress: None, records: Vec::new(), criteria })
+    Some(InstanceSource { file, other_pages: Vec::new(), name, details: None, progress: None, records: Vec::new(), criteria })
 }
 
 fn name_in_front_matter(file: &File) -> Option<&str> {

@@ -27,6 +27,8 @@ pub struct Instance<'p> {
     pub method_keys: &'p [String],
     /// The page that names it. Under OpenSpec, open changes may define more of its criteria.
     pub file: &'p File,
+    /// The deltas of those changes.
+    pub other_pages: Vec<&'p File>,
     /// None unless a method read it.
     pub details: Option<&'p PageDetails>,
     /// The task lists and status files that say how far it has come.
@@ -172,7 +174,7 @@ impl<'p> Specs<'p> {
         project: &'p Project,
         question: &Question<'_>,
     ) {
-        let InstanceSource { file, name, details, progress, records, criteria: definitions } = source;
+        let InstanceSource { file, other_pages, name, details, progress, records, criteria: definitions } = source;
         let config = &project.config;
         let index = self.instances.next_idx();
         let key = config.key_of(name);
@@ -218,7 +220,12 @@ impl<'p> Specs<'p> {
                 require,
                 is_selected,
             };
-            self.definers.entry(gated.id()).or_default().push(index);
+            for id in [gated.id(), definition.short_id()] {
+                let definers = self.definers.entry(id).or_default();
+                if definers.last() != Some(&index) {
+                    definers.push(index);
+                }
+            }
             criteria.push(gated.index);
             by_id.insert(gated.id(), gated.index);
             self.criteria.push(gated);
@@ -238,6 +245,7 @@ impl<'p> Specs<'p> {
             key,
             method_keys,
             file,
+            other_pages,
             details,
             records,
             notes,
@@ -256,7 +264,7 @@ impl<'p> Specs<'p> {
         self.by_name.get(name).or_else(|| self.by_key.get(name)).map_or(&[], Vec::as_slice)
     }
 
-    /// The instances that define `id`, as a criterion or as an item that may only be cited. Ascending.
+    /// The instances that define `id`: as a criterion, the title of namesakes, or an item that may only be cited. Ascending.
     pub fn definers(&self, id: &str) -> &[InstanceIndex] {
         self.definers.get(id).map_or(&[], Vec::as_slice)
     }

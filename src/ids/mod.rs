@@ -3,6 +3,7 @@
 mod dialect;
 mod grammar;
 pub mod kiro;
+pub mod title;
 
 pub use dialect::{Definitions, Dialect, Spellings};
 pub use grammar::{Grammar, split_number, without_leading_zeros};

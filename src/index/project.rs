@@ -11,6 +11,7 @@ use super::parses::ParseKey;
 use super::scan::{Scanner, in_parallel};
 use crate::config::{Config, Role};
 use crate::snapshot::{FileText, Origin, Snapshot};
+use crate::spec::Criterion;
 use crate::suite::{Language, Outline, Structure};
 use crate::text::{self, Digest, NoText};
 
@@ -18,6 +19,8 @@ use crate::text::{self, Digest, NoText};
 pub struct Project {
     pub config: Arc<Config>,
     pub listing: Arc<Listing>,
+    /// The criteria that a method has put together from several pages.
+    pub restated: OnceLock<Vec<Criterion>>,
     scanner: Scanner,
     /// The structures that have been asked for, so that asking again takes no lock.
     structures: OnceLock<IndexVec<FileIndex, OnceLock<Arc<Structure>>>>,
@@ -27,7 +30,7 @@ impl Project {
     /// Reads `snapshot` as `config` says, scanning only what `index` does not know.
     pub fn read(snapshot: Arc<Snapshot>, config: Arc<Config>, index: &Index) -> Result<Self> {
         let scanner = Scanner { snapshot, caches: index.caches_for(&config), config: Arc::clone(&config) };
-        Ok(Self { config, listing: scanner.list()?, scanner, structures: OnceLock::new() })
+        Ok(Self { config, listing: scanner.list()?, restated: OnceLock::new(), scanner, structures: OnceLock::new() })
     }
 
     /// A project of these paths and texts, for tests in process. `settings` is a YAML mapping.
@@ -42,7 +45,7 @@ impl Project {
         files.sort_by_key(|file| &file.path);
         let listing = Arc::new(Listing { files: files.into_iter().cloned().collect(), ..Listing::default() });
         let scanner = Scanner { caches: Index::default().caches_for(&self.config), ..self.scanner.clone() };
-        Self { config: Arc::clone(&self.config), listing, scanner, structures: OnceLock::new() }
+        Self { config: Arc::clone(&self.config), listing, restated: OnceLock::new(), scanner, structures: OnceLock::new() }
     }
 
     /// The requirements files, testing notes and tests, by path.

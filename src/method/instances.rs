@@ -1,5 +1,7 @@
 //! From the pages and records of a method to its instances, and how far each has come.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 
 use super::page::{MethodPage, PageDetails};
@@ -13,6 +15,8 @@ pub struct MethodFiles<'p> {
     pub pages: Vec<(&'p str, &'p MethodPage)>,
     /// By path. None for a record that cannot be read.
     pub records: FxHashMap<&'p str, Option<&'p Record>>,
+    /// Keeps the criteria that no one page states as they are, such as those that an OpenSpec change rewords.
+    pub restated: &'p OnceLock<Vec<Criterion>>,
 }
 
 impl<'p> MethodFiles<'p> {
@@ -45,6 +49,8 @@ pub struct MethodInstance<'p> {
     /// Of the page that gives it its name, and whose front matter and testing notes are its own.
     pub path: &'p str,
     pub details: &'p PageDetails,
+    /// The other pages that define or change its criteria.
+    pub other_pages: Vec<&'p str>,
     /// None where the method keeps no record, so that coverage is always due.
     pub progress: Option<Progress<'p>>,
     /// The records that its progress was read from. The gate reports those that cannot be read.
@@ -56,7 +62,7 @@ impl<'p> MethodInstance<'p> {
     /// The instance of one page, all of whose criteria have come as far as it has.
     pub fn of_page(path: &'p str, page: &'p MethodPage, progress: Option<Progress<'p>>) -> Self {
         let criteria = page.document.criteria.iter().map(|definition| MethodCriterion::new(path, definition)).collect();
-        Self { path, details: &page.details, progress, records: Vec::new(), criteria }
+        Self { path, details: &page.details, other_pages: Vec::new(), progress, records: Vec::new(), criteria }
     }
 }
 
@@ -72,6 +78,8 @@ pub struct Progress<'p> {
 /// What shows how far some work has come.
 #[derive(Clone, Copy)]
 pub enum ProgressReason<'p> {
+    /// It is in a spec that OpenSpec has accepted.
+    Accepted,
     NoTaskList,
     NothingTicked,
     SomeTicked,
@@ -99,6 +107,7 @@ impl<'p> Progress<'p> {
     pub fn describe(&self) -> String {
         let Self { path, line, .. } = self;
         match self.reason {
+            ProgressReason::Accepted => "it is in an accepted spec".to_owned(),
             ProgressReason::NoTaskList => "it has no task list yet".to_owned(),
             ProgressReason::NothingTicked => format!("no task in {path} is ticked"),
             ProgressReason::SomeTicked => format!("only some tasks in {path} are ticked"),
@@ -111,6 +120,7 @@ impl<'p> Progress<'p> {
 }
 
 /// A criterion as its method sees it.
+#[derive(Clone, Copy)]
 pub struct MethodCriterion<'p> {
     /// Of the page that defines it.
     pub path: &'p str,

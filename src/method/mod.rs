@@ -9,6 +9,7 @@ mod outer_fence;
 mod own_number;
 mod page;
 mod record;
+mod requirement_block;
 mod scan;
 mod steps;
 mod story;
@@ -19,6 +20,7 @@ mod aidlc;
 mod backlog;
 mod bmad;
 mod kiro;
+mod openspec;
 mod speckit;
 mod stories;
 

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::record::StatedStatus;
+use super::requirement_block::RequirementBlock;
 use crate::ids::Grammar;
 use crate::markdown::Line;
 use crate::spec::{Criterion, Document, NearMiss};
@@ -76,6 +77,8 @@ pub struct PageDetails {
     pub status: Option<StatedStatus>,
     /// IDs that a test may cite, though they are no criteria. Sorted, and without repeats.
     pub citable_ids: Vec<String>,
+    /// Under OpenSpec, its requirements in line order.
+    pub requirements: Vec<RequirementBlock>,
 }
 
 /// A page that a method has read, as the index keeps it.

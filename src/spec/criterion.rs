@@ -4,6 +4,7 @@ use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use super::marks::Marks;
+use crate::ids::title;
 use crate::text::Span;
 
 /// One thing that must hold, as a page states it: `AC-1: The account locks after five failures`.
@@ -25,6 +26,8 @@ pub struct Criterion {
     pub planned: bool,
     /// The story or requirement that it belongs to, as a task would name that: `US1` for `US1-AS2`.
     pub story: Option<CompactString>,
+    /// For a scenario that is known by its title, the slug of its requirement's title.
+    pub requirement: Option<CompactString>,
 }
 
 /// What a criterion is in its method. The setting `kinds` says which of the first two ever become due.
@@ -50,6 +53,11 @@ impl CriterionKind {
 }
 
 impl Criterion {
+    /// Its ID, without the requirement that tells a scenario from its namesakes.
+    pub fn short_id(&self) -> &str {
+        if self.requirement.is_some() { title::split_joint(&self.id).1 } else { &self.id }
+    }
+
     /// Takes `(retired)`, `(planned)` or strikethrough off its text, and notes what that says.
     pub fn take_marks(&mut self) {
         let mut marks = Marks::default();
