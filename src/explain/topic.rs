@@ -27,7 +27,7 @@ impl Topic {
         {
             return Ok(Self::Id { id: id.to_owned(), within: Some(specs.named(name).to_vec()) });
         }
-        if grammar.is_id(text) {
+        if grammar.is_id(text) || !specs.definers(text).is_empty() {
             return Ok(Self::Id { id: text.to_owned(), within: None });
         }
         if let Some((name, _)) = qualified {
@@ -53,7 +53,8 @@ impl Topic {
         match self {
             Self::Instances(instances) => instances.contains(&criterion.instance),
             Self::Id { id, within } => {
-                criterion.id() == id && within.as_ref().is_none_or(|instances| instances.contains(&criterion.instance))
+                let has_id = criterion.id() == id || criterion.definition.short_id() == id;
+                has_id && within.as_ref().is_none_or(|instances| instances.contains(&criterion.instance))
             }
         }
     }

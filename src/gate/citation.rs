@@ -20,6 +20,11 @@ impl Citation<'_> {
         Place::new(&self.file.path, self.reference.line)
     }
 
+    /// Whether it is `reference`, which stands in `path`.
+    pub fn is(&self, path: &str, reference: &Reference) -> bool {
+        *self.file.path == *path && self.reference.offset == reference.offset
+    }
+
     /// A finding at this reference.
     pub fn finding(&self, rule: Rule, message: String, fix: String) -> Finding {
         Finding::new(rule, self.place(), message, fix).span(Some(self.reference.span)).id(&self.reference.id)

@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 
-use super::citation::Citation;
 use super::links::Links;
 use super::question::Question;
 use super::specs::{GatedCriterion, Specs};
@@ -27,22 +26,22 @@ pub fn link<'p>(project: &'p Project, question: &Question<'_>) -> Result<Linked<
 impl<'p> Linked<'p> {
     /// The references that may have been meant for `criterion`, and count for nothing.
     pub fn uncounted_for(&self, criterion: &GatedCriterion<'p>) -> impl Iterator<Item = &UncountedReference<'p>> {
-        let with_id = self.links.uncounted_with_id(criterion.id());
+        let with_id = self.links.uncounted_with_id(criterion.definition.short_id());
         with_id.filter(|uncounted| uncounted.may_mean(criterion.instance, &self.specs))
+    }
+
+    /// Whether `reference`, which stands in `path`, counts for `criterion`.
+    pub fn counts_for(&self, criterion: CriterionIndex, path: &str, reference: &Reference) -> bool {
+        self.links.citations(criterion).iter().any(|citation| citation.is(path, reference))
     }
 
     /// Whether `reference`, which has the ID of `criterion` and stands in `path`, is tied to some other instance.
     pub fn counts_for_another(&self, criterion: CriterionIndex, path: &str, reference: &Reference) -> bool {
-        if self.project.listing.get(path).is_none() {
-            return false;
-        }
-        let is_it =
-            |citation: &Citation<'_>| *citation.file.path == *path && citation.reference.offset == reference.offset;
-        if self.links.citations(criterion).iter().any(is_it) {
+        if self.project.listing.get(path).is_none() || self.counts_for(criterion, path, reference) {
             return false;
         }
         let may_mean_it = |uncounted: &UncountedReference<'_>| {
-            is_it(&uncounted.citation) && !matches!(uncounted.why, WhyUncounted::UnknownInstance(_))
+            uncounted.citation.is(path, reference) && !matches!(uncounted.why, WhyUncounted::UnknownInstance(_))
         };
         !self.uncounted_for(&self.specs[criterion]).any(may_mean_it)
     }

@@ -8,6 +8,7 @@ use super::citation::Citation;
 use super::context::Context;
 use super::instance_names::InstanceNames;
 use super::resolve::Resolver;
+use super::scenarios::Scenarios;
 use super::specs::Specs;
 use super::uncounted::{UncountedReference, WhyUncounted};
 use crate::finding::CriterionIndex;
@@ -34,6 +35,11 @@ impl<'p> Links<'p> {
                 .extend(project.files().indices().filter(|&file| has_bare_references(&project.files()[file], specs)));
             needs_parsing.extend(&needs_context);
         }
+        let scenarios = Scenarios::new(specs);
+        if project.config.grammar.dialect.spellings.scenario_titles {
+            let cites_scenario = |file: &File| file.cited().iter().any(|cited| scenarios.may_be_cited_by(cited));
+            needs_parsing.extend(project.files().indices().filter(|&file| cites_scenario(&project.files()[file])));
+        }
         project.prefetch_structures(needs_parsing)?;
 
         let citations = specs.criteria.iter().map(|_| Vec::new()).collect();
@@ -48,7 +54,7 @@ impl<'p> Links<'p> {
                 context = Some(Context::new(names, surroundings));
             }
             let resolver = Resolver::new(&project.config, specs, &file.path, references, context);
-            links.add_file(project, specs, index, &resolver)?;
+            links.add_file(project, specs, index, &resolver, &scenarios)?;
         }
         Ok(links)
     }
@@ -59,6 +65,7 @@ impl<'p> Links<'p> {
         specs: &Specs<'p>,
         index: FileIndex,
         resolver: &Resolver<'_, 'p>,
+        scenarios: &Scenarios<'_, 'p>,
     ) -> Result<()> {
         let file = &project.files()[index];
         let has_production_code = file.has_inline_tests();
@@ -66,7 +73,14 @@ impl<'p> Links<'p> {
             if is_no_reference(reference, specs) {
                 continue;
             }
-            let (basis, resolution) = resolver.resolve(nth);
+            let resolved = if !reference.form.is_of_scenario() {
+                Some(resolver.resolve(nth))
+            } else if scenarios.may_be_cited_by(reference) {
+                scenarios.resolve(reference, nth, &project.structure(index)?.title_sites, resolver.resolve(nth))
+            } else {
+                None
+            };
+            let Some((basis, resolution)) = resolved else { continue };
             let citation = Citation { index: ReferenceIndex { file: index, nth: nth as u32 }, file, reference, basis };
             let is_test_code =
                 !has_production_code || citation.placement(project)?.is_some_and(|placement| placement.is_test_code);
@@ -114,7 +128,8 @@ impl<'p> Links<'p> {
 /// The Rust source files whose references cannot be told from production code without parsing.
 pub fn inline_test_files(project: &Project) -> impl Iterator<Item = FileIndex> {
     let files = project.files().iter_enumerated();
-    files.filter(|(_, file)| file.has_inline_tests() && file.cites_anything()).map(|(index, _)| index)
+    let cites_id = |file: &File| file.cited().iter().any(|reference| !reference.form.is_of_scenario());
+    files.filter(move |(_, file)| file.has_inline_tests() && cites_id(file)).map(|(index, _)| index)
 }
 
 /// Whether it only looks like one, as `HTTP/1.1` does.

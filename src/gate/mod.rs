@@ -19,6 +19,7 @@ mod outcome;
 mod question;
 mod reference_findings;
 mod resolve;
+mod scenarios;
 mod shortfall;
 mod soundness;
 mod sources;

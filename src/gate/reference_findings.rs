@@ -50,8 +50,10 @@ fn of_file(
             (WhyUncounted::Undefined(instances), _) => {
                 (Rule::UnknownCriterion, instances.first().map_or("", |&instance| specs[instance].name))
             }
-            (WhyUncounted::SharedId | WhyUncounted::SeveralNamed(_), _) => (Rule::AmbiguousReference, ""),
-            (WhyUncounted::InProduction(_), _) => continue,
+            (WhyUncounted::SharedId | WhyUncounted::SeveralNamed(_) | WhyUncounted::Namesakes(_), _) => {
+                (Rule::AmbiguousReference, "")
+            }
+            (WhyUncounted::InProduction(_) | WhyUncounted::OtherCapability(_), _) => continue,
         };
         if reported.insert((&uncounted.citation.reference.id, rule, name)) {
             findings.extend(of_reference(linked, uncounted, rule));
@@ -109,6 +111,13 @@ fn of_reference(linked: &Linked<'_>, uncounted: &UncountedReference<'_>, rule: R
                 _ => Some(finding),
             }
         }
-        WhyUncounted::InProduction(_) => None,
+        WhyUncounted::Namesakes(scenarios) => {
+            if scenarios.iter().all(|&scenario| specs[scenario].is_retired()) {
+                return None;
+            }
+            let fix = "put the test in a group that is named after its requirement, or cite the whole ID that it tests";
+            Some(with_fix(fix.to_owned()))
+        }
+        WhyUncounted::InProduction(_) | WhyUncounted::OtherCapability(_) => None,
     }
 }

@@ -112,7 +112,10 @@ fn hidden(page: &File, document: &Document) -> Option<Finding> {
     let (what, closer) = if hidden.in_comment { ("comment", "`-->`") } else { ("code fence", "a matching fence") };
     let message = format!("this {what} is never closed, and hides {} at line {}", hidden.id, hidden.line);
     let fix = format!("close it with {closer}");
-    Some(Finding::new(Rule::UnreadableRequirements, Place::new(&page.path, hidden.opened_at), message, fix).subject(&hidden.id))
+    Some(
+        Finding::new(Rule::UnreadableRequirements, Place::new(&page.path, hidden.opened_at), message, fix)
+            .subject(&hidden.id),
+    )
 }
 
 fn front_matter(instance: &Instance<'_>, document: &Document, settings: &Settings) -> Option<Finding> {
@@ -150,7 +153,8 @@ fn near_misses(page: &File, document: &Document) -> Vec<Finding> {
     for miss in &document.near_misses {
         let message = format!("this line is not read as a criterion: {}", miss.cause);
         findings.push(
-            Finding::new(Rule::MalformedCriterion, Place::new(&page.path, miss.line), message, &miss.fix).subject(&miss.source),
+            Finding::new(Rule::MalformedCriterion, Place::new(&page.path, miss.line), message, &miss.fix)
+                .subject(&miss.source),
         );
     }
     findings

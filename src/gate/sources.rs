@@ -96,7 +96,15 @@ fn of_plain_file(file: &File, named_by_folder: bool) -> Option<InstanceSource<'_
         split_path(folder).1
     };
     let criteria = file.criteria().iter().map(|definition| MethodCriterion::new(&file.path, definition)).collect();
-    Some(InstanceSource { file, other_pages: Vec::new(), name, details: None, progress: None, records: Vec::new(), criteria })
+    Some(InstanceSource {
+        file,
+        other_pages: Vec::new(),
+        name,
+        details: None,
+        progress: None,
+        records: Vec::new(),
+        criteria,
+    })
 }
 
 fn name_in_front_matter(file: &File) -> Option<&str> {

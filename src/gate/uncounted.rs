@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::citation::{Basis, Citation};
 use super::specs::Specs;
-use crate::finding::InstanceIndex;
+use crate::finding::{CriterionIndex, InstanceIndex};
 use crate::wording;
 
 /// A reference that counts for nothing, such as a bare `AC-1` that two instances define.
@@ -19,6 +19,10 @@ pub enum WhyUncounted<'p> {
     SharedId,
     /// What stands around it names all of these.
     SeveralNamed(Arc<[InstanceIndex]>),
+    /// It is the title of all these scenarios, which are of one capability.
+    Namesakes(Vec<CriterionIndex>),
+    /// It is a scenario's title, and is tied to this capability, which has no such scenario.
+    OtherCapability(InstanceIndex),
     /// It is tied to this name, which is no instance's.
     UnknownInstance(&'p str),
     /// It is tied to these instances, none of which has the ID. Empty when it is tied to none.
@@ -38,7 +42,10 @@ impl UncountedReference<'_> {
             WhyUncounted::SeveralNamed(instances) => instances,
             WhyUncounted::Undefined(instances) => instances,
             WhyUncounted::InProduction(instance) => std::slice::from_ref(instance),
-            WhyUncounted::SharedId | WhyUncounted::UnknownInstance(_) => specs.definers(&self.citation.reference.id),
+            WhyUncounted::Namesakes(scenarios) => std::slice::from_ref(&specs[scenarios[0]].instance),
+            WhyUncounted::SharedId | WhyUncounted::UnknownInstance(_) | WhyUncounted::OtherCapability(_) => {
+                specs.definers(&self.citation.reference.id)
+            }
         }
     }
 
@@ -55,6 +62,13 @@ impl UncountedReference<'_> {
                 format!("is ambiguous between {names}, named at or near line {line}")
             }
             (WhyUncounted::SharedId | WhyUncounted::SeveralNamed(_), _) => format!("is ambiguous between {names}"),
+            (WhyUncounted::Namesakes(scenarios), _) => {
+                let names = scenarios.iter().map(|&scenario| format!("`{}`", specs[scenario].name()));
+                format!("is ambiguous between {}", wording::list(names, 4))
+            }
+            (WhyUncounted::OtherCapability(capability), _) => {
+                format!("is tied to `{}`, which has no such scenario", specs[*capability].name)
+            }
             (WhyUncounted::UnknownInstance(name), _) => format!("is tied to `{name}`, which is no instance"),
             (WhyUncounted::Undefined(_), Basis::Context { line }) => {
                 format!("is not defined by {names}, which line {line} names")

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::coverage::{Coverage, Status};
+use super::scenarios::citation_by_title;
 use super::shortfall::FIX_FAILURE;
 use super::specs::GatedCriterion;
 use crate::config::Level;
@@ -127,6 +128,9 @@ pub fn advice(coverage: &Coverage<'_>, criterion: &GatedCriterion<'_>) -> Result
         && let Some(shortfall) = coverage.shortfall(citation, level_to_reach(criterion))?
     {
         return Ok(shortfall.fix.to_owned());
+    }
+    if let Some(title) = citation_by_title(criterion, coverage.specs()) {
+        return Ok(format!("write `{title}` as the title of the test that checks it, or in a comment above that test"));
     }
     let name = criterion.instance_name;
     let id = coverage.project().config.grammar.citation(criterion.id());

@@ -10,7 +10,7 @@ use regex_syntax::hir::Hir;
 use regex_syntax::hir::literal::Extractor;
 
 use super::dialect::{Definitions, Dialect};
-use super::kiro;
+use super::{kiro, title};
 
 /// In bytes. A longer match of the pattern is no ID.
 const LONGEST_ID: usize = 128;
@@ -75,6 +75,17 @@ impl Grammar {
         match self.split_pattern(text) {
             None if self.dialect.spellings.requirement_numbers => kiro::split_id_with_suffix(text),
             None if self.is_kiro() => kiro::split_id(text),
+            split => split,
+        }
+    }
+
+    /// Like `split_id`, for the start of an attestation or a checklist's item. Any word has the form of a scenario's ID,
+    /// so one counts only before a colon.
+    pub fn split_entry_id<'a>(&self, text: &'a str) -> Option<(&'a str, &'a str)> {
+        match self.split_id(text) {
+            None if self.dialect.spellings.scenario_titles => {
+                title::split_id(text).filter(|(_, rest)| *rest == ":" || rest.starts_with(": "))
+            }
             split => split,
         }
     }

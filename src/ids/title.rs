@@ -20,6 +20,24 @@ pub fn slug(title: &str) -> String {
     slug
 }
 
+/// The slug of a function's name, without the `test` that opens it: `lid-is-open` for `TestLidIsOpen`.
+pub fn slug_of_name(name: &str) -> String {
+    let mut spaced = String::with_capacity(name.len());
+    for c in name.chars() {
+        if c.is_uppercase() && !spaced.ends_with(char::is_uppercase) {
+            spaced.push(' ');
+        }
+        spaced.push(c);
+    }
+    let slug = slug(&spaced);
+    slug.strip_prefix("test-").unwrap_or(&slug).to_owned()
+}
+
+/// A slug with nothing between its words, in which `OAuth token` and `OAuthToken` are alike.
+pub fn letters(title: &str) -> String {
+    slug(title).replace('-', "")
+}
+
 /// The requirement in a scenario's ID, if it has one, and the scenario's own title.
 pub fn split_joint(id: &str) -> (Option<&str>, &str) {
     match id.split_once(JOINT) {

@@ -45,7 +45,13 @@ impl Project {
         files.sort_by_key(|file| &file.path);
         let listing = Arc::new(Listing { files: files.into_iter().cloned().collect(), ..Listing::default() });
         let scanner = Scanner { caches: Index::default().caches_for(&self.config), ..self.scanner.clone() };
-        Self { config: Arc::clone(&self.config), listing, restated: OnceLock::new(), scanner, structures: OnceLock::new() }
+        Self {
+            config: Arc::clone(&self.config),
+            listing,
+            restated: OnceLock::new(),
+            scanner,
+            structures: OnceLock::new(),
+        }
     }
 
     /// The requirements files, testing notes and tests, by path.

@@ -19,5 +19,8 @@ pub enum Operation {
     Modify,
     Remove,
     /// Gives it this name. If that opens with an ID, `labelled` has the ID and the text after it.
-    Rename { name: String, labelled: Option<(CompactString, String)> },
+    Rename {
+        name: String,
+        labelled: Option<(CompactString, String)>,
+    },
 }

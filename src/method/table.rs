@@ -8,8 +8,15 @@ use super::definition::MethodDefinition;
 use super::{aidlc, backlog, bmad, kiro, openspec, speckit, stories};
 use crate::wording;
 
-static METHODS: &[&MethodDefinition] =
-    &[&speckit::SPEC_KIT, &kiro::KIRO, &openspec::OPEN_SPEC, &bmad::BMAD, &aidlc::AI_DLC, &backlog::BACKLOG, &stories::STORIES];
+static METHODS: &[&MethodDefinition] = &[
+    &speckit::SPEC_KIT,
+    &kiro::KIRO,
+    &openspec::OPEN_SPEC,
+    &bmad::BMAD,
+    &aidlc::AI_DLC,
+    &backlog::BACKLOG,
+    &stories::STORIES,
+];
 
 /// A way of keeping specs, such as Spec Kit. It is the number of a row in `METHODS`, and is stored by its name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -125,6 +125,10 @@ impl CitedCode<'_> {
     }
 
     fn is_to_subject(&self, reference: &Reference) -> bool {
+        if reference.form.is_of_scenario() {
+            let path = &self.cited.file.path;
+            return self.subject.criterion.is_some_and(|criterion| self.linked.counts_for(criterion, path, reference));
+        }
         let is_another_instances =
             |criterion| self.linked.counts_for_another(criterion, &self.cited.file.path, reference);
         self.subject.id == Some(reference.id.as_str()) && !self.subject.criterion.is_some_and(is_another_instances)
@@ -139,6 +143,12 @@ impl CitedCode<'_> {
                 self.within(group).iter().filter(|reference| self.outline.standing(reference.offset) == Ok(group)),
             );
         }
+        // Words that are no scenario's title say nothing of the test.
+        references.retain(|reference| {
+            !reference.form.is_of_scenario()
+                || self.is_to_subject(reference)
+                || !self.linked.specs.definers(&reference.id).is_empty()
+        });
         references
     }
 

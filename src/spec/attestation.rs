@@ -36,7 +36,7 @@ impl Attestation {
     fn opened_by(line: &Line, grammar: &Grammar) -> Self {
         let mut entry = Self { line: line.number, span: None, instance: None, id: None, evidence: String::new() };
         let (instance, after_instance) = split_instance(&line.plain);
-        match grammar.split_id(after_instance) {
+        match grammar.split_entry_id(after_instance) {
             Some((id, rest)) if rest.starts_with(':') => {
                 entry.instance = instance.map(str::to_owned);
                 entry.id = Some(id.to_owned());
@@ -96,7 +96,10 @@ fn is_entry_text(line: &Line) -> bool {
 
 fn opens_with_id(line: &Line, grammar: &Grammar) -> bool {
     let (_, after_instance) = split_instance(&line.plain);
-    grammar.split_id(after_instance).is_some()
+    // An indented `see: the log` goes on with the evidence above it.
+    let split =
+        if line.indent == 0 { grammar.split_entry_id(after_instance) } else { grammar.split_id(after_instance) };
+    split.is_some()
 }
 
 /// Splits the `login` off `login/AC-4: evidence`.

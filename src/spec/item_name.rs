@@ -14,14 +14,14 @@ impl<'a> ItemName<'a> {
     /// None if `plain` does not open with an ID. Brackets, emphasis and emoji may come first.
     pub fn parse(plain: &'a str, grammar: &Grammar) -> Option<Self> {
         let start = plain.trim_start_matches(is_decoration);
-        if let Some((id, rest)) = grammar.split_id(start) {
+        if let Some((id, rest)) = grammar.split_entry_id(start) {
             return Some(Self { instance: None, id, text: text_after_id(rest) });
         }
         let (instance, after_instance) = start.split_once(['/', ':', '#'])?;
         if instance.contains(' ') {
             return None;
         }
-        let (id, rest) = grammar.split_id(after_instance)?;
+        let (id, rest) = grammar.split_entry_id(after_instance)?;
         Some(Self { instance: Some(instance), id, text: text_after_id(rest) })
     }
 }

@@ -5,6 +5,7 @@ mod outline;
 mod references;
 mod structure;
 mod surroundings;
+mod title_sites;
 
 pub use lang::Language;
 pub use lang::naming::{LocatedTest, Package, PackageManifest, ReportedName, ResultAddresses, TestAddress};
@@ -17,3 +18,4 @@ pub use outline::{CaseKind, Outline, TestCase};
 pub use references::{Directive, Reference, ReferenceForm, References};
 pub use structure::{Placement, Structure};
 pub use surroundings::{Passage, PassageLine, ReferenceSite, Surroundings};
+pub use title_sites::{TitleSites, TitleSpot};

@@ -8,6 +8,7 @@ use super::outline::reason::NotLive;
 use super::outline::syntax::ParseLimit;
 use super::references::Reference;
 use super::surroundings::Surroundings;
+use super::title_sites::TitleSites;
 use crate::ids::Grammar;
 
 /// What parsing a test file tells about its references. It is small enough to keep between runs.
@@ -17,6 +18,7 @@ pub struct Structure {
     pub placements: Result<Box<[Placement]>, ParseLimit>,
     /// Only with `context: true`.
     pub surroundings: Option<Box<Surroundings>>,
+    pub title_sites: TitleSites,
 }
 
 /// Where one reference stands among the tests of its file.
@@ -35,7 +37,9 @@ impl Structure {
                 let placements = references.iter().map(|reference| Placement::of(reference, &outline)).collect();
                 (outline, placements)
             }
-            Some(Err(limit)) => return Self { placements: Err(limit), surroundings: None },
+            Some(Err(limit)) => {
+                return Self { placements: Err(limit), surroundings: None, title_sites: TitleSites::default() };
+            }
             // A sketch cannot show that a test is live, so it places nothing.
             None => (Outline::sketch(text), Box::default()),
         };
@@ -43,7 +47,11 @@ impl Structure {
         if grammar.dialect.context {
             surroundings = Some(Box::new(Surroundings::scan(text, &outline, language, references)));
         }
-        Self { placements: Ok(placements), surroundings }
+        let mut title_sites = TitleSites::default();
+        if grammar.dialect.spellings.scenario_titles {
+            title_sites = TitleSites::scan(text, &outline, references);
+        }
+        Self { placements: Ok(placements), surroundings, title_sites }
     }
 
     /// The placement of the file's `nth` reference.

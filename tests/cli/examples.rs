@@ -32,3 +32,24 @@ fn the_failing_example_shows_each_state() {
     assert_eq!(run.criterion("cart/AC-3")["retired"], true);
     assert_eq!(run.criterion("cart/AC-4")["attested"], true);
 }
+
+/// examples/GATE-3
+#[test]
+fn the_spec_kit_example_fails_once_its_last_task_is_ticked() {
+    let repo = example("speckit");
+    repo.report("check").exits(0).finds_only(&[]).covers(&["001-lending/US1-AS1", "001-lending/US1-AS2"]);
+    let tasks = "specs/001-lending/tasks.md";
+    let run = repo.write(tasks, repo.read(tasks).replace("[ ]", "[x]")).report("check");
+    assert_eq!(run.exits(1).finds_only(&["uncovered-criterion"]).finding("uncovered-criterion")["id"], "US2-AS1");
+}
+
+/// examples/GATE-4
+#[test]
+fn the_openspec_example_fails_once_its_change_is_done() {
+    let repo = example("openspec");
+    let accepted = ["cart/empty-cart", "cart/prices-are-summed-by-quantity", "cart/large-order"];
+    repo.report("check").exits(0).finds_only(&[]).covers(&accepted);
+    let tasks = "openspec/changes/add-coupons/tasks.md";
+    let run = repo.write(tasks, repo.read(tasks).replace("[ ]", "[x]")).report("check");
+    assert_eq!(run.exits(1).finds_only(&["uncovered-criterion"]).finding("uncovered-criterion")["id"], "valid-coupon");
+}

@@ -17,6 +17,7 @@ mod story_scenarios;
 mod test_names;
 #[cfg(test)]
 mod tests;
+mod titles;
 mod written;
 
 pub use markers::Directive;

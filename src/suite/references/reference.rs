@@ -36,6 +36,21 @@ pub enum ReferenceForm {
     Implied,
     /// Kiro's number with only a word before it, as in `cart/2.3`. It is no reference unless that word is an instance.
     NumberAlone,
+    /// The words after `Scenario:`.
+    ScenarioTitle,
+    /// `empty-cart` in `cart/empty-cart`.
+    ScenarioId,
+    /// A string that may be a test's whole title.
+    TestTitle,
+    /// The name of a function, in words.
+    TestName,
+}
+
+impl ReferenceForm {
+    /// Whether it is only a candidate, which cites nothing unless a scenario has that title.
+    pub fn is_of_scenario(self) -> bool {
+        matches!(self, Self::ScenarioTitle | Self::ScenarioId | Self::TestTitle | Self::TestName)
+    }
 }
 
 impl Reference {

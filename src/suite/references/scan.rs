@@ -8,7 +8,7 @@ use super::markers::{Directive, Markers};
 use super::qualifier::Qualifier;
 use super::reference::Reference;
 use super::written::WrittenId;
-use super::{ac_numbers, kiro, plain, shorthand, story_scenarios, test_names};
+use super::{ac_numbers, kiro, plain, shorthand, story_scenarios, test_names, titles};
 use crate::ids::Grammar;
 use crate::text::{self, Digest, LineCounter};
 
@@ -71,6 +71,10 @@ fn read_ids<'text>(text: &'text str, grammar: &Grammar) -> Vec<WrittenId<'text>>
     if grammar.dialect.loose_references {
         ids = shorthand::expand(ids, text, grammar);
         ids.extend(test_names::read(text, grammar));
+        ids.sort_by_key(|id| id.bytes.start);
+    }
+    if grammar.dialect.spellings.scenario_titles {
+        ids.extend(titles::read(text));
         ids.sort_by_key(|id| id.bytes.start);
     }
     ids

@@ -1,0 +1,2 @@
+traceability:
+  method: openspec

@@ -1,0 +1,3 @@
+traceability:
+  method: speckit
+  kinds: [scenario]
