@@ -24,13 +24,14 @@ struct SameWording<'a, 'p> {
 }
 
 impl CriterionPairs {
-    /// Pairs by wording, and what is left by ID.
+    /// Pairs by titles, then by wording, and what is left by ID.
     pub fn find<'p>(base: &Specs<'p>, head: &Specs<'p>, instances: &InstancePairs) -> Self {
         let mut pairs =
             Self { earlier: index_vec![None; head.criteria.len()], later: index_vec![None; base.criteria.len()] };
         for new in head.instances.indices() {
             let Some(old) = instances.earlier(new) else { continue };
             if !keeps_every_criterion(base, old, head, new) {
+                pairs.pair_by_titles(base, old, head, new);
                 pairs.pair_by_wording(base, old, head, new);
             }
             for criterion in head.criteria_of(new) {
@@ -57,12 +58,26 @@ impl CriterionPairs {
         }
     }
 
+    /// A scenario is known by its title and its requirement's, whatever its steps say and whatever namesakes it has.
+    fn pair_by_titles<'p>(&mut self, base: &Specs<'p>, old: InstanceIndex, head: &Specs<'p>, new: InstanceIndex) {
+        let titles = |criterion: &GatedCriterion<'p>| {
+            Some((criterion.definition.requirement.as_ref()?, criterion.definition.short_id()))
+        };
+        let by_titles: FxHashMap<_, CriterionIndex> =
+            base.criteria_of(old).filter_map(|before| Some((titles(before)?, before.index))).collect();
+        for after in head.criteria_of(new) {
+            if let Some(&before) = titles(after).and_then(|titles| by_titles.get(&titles)) {
+                self.pair_if_free(before, after.index);
+            }
+        }
+    }
+
     fn pair_by_wording<'p>(&mut self, base: &Specs<'p>, old: InstanceIndex, head: &Specs<'p>, new: InstanceIndex) {
         let mut by_gist: FxHashMap<Gist, SameWording<'_, 'p>> = FxHashMap::default();
-        for criterion in base.criteria_of(old) {
+        for criterion in base.criteria_of(old).filter(|before| self.later[before.index].is_none()) {
             by_gist.entry(Gist::of(criterion.definition)).or_default().old.push(criterion);
         }
-        for criterion in head.criteria_of(new) {
+        for criterion in head.criteria_of(new).filter(|after| self.earlier[after.index].is_none()) {
             by_gist.entry(Gist::of(criterion.definition)).or_default().new.push(criterion);
         }
         for (gist, same) in by_gist {

@@ -87,6 +87,10 @@ pub fn outdated_tests<'a>(
 
 /// Whether this criterion of the base has another ID in the head, or is gone and another has its ID.
 fn has_lost_its_id(before: &GatedCriterion<'_>, head: &Linked<'_>, pairs: &Pairs<'_>) -> bool {
+    // A title is no number: it never passes to another scenario, and there is nothing to rewrite.
+    if before.definition.requirement.is_some() {
+        return false;
+    }
     match pairs.criteria.later(before.index) {
         Some(after) => head.specs[after].id() != before.id(),
         None => {

@@ -105,6 +105,7 @@ fn a_change_takes_effect_at_its_first_ticked_task() {
     run.defines(&[&unmoved[..], &["cart/checkout.empty-cart"]].concat());
     assert_eq!(run.criterion("cart/sends-a-fax")["retired"], true);
     assert_eq!(run.finding("stale-coverage")["id"], "total.empty-cart");
+    run.finds("gate-weakened", &[&format!("{CART}:13")]).finds("renumbered-criterion", &[]);
 }
 
 /// openspec/GATE-6
