@@ -79,37 +79,55 @@ fn read_state(text: &str, _: &Grammar) -> Record {
     if let Some(marker) = lines.iter().find(|line| line.content.starts_with("<<<<<<<")) {
         return Record { problem: Some((marker.number, "it has a merge conflict".to_owned())), ..Record::default() };
     }
-    let status = lines.iter().filter_map(status_on).max_by_key(|status| status.stage);
+    let mut statuses: Vec<StatedStatus> = lines.iter().filter_map(overall_status).collect();
+    if statuses.is_empty() {
+        statuses.extend(lines.iter().filter_map(current_stage));
+    }
+    statuses.extend(lines.iter().filter_map(build_and_test));
+    // Of equals the last is taken, and the first says it best.
+    let status = statuses.into_iter().rev().max_by_key(|status| status.stage);
     Record { statuses: status.into_iter().map(|status| (String::new(), status)).collect(), ..Record::default() }
 }
 
-/// What one line of a state file says of the whole intent. The older form has no fixed words.
-fn status_on(line: &Line) -> Option<StatedStatus> {
-    let text = line.plain.to_lowercase().replace('&', "and").replace('-', " ");
-    let stated = |stage| Some(StatedStatus { stage, line: line.number, as_written: line.plain.clone() });
-    let is_build_and_test = text.trim_start_matches(|c: char| !c.is_alphabetic()).starts_with("build and test");
-    if is_build_and_test && (line.checkbox == Some(true) || (line.checkbox.is_none() && says_done(&text))) {
-        return stated(Stage::Testing);
-    }
-    if is_build_and_test && line.checkbox == Some(false) {
-        return stated(Stage::Implementation);
-    }
-    if let Some(status) = story::field(line, "status") {
-        // A longer text is a remark on some stage.
-        let status = STATUSES.read(status, line.number);
-        let is_word =
-            status.as_written.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count() == 1;
-        return (is_word || status.stage != Stage::Testing).then_some(status);
-    }
-    story::field(line, "stage").filter(|_| text.contains("current stage"))?;
-    let is_built = text.split_once("build and test").is_some_and(|(_, after)| says_done(after));
-    if is_built || text.contains("operations") {
-        return stated(Stage::Testing);
-    }
-    if EARLY_STAGES.iter().any(|stage| text.contains(stage)) {
-        return stated(Stage::Implementation);
-    }
-    if says_done(&text) { stated(Stage::Testing) } else { None }
+/// `**Status**: Running`. In the older form, a longer text there is a remark on some stage.
+fn overall_status(line: &Line) -> Option<StatedStatus> {
+    let written = story::field(line, "status")?;
+    let status = STATUSES.read(written, line.number);
+    let text = words_of(written);
+    let mut words = text.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
+    let is_whole = says_done(words.next()?) || words.next().is_none() || text.contains("workflow complete");
+    (is_whole || status.stage != Stage::Testing).then_some(status)
+}
+
+/// The older form's `**Current Stage**:`, which has no fixed words.
+fn current_stage(line: &Line) -> Option<StatedStatus> {
+    let text = words_of(story::field(line, "current stage")?);
+    let is_early = EARLY_STAGES.iter().any(|stage| text.contains(stage));
+    let is_built =
+        ["operations", "construction complete", "construction phase complete"].iter().any(|end| text.contains(end));
+    Some(status_of_line(line, is_built || !is_early))
+}
+
+/// The box of the Build and Test stage, or a line that calls that stage done.
+fn build_and_test(line: &Line) -> Option<StatedStatus> {
+    let stage = story::field(line, "current stage");
+    let text = words_of(stage.unwrap_or(&line.plain));
+    let (before, after) = text.split_once("build and test")?;
+    let is_about_it = stage.is_some()
+        || before.replace("construction", "").split_whitespace().all(|word| !word.contains(char::is_alphabetic));
+    let is_done = line.checkbox.unwrap_or_else(|| says_done(after));
+    (is_about_it && (is_done || line.checkbox.is_some())).then(|| status_of_line(line, is_done))
+}
+
+fn status_of_line(line: &Line, is_built: bool) -> StatedStatus {
+    let stage = if is_built { Stage::Testing } else { Stage::Implementation };
+    let tick = if line.checkbox == Some(true) { "[x] " } else { "" };
+    StatedStatus { stage, line: line.number, as_written: format!("{tick}{}", line.plain) }
+}
+
+/// `build and test` for `Build & Test` and for `build-and-test`.
+fn words_of(text: &str) -> String {
+    text.to_lowercase().replace('&', "and").replace('-', " ")
 }
 
 fn says_done(text: &str) -> bool {

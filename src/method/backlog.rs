@@ -58,10 +58,5 @@ fn read_page(page: &PageInput<'_>) -> PageReading {
 }
 
 fn instances<'p>(files: &MethodFiles<'p>) -> Vec<MethodInstance<'p>> {
-    let mut instances = Vec::new();
-    for (path, page) in files.specs() {
-        let progress = page.details.status.as_ref().map(|status| Progress::stated(path, status));
-        instances.push(MethodInstance::of_page(path, page, progress));
-    }
-    instances
+    files.specs().map(|(path, page)| MethodInstance::of_page(path, page, Progress::of_page(path, page))).collect()
 }

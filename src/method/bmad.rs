@@ -13,6 +13,7 @@ use super::page::{MethodPage, PageInput, PageReading};
 use super::record::Stage;
 use super::story::{self, PageForm, StatusWords};
 use crate::ids::Spellings;
+use crate::text::split_path;
 
 pub static BMAD: MethodDefinition = MethodDefinition {
     name: "bmad",
@@ -47,7 +48,7 @@ const STATUSES: StatusWords = StatusWords(&[
 fn read_page(page: &PageInput<'_>) -> PageReading {
     // BMAD keeps these beside its stories. They repeat the stories' criteria, or have those of a whole epic.
     static OTHER_PAGE: LazyLock<Regex> = LazyLock::new(|| {
-        let kinds = "readme|index|prd|epics?|tech-spec-epic|retro(?:spective)?|validation-report|atdd|test-design|traceability|(?:code-)?review|spike|sprint";
+        let kinds = "readme|index$|prd|epics?|tech-spec-epic|retrospective|validation-report|atdd|test-design|spike";
         Regex::new(&format!(r"(?i-u)^(?:{kinds})(?:[-_.]|$)")).expect("valid")
     });
     let name = page.file_stem();
@@ -60,7 +61,8 @@ fn read_page(page: &PageInput<'_>) -> PageReading {
     let mut reading = story::read(page, PageForm::OneStory);
     let details = &mut reading.details;
     details.name = name.to_owned();
-    details.longer_name = Some(format!("{}-{name}", page.folder_name()));
+    let folders = split_path(page.path).0.split('/').filter(|folder| !matches!(*folder, "" | "docs" | "_bmad-output"));
+    details.longer_name = Some(folders.chain([name]).collect::<Vec<_>>().join("-"));
     details.keys = number_of(name, number_in_title).map_or_else(Vec::new, |number| story::keys_of_number(&number));
     details.status = story::stated_status(page, details.criteria_heading, &STATUSES);
     reading
@@ -80,35 +82,36 @@ fn number_of(name: &str, in_title: Option<String>) -> Option<String> {
 fn number_in_name(name: &str) -> Option<String> {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
         let part = "[0-9]{1,3}[a-z]?";
-        Regex::new(&format!(r"^(?i-u:story[-_. ]?)?({part}(?:\.{part})+|{part}(?:-{part})+)(?:[-_. ]|$)"))
+        Regex::new(&format!(r"^(?i-u:(?:story|spec)[-_. ]?)?({part}(?:\.{part})+|{part}(?:-{part})+)(?:[-_. ]|$)"))
             .expect("valid")
     });
     Some(NUMBER.captures(name)?[1].replace('-', "."))
 }
 
 fn instances<'p>(files: &MethodFiles<'p>) -> Vec<MethodInstance<'p>> {
-    let main_pages = files.specs().filter(|(_, page)| !is_named_as_companion(page));
+    let main_pages = files.specs().filter(|(_, page)| !may_be_companion(page));
     let numbers: FxHashSet<&String> = main_pages.filter_map(|(_, page)| page.details.keys.first()).collect();
     let sprints = sprint::Sprints::of(files);
     let mut instances = Vec::new();
     for (path, page) in files.specs() {
         let details = &page.details;
-        if is_named_as_companion(page) && details.keys.first().is_some_and(|number| numbers.contains(number)) {
+        let shares_number = details.keys.first().is_some_and(|number| numbers.contains(number));
+        if shares_number && may_be_companion(page) && !sprints.has_story(&details.name) {
             continue;
         }
-        let own = details.status.as_ref().map(|status| Progress::stated(path, status));
+
         let (in_sprints, records) = sprints.progress_of(path, details);
-        let progress = in_sprints.into_iter().chain(own).max_by_key(|progress| progress.stage);
+        let progress =
+            in_sprints.into_iter().chain(Progress::of_page(path, page)).max_by_key(|progress| progress.stage);
         instances.push(MethodInstance { records, ..MethodInstance::of_page(path, page, progress) });
     }
     instances
 }
 
-/// Whether the page is called like a test plan or a review. Where a story has its number, it is about that story.
-fn is_named_as_companion(page: &MethodPage) -> bool {
-    let last_word = page.details.name.rsplit(['-', '_', '.']).next().unwrap_or_default().to_lowercase();
-    matches!(
-        last_word.as_str(),
-        "plan" | "review" | "report" | "notes" | "summary" | "checklist" | "validation" | "context"
-    )
+/// Whether the page is called like a test plan or a review, and has no status. Where a story has its number, it is
+/// about that story.
+fn may_be_companion(page: &MethodPage) -> bool {
+    const WORDS: &[&str] = &["plan", "review", "report", "notes", "summary", "checklist", "validation", "context"];
+    let name = page.details.name.to_lowercase();
+    page.details.status.is_none() && name.split(['-', '_', '.']).any(|word| WORDS.contains(&word))
 }

@@ -98,7 +98,15 @@ impl<'p> Progress<'p> {
         Self { stage: status.stage, path, line: status.line, reason: ProgressReason::Status(&status.as_written) }
     }
 
-    /// The record at `path` cannot be read, so the work is taken to be done.
+    /// As the page at `path` itself gives it. Front matter that cannot be read may have held its status.
+    pub fn of_page(path: &'p str, page: &'p MethodPage) -> Option<Self> {
+        if page.document.front_matter.problem.is_some() {
+            return Some(Self::unreadable(path));
+        }
+        page.details.status.as_ref().map(|status| Self::stated(path, status))
+    }
+
+    /// The file at `path` cannot be read, so the work is taken to be done.
     pub fn unreadable(path: &'p str) -> Self {
         Self { stage: Stage::Testing, path, line: 1, reason: ProgressReason::Unreadable }
     }

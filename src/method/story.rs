@@ -3,21 +3,25 @@
 //! `parts` finds the labels and the stories, `items` the criteria below each label, and `numbering` their IDs.
 //! `spec::listed`, which reads issues too, says where a label's section ends and what is an item without a number.
 
+mod extent;
 mod headings;
+mod item;
 mod items;
 mod label;
 mod numbering;
 mod parts;
+mod scenarios;
 mod status;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::page::{PageDetails, PageInput, PageReading};
-use crate::markdown::Line;
+use crate::markdown::{Line, LineKind};
 use crate::spec::listed;
 pub use headings::story_number;
-use items::Item;
+use item::Item;
 pub use numbering::{IDS_OF_ONE_STORY, IDS_OF_SEVERAL_STORIES};
+use parts::is_criteria_label;
 pub use status::{StatusWords, field, front_matter_value, stated_status};
 
 /// How a method lays out its stories.
@@ -27,13 +31,16 @@ pub enum PageForm {
     OneStory,
     /// A page is one story, or has several under headings such as `US-004`.
     Stories,
-    /// The same, but a label such as `AC1.2.3` is the ID even where the page has one story.
+    /// The same, on a page that exists to hold them. A story there is meant to have criteria.
     Intent,
 }
 
 /// The criteria of a page, and the line of its first label. The caller gives it a name.
 pub fn read(page: &PageInput<'_>, form: PageForm) -> PageReading {
-    let lines: Vec<Line> = page.lines.iter().map(|&line| line.clone()).collect();
+    let mut lines: Vec<Line> = page.lines.iter().map(|&line| line.clone()).collect();
+    if form == PageForm::OneStory {
+        drop_nested_boxes(&mut lines);
+    }
     let lines = listed::with_tight_items(&lines);
     let outline = headings::Outline::of(&lines, form);
     let sections = parts::criteria_sections(&lines, &outline, form);
@@ -60,19 +67,37 @@ pub fn read(page: &PageInput<'_>, form: PageForm) -> PageReading {
     if has_several {
         near_misses = parts::empty_stories(&sections, &outline, |story| items_by_story.contains_key(&Some(story)));
         // Outside the stories, `Acceptance criteria: Given/When/Then` says how they are written.
-        let label_lines: FxHashSet<u32> = sections.iter().map(|section| section.label.number).collect();
-        items_by_story.entry(None).or_default().retain(|item| !label_lines.contains(&item.line));
+        let remarks = sections.iter().filter(|section| section.text_after_label().is_some_and(|text| !text.is_empty()));
+        let remark_lines: FxHashSet<u32> = remarks
+            .flat_map(|section| std::iter::once(section.label).chain(section.lines))
+            .filter(|line| line.kind != LineKind::Item || is_criteria_label(line))
+            .map(|line| line.number)
+            .collect();
+        items_by_story.entry(None).or_default().retain(|item| !remark_lines.contains(&item.line));
         for (story, items) in items_by_story {
             criteria.extend(numbering::criteria(items, story, true));
         }
     } else {
         let mut items: Vec<Item> = items_by_story.into_values().flatten().collect();
         items.sort_by_key(|item| item.line);
-        criteria = numbering::criteria(items, None, form == PageForm::Intent);
+        criteria = numbering::criteria(items, None, form != PageForm::OneStory);
     }
     criteria.sort_by_key(|criterion| criterion.line);
-    let criteria_heading = sections.first().map(|section| section.label.number);
+    let first_story = outline.first_story_line().filter(|_| form == PageForm::Intent);
+    let criteria_heading = sections.first().map(|section| section.label.number).or(first_story);
     PageReading { criteria, near_misses, details: PageDetails { criteria_heading, ..PageDetails::default() } }
+}
+
+/// In an issue, each box is a criterion. These methods count only the outer ones, and positions must agree with theirs.
+fn drop_nested_boxes(lines: &mut [Line]) {
+    let mut outer_indent = None;
+    for line in lines.iter_mut().filter(|line| !matches!(line.kind, LineKind::Blank | LineKind::Wrapped)) {
+        if outer_indent.is_some_and(|indent| line.indent > indent) {
+            line.checkbox = line.checkbox.filter(|_| line.content.starts_with('#'));
+        } else {
+            outer_indent = line.is_task().then_some(line.indent);
+        }
+    }
 }
 
 /// `4.2` and `4-2`, given either.

@@ -38,7 +38,12 @@ impl FrontMatter {
         if block.yaml.lines().any(|line| looks_like_criterion(line, grammar)) {
             return (Self::default(), 0);
         }
-        match block.parse() {
+        let mut parsed = block.parse();
+        if parsed.is_err() && grammar.dialect.has_method {
+            // Backlog.md writes and reads `assignee: @name`, which is not YAML.
+            parsed = YamlBlock { yaml: &block.yaml.replace('@', "_"), ..block }.parse();
+        }
+        match parsed {
             Ok(front_matter) => (front_matter, block.end),
             Err(problem) => (Self { problem: Some(problem), ..Self::default() }, 0),
         }

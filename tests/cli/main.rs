@@ -6,7 +6,10 @@ mod harness;
 #[cfg(unix)]
 mod action;
 mod agent;
+mod aidlc;
 mod attestation;
+mod backlog;
+mod bmad;
 mod cache;
 mod checklist;
 mod ci;
@@ -42,6 +45,7 @@ mod scenario_titles;
 mod settings;
 mod snapshots;
 mod speckit;
+mod stories;
 mod tasks;
 mod why;
 mod wording;

@@ -66,6 +66,10 @@ impl<'p> Sprints<'p> {
         Self(sprints)
     }
 
+    pub fn has_story(&self, name: &str) -> bool {
+        self.0.iter().filter_map(|(_, record)| *record).any(|record| !statuses_of(record, name).is_empty())
+    }
+
     /// What the status files say of the story at `story_path`, and the paths of those that are its own.
     ///
     /// The nearest files are its own, and may know it by its number. Any other must have its whole name, as after a move.

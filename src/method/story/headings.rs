@@ -18,12 +18,17 @@ const REPORTS: &[&str] = &[
 ];
 
 /// The lines from one heading to the next.
+#[derive(Default)]
 struct Stretch {
     first_line: u32,
+    /// The rank of its heading, and of the one around that. 0 for none.
+    level: u8,
+    outer_level: u8,
     /// `US-004`, or `1.2` for `Story 1.2`.
     story: Option<String>,
     opens_story: bool,
     is_report: bool,
+    is_repeat: bool,
 }
 
 /// A page as stretches, in order.
@@ -31,12 +36,16 @@ pub struct Outline(Vec<Stretch>);
 
 impl Outline {
     pub fn of(lines: &[Line], form: PageForm) -> Self {
-        let mut stretches = vec![Stretch { first_line: 0, story: None, opens_story: false, is_report: false }];
+        let mut stretches = vec![Stretch::default()];
         // The rank and the stretch of each heading around the line, and whether it is in the criteria.
         let mut around: Vec<(u8, usize, bool)> = Vec::new();
         for line in lines {
             let Some(level) = line.label_level() else { continue };
-            let id = if form == PageForm::OneStory { None } else { story_id(line) };
+            let mut id = if form == PageForm::OneStory { None } else { story_id(line) };
+            // Within a story, a bold `FR-12` is a requirement that it traces to.
+            if !line.is_heading() && stretches.last().is_some_and(|last| last.story.is_some() && last.level < level) {
+                id = id.filter(|id| id.starts_with("US") || id.starts_with(|c: char| c.is_ascii_digit()));
+            }
             if id.is_none() && !line.is_heading() {
                 continue;
             }
@@ -52,7 +61,10 @@ impl Outline {
             let words = inline::label_words(line.plain.split(['(', ':']).next().unwrap_or_default());
             let stretch = Stretch {
                 first_line: line.number,
-                is_report: outer.is_report || REPORTS.contains(&words.as_str()),
+                level,
+                outer_level: outer.level,
+                is_report: outer.is_report || (level > 1 && REPORTS.contains(&words.as_str())),
+                is_repeat: outer.is_repeat || (outer.is_report && id.is_some()),
                 opens_story: id.is_some(),
                 story: id.or_else(|| outer.story.clone()),
             };
@@ -68,6 +80,21 @@ impl Outline {
 
     pub fn is_report_at(&self, line: u32) -> bool {
         self.stretch_at(line).is_report
+    }
+
+    /// Whether `line` is under a story's heading that is itself in a report.
+    pub fn is_repeat_at(&self, line: u32) -> bool {
+        self.stretch_at(line).is_repeat
+    }
+
+    /// The rank of the heading that `line` is under.
+    pub fn level_above(&self, line: u32) -> u8 {
+        let stretch = self.stretch_at(line);
+        if stretch.first_line == line { stretch.outer_level } else { stretch.level }
+    }
+
+    pub fn first_story_line(&self) -> Option<u32> {
+        self.0.iter().find(|stretch| stretch.opens_story).map(|stretch| stretch.first_line)
     }
 
     /// Each story, and the lines below its heading that are its own and in no report.

@@ -3,73 +3,14 @@
 
 use rustc_hash::FxHashSet;
 
-use super::label::{Label, Series};
+use super::extent::owns;
+use super::item::{Item, Shape};
+use super::label::Label;
+use super::scenarios::join_steps;
 use crate::ids::Grammar;
-use crate::markdown::{Line, LineKind, inline};
+use crate::markdown::{Line, LineKind};
 use crate::method::steps::Step;
 use crate::spec::listed::{self, CriteriaSection, ListedCriterion};
-
-/// A criterion that has no ID yet.
-pub struct Item {
-    pub line: u32,
-    pub label: Option<Label>,
-    pub text: String,
-    pub detail: String,
-    shape: Shape,
-}
-
-/// How an item is written.
-#[derive(Clone, Copy, PartialEq)]
-enum Shape {
-    Listed,
-    Row,
-    Sentence,
-}
-
-impl Item {
-    fn unlabelled(entry: ListedCriterion, shape: Shape) -> Self {
-        Self {
-            line: entry.line,
-            label: None,
-            text: inline::plain(&entry.text),
-            detail: inline::plain(&entry.detail),
-            shape,
-        }
-    }
-
-    /// `text` is what follows the label on `line`, and `below` are the lines that it owns.
-    fn labelled(line: &Line, label: Label, mut text: String, below: &[Line]) -> Self {
-        let wrapped = below.iter().take_while(|line| line.kind == LineKind::Wrapped).count();
-        let (wrapped, nested) = below.split_at(wrapped);
-        if !wrapped.is_empty() {
-            // Decoration may run across the lines.
-            let content = contents(std::iter::once(line).chain(wrapped));
-            let whole = Line { plain: inline::plain(&content), content, ..*line };
-            text = match Label::of(&whole, None) {
-                Some((again, text)) if again.series == label.series => text,
-                _ => format!("{text} {}", inline::plain(&contents(wrapped))).trim().to_owned(),
-            };
-        }
-        let mut detail = inline::plain(&contents(nested));
-        if text.is_empty() {
-            text = std::mem::take(&mut detail);
-        }
-        let shape = if line.kind == LineKind::Row { Shape::Row } else { Shape::Listed };
-        Self { line: line.number, label: Some(label), text, detail, shape }
-    }
-
-    fn has_written_label(&self) -> bool {
-        self.label.as_ref().is_some_and(Label::is_written)
-    }
-
-    fn is_whole_scenario(&self) -> bool {
-        matches!(Step::opening(&self.text), Some(Step::Given | Step::When)) && self.has_outcome()
-    }
-
-    fn has_outcome(&self) -> bool {
-        Step::has_then(&self.text) || Step::has_then(&self.detail)
-    }
-}
 
 /// The criteria under a label, in order.
 pub fn read(section: &CriteriaSection<'_>, labelled: Option<&Grammar>) -> Vec<Item> {
@@ -78,7 +19,11 @@ pub fn read(section: &CriteriaSection<'_>, labelled: Option<&Grammar>) -> Vec<It
         let entry = ListedCriterion::sentence(section.label.number, text);
         items.insert(0, Item::unlabelled(entry, Shape::Sentence));
     }
-    items.retain(|item| !listed::is_unfilled(&item.text) || !item.detail.is_empty());
+    items.retain(|item| !item.text.is_empty());
+    // One placeholder among criteria keeps its place, so that those below it keep their numbers.
+    if items.iter().all(|item| listed::is_unfilled(&item.text) && item.detail.is_empty()) {
+        return Vec::new();
+    }
     // Beside a list, a sentence is a remark. Only a whole scenario is still a criterion.
     if items.iter().any(|item| item.shape != Shape::Sentence) {
         items.retain(|item| item.shape != Shape::Sentence || item.is_whole_scenario());
@@ -96,6 +41,13 @@ pub fn read(section: &CriteriaSection<'_>, labelled: Option<&Grammar>) -> Vec<It
 /// In a story with no label for them, the criteria are the items that say what they are, and whole scenarios.
 pub fn read_without_label(lines: &[Line], labelled: Option<&Grammar>) -> Vec<Item> {
     let mut items = all_items(lines, labelled);
+    if !items.iter().any(|item| item.has_written_label() || item.is_whole_scenario()) {
+        // The scenarios may be nested under a label in a language that acgate does not know.
+        let is_other_bullet =
+            |line: &Line| line.kind == LineKind::Item && line.indent == 0 && Step::opening(&line.plain).is_none();
+        let nested: Vec<Line> = lines.iter().filter(|line| !is_other_bullet(line)).cloned().collect();
+        items = all_items(&nested, labelled);
+    }
     items.retain(|item| item.has_written_label() || item.is_whole_scenario());
     items.retain(|item| !listed::is_unfilled(&item.text));
     items
@@ -122,7 +74,11 @@ fn all_items(lines: &[Line], labelled: Option<&Grammar>) -> Vec<Item> {
         // `### 1. Signing in` only heads a group, when the items below it have numbers of their own.
         let has_numbered_items = || {
             let mut inner = lines[index + 1..end].iter().zip(&labels[index + 1..end]);
-            inner.any(|(inner, own)| own.as_ref().is_some_and(|(own, _)| own.is_written() || inner.indent == 0))
+            inner.any(|(inner, own)| match own {
+                Some((own, _)) if own.is_written() => inner.kind != LineKind::Code,
+                Some(_) => inner.indent == 0,
+                None => false,
+            })
         };
         if !label.is_written() && (is_nested || (line.is_label() && has_numbered_items())) {
             continue;
@@ -133,32 +89,6 @@ fn all_items(lines: &[Line], labelled: Option<&Grammar>) -> Vec<Item> {
     }
     items.extend(unlabelled_items(&lines[unread_from..], None));
     join_steps(items)
-}
-
-/// Whether `next`, somewhere below the `line` that has `label`, is still part of that criterion.
-fn owns(line: &Line, label: &Label, next: &Line, next_label: Option<&Label>) -> bool {
-    let is_peer = next_label.is_some_and(|next_label| next_label.is_peer_of(label));
-    match (line.kind, next.kind) {
-        (LineKind::Row, _) => false,
-        (_, LineKind::Blank) => true,
-        (LineKind::Heading(level), LineKind::Heading(next_level)) => next_level > level && !is_peer,
-        (LineKind::Heading(_), _) => !(is_peer && label.is_written() && next.is_label()),
-        (_, LineKind::Heading(_)) => false,
-        (LineKind::Code, _) => next.kind == LineKind::Code && !is_peer,
-        // The lines of `2a.` are text to Markdown, and so are those of `**AC2**`.
-        (_, LineKind::Wrapped) if next_label.is_some() => !is_peer && next.indent > line.indent,
-        _ if is_peer && label.is_written() => false,
-        (LineKind::Item, LineKind::Wrapped) => !next.is_label(),
-        _ if line.kind == LineKind::Item || label.series == Series::List => {
-            // A title's bullets are its own, even when they are not indented.
-            let is_title =
-                line.plain.ends_with(':') || (line.content.starts_with("**") && line.content.ends_with("**"));
-            let is_its_bullet =
-                is_title && line.ordinal.is_some() && next.kind == LineKind::Item && next_label.is_none();
-            (next.indent > line.indent && !(is_peer && next.indent == line.indent + 1)) || is_its_bullet
-        }
-        _ => next.kind != LineKind::Divider || !next.content.starts_with("---"),
-    }
 }
 
 /// The items among `lines`, none of which has a number. `next` is the numbered item that follows them.
@@ -174,43 +104,4 @@ fn unlabelled_items(lines: &[Line], next: Option<&Line>) -> Vec<Item> {
     items.retain(|item| !item.text.is_empty());
     items.sort_by_key(|item| item.line);
     items
-}
-
-/// Joins each step that is an item of its own to the scenario above it.
-fn join_steps(items: Vec<Item>) -> Vec<Item> {
-    let mut joined: Vec<Item> = Vec::new();
-    // These two describe the last item, so that it is not read again at each step.
-    let mut opening = None;
-    let mut has_outcome = false;
-    for item in items {
-        let step = Step::opening(&item.text);
-        let is_next_step = match step {
-            // A whole "When …, then …" goes on only from a "Given".
-            Some(Step::When) => opening == Some(Step::Given) && !has_outcome,
-            Some(Step::Given) => opening == Some(Step::Given) && !has_outcome && !item.has_outcome(),
-            Some(Step::Then | Step::And) => opening.is_some(),
-            None => false,
-        };
-        match joined.last_mut() {
-            Some(last) if is_next_step && item.label.is_none() => {
-                has_outcome |= item.has_outcome();
-                let end = if last.detail.is_empty() { &mut last.text } else { &mut last.detail };
-                end.extend([" ", &item.text]);
-                if !item.detail.is_empty() {
-                    last.detail.extend([if last.detail.is_empty() { "" } else { " " }, &item.detail]);
-                }
-            }
-            _ => {
-                opening = step;
-                has_outcome = item.has_outcome();
-                joined.push(item);
-            }
-        }
-    }
-    joined
-}
-
-fn contents<'a>(lines: impl IntoIterator<Item = &'a Line>) -> String {
-    let is_text = |line: &&Line| line.is_prose() || matches!(line.kind, LineKind::Row | LineKind::Code);
-    lines.into_iter().filter(is_text).map(|line| line.content.as_str()).collect::<Vec<_>>().join(" ")
 }

@@ -41,12 +41,13 @@ impl Label {
         if !line.is_prose() && !is_row && line.kind != LineKind::Code {
             return None;
         }
-        let listed = OwnNumber::of(line);
+        let listed = OwnNumber::of(line).or_else(|| bold_number(line));
         let text = listed.as_ref().map_or(line.plain.as_str(), |(_, text)| text);
         let text = if is_row { text.trim_matches(['|', ' ']) } else { text };
-        if let Some((label, rest)) = Self::written(line, text, labelled)
+        if let Some((mut label, rest)) = Self::written(line, text, labelled)
             && (line.kind != LineKind::Code || label.series == Series::Scenario)
         {
+            label.number = label.number.or(listed.map(|(number, _)| number));
             return Some((label, rest));
         }
         let (number, text) = if is_row { first_cell_number(text)? } else { listed? };
@@ -83,6 +84,10 @@ impl Label {
                 ("", _) => Series::Hash,
                 _ => Series::Ac,
             };
+            // `ACL2` is a word.
+            if captures[0].strip_prefix("AC").is_some_and(|rest| rest.starts_with(char::is_alphabetic)) {
+                return None;
+            }
             let number = OwnNumber::new(part("number"), part("suffix"));
             Self {
                 series,
@@ -132,4 +137,10 @@ impl Label {
 fn first_cell_number(row: &str) -> Option<(OwnNumber, &str)> {
     let (cell, rest) = row.split_once('|')?;
     Some((OwnNumber::new(cell.trim_matches(['#', '.', ' ']), "")?, rest.trim_start()))
+}
+
+/// The 2 of the line `**2. It locks**`, and its title.
+fn bold_number(line: &Line) -> Option<(OwnNumber, &str)> {
+    let (digits, title) = line.plain.split_once(". ").filter(|_| line.is_label())?;
+    Some((OwnNumber::new(digits, "")?, title))
 }

@@ -3,13 +3,13 @@
 use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashSet;
 
-use super::items::Item;
+use super::item::Item;
 use super::label::{Label, Series};
 use crate::method::own_number::OwnNumber;
 use crate::spec::Criterion;
 
 /// `AC-2` and `AC-2a`; and `AC-2.1`, where a story numbers its criteria in groups.
-pub const IDS_OF_ONE_STORY: &str = r"AC-[0-9]+(?:\.[0-9]+)*(?:bis|ter|[a-z])?";
+pub const IDS_OF_ONE_STORY: &str = r"AC-[0-9]+(?:\.[0-9]+)?(?:bis|ter|[a-z])?";
 /// Those, and `AC-1.2.3`, `AC1.2.3` and `US-004.3`.
 pub const IDS_OF_SEVERAL_STORIES: &str = concat!(
     r"(?:[A-Z][A-Z0-9]*-)*[A-Z]*[A-Z-][0-9]+[a-z]?(?:[.-][0-9]+[a-z]?)*\.[0-9]+(?:bis|ter|[a-z])?",
@@ -18,15 +18,11 @@ pub const IDS_OF_SEVERAL_STORIES: &str = concat!(
 
 /// The criteria of one story. `story` is its ID, where the page has others.
 ///
-/// With `keeps_long_labels`, a label such as `AC1.2.3` is the ID as it stands.
+/// With `keeps_long_labels`, a label such as `AC1.2.3` is the ID. Otherwise it is item 3 of the story 1.2.
 pub fn criteria(items: Vec<Item>, story: Option<&str>, keeps_long_labels: bool) -> Vec<Criterion> {
-    let prefixes: FxHashSet<&str> = items.iter().filter_map(ac_label).map(|label| label.prefix.as_str()).collect();
-    let has_groups = prefixes.len() > 1;
-    let mut ids: Vec<Option<CompactString>> = Vec::new();
-    for item in &items {
-        ids.push(item.label.as_ref().and_then(|label| whole_id(label, keeps_long_labels, has_groups)));
-    }
-    let numbers = numbers(&own_numbers(&items, has_groups, &ids), &ids);
+    let ids: Vec<Option<CompactString>> =
+        items.iter().map(|item| whole_id(item.label.as_ref()?, keeps_long_labels)).collect();
+    let numbers = numbers(&own_numbers(&items, &ids), &ids);
 
     let mut criteria = Vec::new();
     for ((item, id), number) in items.into_iter().zip(ids).zip(numbers) {
@@ -40,43 +36,41 @@ pub fn criteria(items: Vec<Item>, story: Option<&str>, keeps_long_labels: bool) 
     criteria
 }
 
-fn ac_label(item: &Item) -> Option<&Label> {
-    item.label.as_ref().filter(|label| label.series == Series::Ac)
-}
-
 /// The ID of an item whose label is more than a number within its story.
-fn whole_id(label: &Label, keeps_long_labels: bool, has_groups: bool) -> Option<CompactString> {
+fn whole_id(label: &Label, keeps_long_labels: bool) -> Option<CompactString> {
     if label.series == Series::Id {
         return Some(label.as_written.clone());
     }
     let is_dotted = label.prefix.split('.').all(|part| part.parse::<u32>().is_ok());
-    if label.series != Series::Ac || !is_dotted || !(keeps_long_labels || has_groups) {
+    if label.series != Series::Ac || !is_dotted || (label.prefix.contains('.') && !keeps_long_labels) {
         return None;
     }
     let OwnNumber { number, suffix } = label.number.as_ref()?;
-    // `AC-004-1` is no ID that a test could cite, since a range is written so.
-    let digits = label.as_written.split_once(&format!("{}.", label.prefix))?.1;
-    let zeros = &digits[..digits.len() - digits.trim_start_matches('0').len() - usize::from(*number == 0)];
-    let is_tight = keeps_long_labels && label.as_written.as_bytes()[2].is_ascii_digit();
-    Some(format_compact!("AC{}{}.{zeros}{number}{suffix}", if is_tight { "" } else { "-" }, label.prefix))
+    // `AC-4-1` is no ID that a test could cite, since a range is written so.
+    let (before, _) = label.as_written.split_once(&format!("{}.", label.prefix))?;
+    let stem = if keeps_long_labels && before == "AC" { "AC" } else { "AC-" };
+    Some(format_compact!("{stem}{}.{number}{suffix}", label.prefix))
 }
 
-/// The number that each item gives itself. Once a list starts again at 1, only positions can tell its items apart.
-fn own_numbers<'a>(items: &'a [Item], has_groups: bool, ids: &[Option<CompactString>]) -> Vec<Option<&'a OwnNumber>> {
+/// The number that each item gives itself. Once the numbers start again, only positions can tell the items apart.
+/// A second `AC1` is a slip, and is reported as one.
+fn own_numbers<'a>(items: &'a [Item], ids: &[Option<CompactString>]) -> Vec<Option<&'a OwnNumber>> {
     let mut own_numbers = Vec::new();
-    let mut has_first = false;
+    // The `F` of `AC-F1`, once an item with the number 1 has been seen.
+    let mut prefix_of_first = None;
     let mut has_started_again = false;
     for (item, id) in items.iter().zip(ids) {
-        let Some(Label { series, prefix, number: Some(own), .. }) = &item.label else {
+        let (Some(Label { series, prefix, number: Some(own), .. }), None) = (&item.label, id) else {
             own_numbers.push(None);
             continue;
         };
-        let is_counted = matches!(series, Series::List | Series::Scenario);
-        let is_first = own.number == 1 && own.suffix.is_empty();
-        has_started_again |= is_counted && is_first && has_first;
-        has_first |= is_first;
-        let is_of_a_group = has_groups && id.is_none() && !prefix.is_empty();
-        own_numbers.push(if (is_counted && has_started_again) || is_of_a_group { None } else { Some(own) });
+        let is_of_another_group = prefix_of_first.is_some_and(|first| first != prefix);
+        let may_start_again = matches!(series, Series::List | Series::Scenario) || is_of_another_group;
+        if own.number == 1 && own.suffix.is_empty() {
+            has_started_again |= may_start_again && prefix_of_first.is_some();
+            prefix_of_first.get_or_insert(prefix);
+        }
+        own_numbers.push(if may_start_again && has_started_again { None } else { Some(own) });
     }
     own_numbers
 }

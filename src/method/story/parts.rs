@@ -4,16 +4,23 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::PageForm;
 use super::headings::Outline;
-use crate::markdown::{Line, inline};
+use super::label::Label;
+use crate::markdown::{Line, LineKind, inline};
 use crate::spec::NearMiss;
 use crate::spec::definitions::kiro::TRANSLATED_LABELS;
 use crate::spec::listed::{self, CriteriaSection};
 
+/// Besides the translations that Kiro's reader knows.
+#[rustfmt::skip]
+const LABELS: &[&str] = &[
+    "acceptance criteria", "acceptance criterion", "acceptance scenarios", "criterios de aceptacion", "인수기준", "수용기준",
+    "인수 조건", "인수조건", "수락 기준", "验收条件", "驗收條件",
+];
 /// With one of these, a label is that of a report on the criteria, as "Acceptance Criteria Validation" is.
 #[rustfmt::skip]
 const REPORT_WORDS: &[&str] = &[
     "coverage", "validation", "verification", "verified", "status", "traceability", "trace", "mapping", "met", "review",
-    "results", "check", "audit", "assessment", "compliance", "summary", "format", "template", "conventions", "legend",
+    "results", "evidence", "check", "audit", "assessment", "compliance", "summary", "format", "template", "conventions", "legend",
 ];
 /// "Additional functional acceptance criteria" is a label. With more before the words, it is a title about them.
 const MOST_WORDS_BEFORE: usize = 2;
@@ -29,7 +36,7 @@ pub fn is_criteria_label(line: &Line) -> bool {
     if matches!(words.as_str(), "ac" | "acs") {
         return !text.contains(|c: char| c.is_ascii_digit()) && (is_title || text.len() < line.plain.len());
     }
-    let mut labels = ["acceptance criteria", "acceptance criterion"].iter().chain(TRANSLATED_LABELS);
+    let mut labels = LABELS.iter().chain(TRANSLATED_LABELS);
     let Some((before, after)) = labels.find_map(|label| words.split_once(label)) else { return false };
     // What is set off from the words names a group, as in "Acceptance Criteria — Validation errors".
     let (qualifier, _) = after.split_once(['(', '（', ':', '-', '–', '—', '/']).unwrap_or((after, ""));
@@ -46,24 +53,43 @@ pub fn is_criteria_label(line: &Line) -> bool {
 
 /// In the order of the page.
 pub fn criteria_sections<'a>(lines: &'a [Line], outline: &Outline, form: PageForm) -> Vec<CriteriaSection<'a>> {
-    // Of a story's sections, only those with the best standing define criteria.
-    let standing = |section: &CriteriaSection<'_>| {
-        let rank = if form == PageForm::OneStory { section.label.label_level().unwrap_or(u8::MAX).max(2) } else { 0 };
-        (outline.is_report_at(section.label.number), rank)
-    };
     let mut sections = listed::sections(lines, is_criteria_label);
-    let mut best = FxHashMap::default();
-    for section in &sections {
-        let best_so_far = best.entry(outline.story_at(section.label.number)).or_insert(standing(section));
-        *best_so_far = standing(section).min(*best_so_far);
+    for section in &mut sections {
+        go_on_past_rules(section, lines);
     }
-    let has_own = best.values().any(|&(is_report, _)| !is_report);
-    sections.retain(|section| {
-        let line = section.label.number;
-        let story = outline.story_at(line);
-        standing(section) == best[&story] && !(has_own && story.is_none() && outline.is_report_at(line))
+    // For each story, the rank of its highest label outside any report, and of the highest heading above one.
+    let rank = |label: &Line| label.label_level().unwrap_or(u8::MAX).max(2);
+    let mut highest: FxHashMap<Option<&str>, (u8, u8)> = FxHashMap::default();
+    for label in sections.iter().map(|section| section.label).filter(|label| !outline.is_report_at(label.number)) {
+        let (label_rank, level_above) = highest.entry(outline.story_at(label.number)).or_insert((u8::MAX, u8::MAX));
+        *label_rank = rank(label).min(*label_rank);
+        *level_above = outline.level_above(label.number).min(*level_above);
+    }
+    sections.retain(|CriteriaSection { label, .. }| {
+        let story = outline.story_at(label.number);
+        let Some(&(label_rank, level_above)) = highest.get(&story) else { return true };
+        let is_report = outline.is_report_at(label.number);
+        if form == PageForm::OneStory {
+            return !is_report && rank(label) == label_rank;
+        }
+        // Beside `## Cart`, `## Reviews` is another feature.
+        let is_another_feature = level_above > 1 && outline.level_above(label.number) <= level_above;
+        !is_report || (is_another_feature && !outline.is_repeat_at(label.number))
     });
     sections
+}
+
+/// A rule ends an issue's criteria. Under a heading of a story, it may stand between two numbered ones.
+fn go_on_past_rules<'a>(section: &mut CriteriaSection<'a>, lines: &'a [Line]) {
+    let LineKind::Heading(level) = section.label.kind else { return };
+    let below = &lines[lines.partition_point(|line| line.number <= section.label.number)..];
+    let is_end = |line: &Line| matches!(line.kind, LineKind::Heading(next) if next <= level) || is_criteria_label(line);
+    let after = &below[section.lines.len()..];
+    let after = &after[..after.iter().position(is_end).unwrap_or(after.len())];
+    let first_text = after.iter().find(|line| line.is_prose());
+    if first_text.is_some_and(|line| line.kind == LineKind::Item || Label::of(line, None).is_some()) {
+        section.lines = &below[..section.lines.len() + after.len()];
+    }
 }
 
 /// A near miss for each story that has a label, and no criterion.
