@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use crate::ids::{Definitions, Dialect, Grammar};
+use crate::ids::{Definitions, Dialect, Grammar, Spellings};
 use crate::text::{self, LineIndex};
 
 const DEFINITIONS: [Definitions; 3] = [Definitions::Strict, Definitions::Loose, Definitions::Kiro];
@@ -32,8 +32,15 @@ pub fn grammar(bytes: &mut &[u8]) -> &'static Grammar {
         let loose_references = take_digit(&mut digits, 2) == 1;
         let fenced_definitions = take_digit(&mut digits, 2) == 1;
         let pattern = PATTERNS[take_digit(&mut digits, PATTERNS.len())];
-        let dialect =
-            Dialect { definitions, loose_references, fenced_definitions, context: true, ..Dialect::default() };
+        let spellings = Spellings { scenario_titles: loose_references, ..Spellings::NONE };
+        let dialect = Dialect {
+            definitions,
+            loose_references,
+            fenced_definitions,
+            context: true,
+            spellings,
+            ..Dialect::default()
+        };
         Grammar::new(pattern, dialect).expect("valid")
     })
 }

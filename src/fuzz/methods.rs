@@ -1,6 +1,6 @@
 //! The pages and records of the spec methods.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -31,7 +31,8 @@ pub fn methods(mut bytes: &[u8]) {
     let folder = split_path(path).0;
     let record_paths: Vec<String> = definition.record_names.iter().map(|name| format!("{folder}/{name}")).collect();
     let records: FxHashMap<_, _> = record_paths.iter().map(|path| (path.as_str(), Some(&record))).collect();
-    for instance in (definition.instances)(&MethodFiles { pages: vec![(path, &page)], records }) {
+    let files = MethodFiles { pages: vec![(path, &page)], records, restated: &OnceLock::new() };
+    for instance in (definition.instances)(&files) {
         for claim in instance.criteria.iter().filter_map(|criterion| criterion.claim) {
             let is_ticked = record.tasks.iter().any(|task| task.line == claim.line && task.is_ticked);
             assert!(is_ticked, "line {} makes a claim, and is no ticked task", claim.line);
