@@ -62,7 +62,7 @@ struct ReferenceToRenumber {
 impl ReferenceToRenumber {
     fn new(citation: &OutdatedCitation<'_>) -> Self {
         let reference = citation.reference;
-        let new_id = citation.after.map(|after| after.id().to_owned());
+        let new_id = citation.after.map(|after| respell::new_id_of(reference, citation.before.id(), after.id()));
         Self { line: reference.line, offset: reference.offset, old_id: reference.id.to_string(), new_id }
     }
 }

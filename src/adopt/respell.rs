@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edit::{self, Edit};
 use super::owners::{ReferenceKey, key};
-use crate::ids::Grammar;
+use crate::ids::{Grammar, without_leading_zeros};
 use crate::suite::{Reference, ReferenceForm, References};
 
 /// The ID that each outdated reference of a file should have.
@@ -22,9 +23,12 @@ pub fn plan(
     grammar: &Grammar,
 ) -> Result<Vec<Edit>, LineFaults> {
     let respelling = Respelling { text, references, new_ids, grammar };
-    // A range that no longer holds the same criteria has to become a list.
-    let lines_to_list = respelling.misread_lines(&respelling.edits(&FxHashSet::default()));
-    let edits_by_line = respelling.edits(&lines_to_list);
+    let mut styles: FxHashMap<u32, Style> = FxHashMap::default();
+    let mut edits_by_line = respelling.edits(&styles);
+    for style in [Style::WholeIds, Style::List] {
+        styles.extend(respelling.misread_lines(&edits_by_line).into_iter().map(|line| (line, style)));
+        edits_by_line = respelling.edits(&styles);
+    }
     let mut faults = LineFaults::default();
     for line in respelling.misread_lines(&edits_by_line) {
         faults.insert(line, "the new ID cannot be written in this spelling");
@@ -33,6 +37,17 @@ pub fn plan(
         faults.entry(line).or_insert("it is part of a name that the file uses elsewhere, or would then have twice");
     }
     if faults.is_empty() { Ok(edits_by_line.into_iter().map(|(_, edit)| edit).collect()) } else { Err(faults) }
+}
+
+/// How a line is rewritten. Each gets the first of these that is read back as it should be.
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    /// Only the numbers that are written change: `US1-AS1/AS2` becomes `US2-AS1/AS2`.
+    SameSpelling,
+    /// A short form that cannot say the new ID is written out: `US1-AS1/US2-AS1`.
+    WholeIds,
+    /// A range that no longer holds the same criteria becomes a list.
+    List,
 }
 
 /// The references of one file, and the IDs that some of them should have.
@@ -48,19 +63,23 @@ impl<'a> Respelling<'a> {
         self.new_ids.get(&key(reference)).copied().unwrap_or(&reference.id)
     }
 
-    /// Each with its line. The lists and ranges on `lines_to_list` are spelled out in full.
-    fn edits(&self, lines_to_list: &FxHashSet<u32>) -> Vec<(u32, Edit)> {
+    /// Each with its line. `styles` has the lines that cannot keep their spelling.
+    fn edits(&self, styles: &FxHashMap<u32, Style>) -> Vec<(u32, Edit)> {
         let mut edits: Vec<(u32, Edit)> = Vec::new();
         for run in self.references.chunk_by(|a, b| self.are_joined(a, b)) {
             let line = run[0].line;
+            let style = styles.get(&line).copied().unwrap_or(Style::SameSpelling);
             let mut planned = Vec::new();
-            if lines_to_list.contains(&line) && run.iter().any(|reference| self.wanted_id(reference) != reference.id) {
+            if style == Style::List && run.iter().any(|reference| self.wanted_id(reference) != reference.id) {
                 planned.push(self.as_list(run));
             } else {
                 let written = run.iter().filter(|reference| reference.form != ReferenceForm::Implied);
-                for reference in written.filter(|reference| self.wanted_id(reference) != reference.id) {
-                    let text = self.spelled_like(reference, self.wanted_id(reference));
-                    planned.push(Edit { bytes: reference.bytes_in(self.text), text });
+                for reference in written {
+                    let bytes = reference.bytes_in(self.text);
+                    let text = self.spelled_like(reference, self.wanted_id(reference), style);
+                    if text != self.text[bytes.clone()] {
+                        planned.push(Edit { bytes, text });
+                    }
                 }
             }
             for edit in planned {
@@ -83,41 +102,55 @@ impl<'a> Respelling<'a> {
 
     fn as_list(&self, run: &'a [Reference]) -> Edit {
         let ids: Vec<String> =
-            run.iter().map(|reference| self.spelled_like(&run[0], self.wanted_id(reference))).collect();
+            run.iter().map(|reference| self.spelled_like(&run[0], self.wanted_id(reference), Style::List)).collect();
         let end = run[run.len() - 1].bytes_in(self.text).end;
         Edit { bytes: run[0].offset as usize..end, text: ids.join(", ") }
     }
 
-    /// `id`, written as `model` is. The numbers of a spelling are the last ones of its ID: `ac_2`, or the `AS2` of
-    /// `US1-AS1/AS2`.
-    fn spelled_like(&self, model: &Reference, id: &str) -> String {
-        let written = &self.text[model.bytes_in(self.text)];
-        let (old_numbers, new_numbers) = (numbers_in(&model.id), numbers_in(id));
-        if written == model.id || old_numbers.len() != new_numbers.len() {
-            return id.to_owned();
-        }
-        let mut spelled = written.to_owned();
-        let mut places = numbers_in(written);
-        for (old, new) in old_numbers.into_iter().zip(new_numbers).rev() {
-            match (places.pop(), model.id[old] == id[new.clone()]) {
-                (_, true) => {}
-                (Some(place), false) => spelled.replace_range(place, &id[new]),
-                (None, false) => return id.to_owned(),
-            }
-        }
-        spelled
+    /// `id`, written as `model` is.
+    fn spelled_like(&self, model: &Reference, id: &str, style: Style) -> String {
+        respelled(&self.text[model.bytes_in(self.text)], &model.id, id, style)
     }
 
     /// The lines that would not cite what they should after `edits`.
     fn misread_lines(&self, edits: &[(u32, Edit)]) -> FxHashSet<u32> {
         let edits: Vec<Edit> = edits.iter().map(|(_, edit)| edit.clone()).collect();
         let rescanned = References::scan(&edit::edited_text(self.text, &edits), self.grammar);
-        let wanted: FxHashSet<(u32, &str, &str)> =
-            self.references.iter().map(|old| (old.line, instance_in(old), self.wanted_id(old))).collect();
-        let read: FxHashSet<(u32, &str, &str)> =
-            rescanned.references.iter().map(|new| (new.line, instance_in(new), new.id.as_str())).collect();
+        let wanted: FxHashSet<_> = self.references.iter().map(|old| meaning(old, self.wanted_id(old))).collect();
+        let read: FxHashSet<_> = rescanned.references.iter().map(|new| meaning(new, &new.id)).collect();
         wanted.symmetric_difference(&read).map(|(line, ..)| *line).collect()
     }
+}
+
+/// The ID that a reference should have, whose criterion went from `old_id` to `new_id`. It may say more than those
+/// do, as `AC-4.2.2` does for `AC-2`.
+pub fn new_id_of(reference: &Reference, old_id: &str, new_id: &str) -> String {
+    respelled(&reference.id, old_id, new_id, Style::WholeIds)
+}
+
+/// `new_id`, spelled as `written` spells `old_id`. The last numbers of a spelling are the last ones of its ID: `ac_2`,
+/// or the `AS2` of `US1-AS1/AS2`.
+fn respelled(written: &str, old_id: &str, new_id: &str, style: Style) -> String {
+    let (old_numbers, new_numbers) = (numbers_in(old_id), numbers_in(new_id));
+    if written == old_id || old_numbers.len() != new_numbers.len() {
+        return new_id.to_owned();
+    }
+    let mut spelled = written.to_owned();
+    let mut places = numbers_in(written);
+    for (old, new) in old_numbers.into_iter().zip(new_numbers).rev() {
+        match (places.pop(), old_id[old] == new_id[new.clone()]) {
+            (_, true) => {}
+            (Some(place), false) => spelled.replace_range(place, &new_id[new]),
+            (None, false) if style == Style::SameSpelling => {}
+            (None, false) => return new_id.to_owned(),
+        }
+    }
+    spelled
+}
+
+/// What a reference cites, as far as a rewritten line must keep it: its line, its instance and `id`.
+fn meaning<'a>(reference: &'a Reference, id: &str) -> (u32, &'a str, CompactString) {
+    (reference.line, instance_in(reference), without_leading_zeros(id))
 }
 
 /// The instance that a reference names, if it names one.
@@ -125,7 +158,7 @@ fn instance_in(reference: &Reference) -> &str {
     if reference.is_qualified { &reference.attached } else { "" }
 }
 
-/// Where `text` has numbers, each with a suffix of one letter, as in `2a`.
+/// Where `text` has numbers, each with its suffix, as in `2a` and `1bis`.
 fn numbers_in(text: &str) -> Vec<Range<usize>> {
     let mut numbers = Vec::new();
     let mut start = 0;
@@ -133,7 +166,8 @@ fn numbers_in(text: &str) -> Vec<Range<usize>> {
         let end = start + run.len();
         if run[0].is_ascii_digit() {
             let letters = text[end..].bytes().take_while(u8::is_ascii_lowercase).count();
-            numbers.push(start..end + usize::from(letters == 1));
+            let is_suffix = letters == 1 || matches!(&text[end..end + letters], "bis" | "ter");
+            numbers.push(start..if is_suffix { end + letters } else { end });
         }
         start = end;
     }

@@ -5,10 +5,10 @@ use rustc_hash::FxHashSet;
 
 use super::history::{History, criterion_of};
 use super::pairing::Pairing;
-use super::{drift, weakening};
+use super::{drift, gaps, weakening};
 use crate::config::Policy;
-use crate::finding::{self, Finding, Identity, Place, Rule, Severity};
-use crate::gate::{Coverage, DueCause, GatedCriterion, Outcome, Status};
+use crate::finding::{self, Finding, Identity, Rule, Severity};
+use crate::gate::{Coverage, DueCause, GatedCriterion, Outcome};
 
 /// What the gate made of a commit that a change builds on.
 pub struct BaseOutcome<'p> {
@@ -48,7 +48,7 @@ pub fn compare(
             && finding.rule == Rule::UncoveredCriterion
             && let Some(criterion) = criterion_of(finding, head.specs())
         {
-            explain_new_gap(finding, criterion, head, &pairings);
+            gaps::explain(finding, criterion, &pairings);
             if policy == Policy::Regressions && may_wait_for_its_test(criterion, &histories) && finding.cause.is_none()
             {
                 finding.severity = Severity::Warning;
@@ -69,62 +69,9 @@ fn is_new(finding: &Finding, bases: &[History<'_>], fork: Option<&History<'_>>) 
     bases_that_had_it == 0 || was_repaired_since_fork
 }
 
-/// Adds to a new `uncovered-criterion` what the bases show of how it came about. The last base that shows it wins.
-fn explain_new_gap(
-    finding: &mut Finding,
-    criterion: &GatedCriterion<'_>,
-    head: &Coverage<'_>,
-    pairings: &[Pairing<'_>],
-) {
-    let cited_before = pairings.iter().rev().find_map(|pairing| covering_place(pairing, criterion));
-    finding.is_regression = cited_before.is_some();
-    finding.cause = pairings.iter().rev().find_map(|pairing| collision(pairing, criterion));
-    if finding.cause.is_some() {
-        finding.fix = "run `acgate fix`, which adds an `acgate-instance:` comment above the older references, and commit its edits".to_owned();
-        return;
-    }
-    if let Some(place) = cited_before
-        && head.citations(criterion).is_empty()
-    {
-        finding.notes.push(format!("before this change it was cited at {place}"));
-    }
-}
-
 /// Whether the `regressions` policy exempts a criterion: the change adds or rewords it, and no record says it is built.
 fn may_wait_for_its_test(criterion: &GatedCriterion<'_>, bases: &[History<'_>]) -> bool {
     !matches!(criterion.due.cause, DueCause::Record(_)) && !bases.iter().any(|base| base.had_wording(criterion))
-}
-
-/// Where the base first cited this criterion of the head, if that covered it.
-fn covering_place(pairing: &Pairing<'_>, criterion: &GatedCriterion<'_>) -> Option<Place> {
-    let earlier = pairing.earlier(criterion)?;
-    if pairing.base.status(earlier) != Status::Covered {
-        return None;
-    }
-    Some(pairing.base.citations(earlier).first()?.place())
-}
-
-/// Names the instance whose arrival made the references of `criterion` ambiguous, if one did.
-fn collision<'a>(pairing: &Pairing<'a>, criterion: &GatedCriterion<'a>) -> Option<String> {
-    let Pairing { base, head, .. } = *pairing;
-    let earlier = pairing.earlier(criterion)?;
-    if !head.citations(criterion).is_empty() || !base.has_enough_evidence(earlier) {
-        return None;
-    }
-    let cited_from: FxHashSet<&str> = base.citations(earlier).iter().map(|citation| &*citation.file.path).collect();
-    let uncounted =
-        head.linked.uncounted_for(criterion).find(|uncounted| cited_from.contains(&*uncounted.citation.file.path))?;
-    let specs = head.specs();
-    for &definer in specs.definers(criterion.id()) {
-        let rival = specs.criterion(definer, criterion.id())?;
-        if uncounted.may_mean(definer, specs) && pairing.earlier(rival).is_none() {
-            let (own, other) = (criterion.instance_name, rival.instance_name);
-            return Some(format!(
-                "`{other}` now uses the same IDs as `{own}`, so the bare references in the tests of `{own}` count for neither"
-            ));
-        }
-    }
-    None
 }
 
 /// The findings that only a comparison with `base` shows.

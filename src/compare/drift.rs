@@ -3,11 +3,11 @@
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::gaps;
 use super::pairing::Pairing;
 use super::renumbering::{self, OutdatedCitation};
-use crate::config::Level;
 use crate::finding::{Finding, InstanceIndex, Place, Rule};
-use crate::gate::{Basis, Citation, Coverage, GatedCriterion, Status};
+use crate::gate::{Basis, Citation, Coverage, GatedCriterion};
 use crate::index::{File, FileIndex};
 use crate::wording;
 
@@ -15,7 +15,7 @@ pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
     let mut findings = reassigned(pairing)?;
     for criterion in pairing.head.specs().selected_criteria() {
         findings.extend(stale(pairing, criterion)?);
-        findings.extend(lost_coverage(pairing, criterion));
+        findings.extend(gaps::lost_coverage(pairing, criterion)?);
     }
     for test in renumbering::outdated_tests(&pairing.base.linked, &pairing.head.linked, &pairing.pairs)? {
         let mut reported = FxHashSet::default();
@@ -24,25 +24,6 @@ pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
         }
     }
     Ok(findings)
-}
-
-/// A criterion that was covered, and that no other rule would miss the test of, since it is not yet due.
-fn lost_coverage(pairing: &Pairing<'_>, criterion: &GatedCriterion<'_>) -> Option<Finding> {
-    let Pairing { base, head, .. } = *pairing;
-    // The base has no results, so a test that has not passed yet is not lost.
-    let has_a_test = head.grade(criterion).level >= criterion.require.min(Level::Tested);
-    if head.status(criterion) != Status::NotDue || has_a_test || head.attestation(criterion).is_some() {
-        return None;
-    }
-    let earlier = pairing.earlier(criterion).filter(|earlier| !earlier.is_retired() && base.is_covered(earlier))?;
-    let was = match base.attestation(earlier) {
-        Some(attested) => format!("attested at {}", attested.place),
-        None => format!("cited at {}", base.citations(earlier).first()?.place()),
-    };
-    let cited = head.project().config.grammar.citation(criterion.id());
-    let fix = format!("restore its test, or cite `{}/{cited}` in the one that checks it now", criterion.instance_name);
-    let finding = criterion.finding(Rule::LostCoverage, "was covered, and no longer is", fix);
-    Some(finding.note(format!("before this change it was {was}")))
 }
 
 /// A reference that was written for one criterion, and counts for another that has its ID now.

@@ -4,6 +4,7 @@ mod comparison;
 mod criterion_pairs;
 mod drift;
 mod file_pairs;
+mod gaps;
 mod gist;
 mod given_ids;
 mod history;

@@ -48,10 +48,12 @@ pub fn outdated_tests<'a>(
     if displaced.is_empty() {
         return Ok(Vec::new());
     }
-    let old_ids: FxHashSet<&str> = displaced.iter().map(|before| before.id()).collect();
+    // As the tests write them, which may not be as the specs do.
+    let mut old_ids: FxHashSet<&str> = FxHashSet::default();
     let mut head_paths: BTreeSet<&str> = BTreeSet::new();
     for before in &displaced {
         let citations = base.links.citations(before.index);
+        old_ids.extend(citations.iter().map(|citation| citation.reference.id.as_str()));
         head_paths.extend(citations.iter().map(|citation| pairs.files.later_path(&citation.file.path)));
     }
     // A test may have moved to any file that has changed.

@@ -53,6 +53,11 @@ impl<'p> Dueness<'p> {
         }
     }
 
+    /// Whether its method says that the work was given up, so that it will never be due.
+    pub fn is_abandoned(&self) -> bool {
+        matches!(self.cause, DueCause::Record(progress) if progress.stage == Stage::Abandoned)
+    }
+
     /// Why, where it is more than a phase. It completes "it is due, as …" or "it is not yet due, as …".
     pub fn reason(&self) -> Option<String> {
         match self.cause {

@@ -42,4 +42,4 @@ pub use reference_findings::reference_findings;
 pub use soundness::instance_faults;
 pub use specs::{GatedCriterion, Instance, Specs};
 pub use uncounted::{UncountedReference, WhyUncounted};
-pub use verdicts::advice;
+pub use verdicts::{advice, references_that_fell_short};

@@ -82,7 +82,7 @@ fn lacking<'p>(coverage: &Coverage<'p>, criterion: &GatedCriterion<'p>, rule: Ru
 }
 
 /// A note on each of the first few references that did not count, saying why.
-fn references_that_fell_short<'p>(coverage: &Coverage<'p>, criterion: &GatedCriterion<'p>) -> Result<Vec<String>> {
+pub fn references_that_fell_short<'p>(coverage: &Coverage<'p>, criterion: &GatedCriterion<'p>) -> Result<Vec<String>> {
     let mut notes = Vec::new();
     for citation in coverage.citations(criterion) {
         if notes.len() > MOST_NOTES {

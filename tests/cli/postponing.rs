@@ -145,3 +145,41 @@ fn a_criterion_added_to_finished_work_needs_its_test_at_once() {
     repo.write(KIRO, format!("{KETTLE}3. It SHALL pour\n")).stage();
     repo.acgate("hook pre-commit").exits(1).says("kettle/1.3").never_says("kettle/1.2");
 }
+
+/// postponing/GATE-9
+#[test]
+fn lost_coverage_names_its_cause() {
+    let repo = finished_with_debt();
+    repo.settings("method: kiro\nrequire: tested").write(TASKS, tasks(' ', ' ')).commit();
+    repo.write(TEST, "# Requirements 1.1\ndef test_boils():\n    pass\n").stage();
+    repo.acgate("hook pre-commit").exits(1).says("lost-coverage").never_says("restore");
+
+    repo.write(TEST, citing(&["Requirements 1.1"])).write(".kiro/specs/teapot/requirements.md", KETTLE).stage();
+    repo.acgate("hook pre-commit").exits(1).says("lost-coverage").says("run `acgate fix`");
+    repo.acgate("fix").exits(0);
+    repo.stage().acgate("hook pre-commit").exits(0).is_silent();
+}
+
+/// postponing/GATE-10
+#[test]
+fn abandoned_work_takes_its_tests_with_it() {
+    const TASK: &str = "backlog/tasks/task-7 - Kettle.md";
+    let task = |status| format!("---\nid: task-7\nstatus: {status}\n---\n## Acceptance Criteria\n- [ ] #1 It boils\n");
+    let repo = Repo::new();
+    repo.settings("method: backlog").write(TASK, task("In Progress")).write(TEST, citing(&["task-7/AC-1"])).commit();
+    repo.remove(TEST).stage().acgate("hook pre-commit").exits(1).says("lost-coverage");
+    repo.write(TASK, task("Won't Do")).stage().acgate("hook pre-commit").exits(0).is_silent();
+}
+
+/// postponing/GATE-11
+#[test]
+fn a_status_file_alone_makes_a_story_due_or_puts_it_off() {
+    const STORY: &str = "docs/sprint-artifacts/4-2-kettle.md";
+    const SPRINT: &str = "docs/sprint-artifacts/sprint-status.yaml";
+    let sprint = |status| format!("development_status:\n  4-2-kettle: {status}\n");
+    let repo = Repo::new();
+    repo.settings("method: bmad").write(STORY, "Status: drafted\n\n## Acceptance Criteria\n\n1. It boils\n").commit();
+    repo.write(SPRINT, sprint("in-progress")).stage().acgate("hook pre-commit").exits(0).is_silent();
+    repo.commit().write(SPRINT, sprint("review")).stage().acgate("hook pre-commit").exits(1).says("4-2-kettle/AC-1");
+    repo.commit().remove(SPRINT).stage().acgate("hook pre-commit").exits(0).says(WEAKENED);
+}

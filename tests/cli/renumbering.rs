@@ -168,3 +168,57 @@ fn a_merge_does_not_hand_a_new_test_to_another_criterion() {
     repo.acgate("fix").exits(0).says("Renumbered 1 reference");
     repo.stage().acgate("hook pre-commit").exits(0);
 }
+
+/// renumbering/GATE-3
+#[test]
+fn a_story_keeps_the_spellings_of_its_method() {
+    const STORY: &str = "docs/stories/4.2.kettle.md";
+    let page = |words: &str| -> String {
+        let items: String = words.split(' ').map(|word| format!("- It {word}\n")).collect();
+        format!("# Story 4.2\n\nStatus: Done\n\n## Acceptance Criteria\n\n{items}")
+    };
+    let tests = |[citations @ .., name]: [&str; 8]| citing(&citations) + &format!("def {name}():\n    assert go()\n");
+    let before = ["AC2", "AC #2", "(AC: 1, 2)", "AC 2", "Story 4.2 AC 2-3", "4.2/AC-3", "AC1-3", "test_ac2_x"];
+    let after = ["AC3", "AC #3", "(AC: 1, 3)", "AC 3", "Story 4.2 AC 3-4", "4.2/AC-4", "AC1, AC3, AC4", "test_ac3_x"];
+    let repo = Repo::new();
+    repo.settings("method: bmad").write(STORY, page("boils stops pours")).write(TEST, tests(before)).commit();
+    repo.write(STORY, page("boils shines stops pours")).acgate("check --base HEAD").exits(1).says(RULE);
+    assert_fixes(&repo, TEST, &tests(after));
+}
+
+/// renumbering/GATE-3
+#[test]
+fn scenarios_follow_an_inserted_or_divided_story() {
+    const KIT: &str = "specs/006-kettle/spec.md";
+    let page = |stories: &[&str]| -> String {
+        let mut page = String::new();
+        for (number, words) in (1..).zip(stories) {
+            page += &format!("### User Story {number} - Tea\n\n**Acceptance Scenarios**:\n\n");
+            for (item, word) in (1..).zip(words.split(' ')) {
+                page += &format!("{item}. **Given** water, **Then** it {word}\n");
+            }
+        }
+        page
+    };
+    let inserted = ["shines", "boils stops pours"];
+    for (stories, before, after) in [
+        (inserted, "US1/AC2, Story 1 acceptance scenario 3", "US2/AC2, Story 2 acceptance scenario 3"),
+        (inserted, "US1-AS1/AS2", "US2-AS1/AS2"),
+        (inserted, "006/US1-AS1..AS3", "006/US2-AS1..AS3"),
+        (["boils", "stops pours"], "US1-AS1/AS2", "US1-AS1/US2-AS1"),
+        (["boils", "stops pours"], "US1-AS1..AS3", "US1-AS1, US2-AS1, US2-AS2"),
+    ] {
+        let repo = Repo::new();
+        repo.settings("method: speckit").write(KIT, page(&["boils stops pours"]));
+        repo.write(TEST, citing(&[before])).commit().write(KIT, page(&stories));
+        assert_fixes(&repo, TEST, &citing(&[after]));
+    }
+}
+
+/// renumbering/GATE-9
+#[test]
+fn the_gap_that_a_renumbering_leaves_names_the_repair() {
+    let repo = renumbered(&citing(&["AC-3"]), "boils shines stops pours");
+    repo.acgate("check --base HEAD").says("it was AC-3, which its test still cites").says("or write `AC-4` in that");
+    repo.remove(TEST).acgate("check --base HEAD").exits(1).never_says("acgate fix");
+}
