@@ -22,6 +22,7 @@ pub fn plan(
     new_ids: &NewIds<'_>,
     grammar: &Grammar,
 ) -> Result<Vec<Edit>, LineFaults> {
+    let references = &only_ids(references);
     let respelling = Respelling { text, references, new_ids, grammar };
     let mut styles: FxHashMap<u32, Style> = FxHashMap::default();
     let mut edits_by_line = respelling.edits(&styles);
@@ -115,9 +116,9 @@ impl<'a> Respelling<'a> {
     /// The lines that would not cite what they should after `edits`.
     fn misread_lines(&self, edits: &[(u32, Edit)]) -> FxHashSet<u32> {
         let edits: Vec<Edit> = edits.iter().map(|(_, edit)| edit.clone()).collect();
-        let rescanned = References::scan(&edit::edited_text(self.text, &edits), self.grammar);
+        let rescanned = only_ids(&References::scan(&edit::edited_text(self.text, &edits), self.grammar).references);
         let wanted: FxHashSet<_> = self.references.iter().map(|old| meaning(old, self.wanted_id(old))).collect();
-        let read: FxHashSet<_> = rescanned.references.iter().map(|new| meaning(new, &new.id)).collect();
+        let read: FxHashSet<_> = rescanned.iter().map(|new| meaning(new, &new.id)).collect();
         wanted.symmetric_difference(&read).map(|(line, ..)| *line).collect()
     }
 }
@@ -146,6 +147,11 @@ fn respelled(written: &str, old_id: &str, new_id: &str, style: Style) -> String 
         }
     }
     spelled
+}
+
+/// Leaves out the words that may be a scenario's title, which change with any ID that they hold.
+fn only_ids(references: &[Reference]) -> Vec<Reference> {
+    references.iter().filter(|reference| !reference.form.is_of_scenario()).cloned().collect()
 }
 
 /// What a reference cites, as far as a rewritten line must keep it: its line, its instance and `id`.

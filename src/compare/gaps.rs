@@ -68,7 +68,11 @@ fn covering_place(pairing: &Pairing<'_>, criterion: &GatedCriterion<'_>) -> Opti
 
 /// The other ID that this criterion of the head had in the base, if a file that cited it so still does.
 fn old_id_still_cited<'a>(pairing: &Pairing<'a>, criterion: &GatedCriterion<'_>) -> Option<&'a str> {
-    let earlier = pairing.earlier(criterion).filter(|earlier| earlier.id() != criterion.id())?;
+    let earlier = pairing.earlier(criterion)?;
+    // A scenario that is known by its title has no number to correct.
+    if earlier.id() == criterion.id() || earlier.definition.requirement.is_some() {
+        return None;
+    }
     let is_still_there = |citation: &Citation<'a>| {
         let file = pairing.head.project().listing.get(pairing.pairs.files.later_path(&citation.file.path));
         file.is_some_and(|file| file.cited().iter().any(|reference| reference.id == citation.reference.id))

@@ -19,11 +19,10 @@ impl Gist {
         let mut has_skipped = false;
         for (position, &c) in characters.iter().enumerate() {
             if !is_wording(c, &characters[..position], &characters[position + 1..]) {
-                has_skipped = true;
+                has_skipped |= !matches!(c, '\'' | '’');
                 continue;
             }
-            // `1, 2` is not `12`.
-            if has_skipped && c.is_numeric() && gist.ends_with(char::is_numeric) {
+            if has_skipped && gist.ends_with(|last| would_run_together(last, c)) {
                 gist.push(' ');
             }
             has_skipped = false;
@@ -42,6 +41,12 @@ pub fn read_alike(one: &Criterion, other: &Criterion) -> bool {
     (one.text == other.text && one.detail == other.detail) || Gist::of(one) == Gist::of(other)
 }
 
+/// Whether a gap between two characters matters: `1, 2` is not `12`, and `now here` is not `nowhere`.
+fn would_run_together(first: char, second: char) -> bool {
+    let has_case = |c: char| c.is_lowercase() || c.is_uppercase();
+    (first.is_numeric() && second.is_numeric()) || (has_case(first) && has_case(second))
+}
+
 /// Whether `c` is part of the wording, between the characters `before` and `after` it.
 fn is_wording(c: char, before: &[char], after: &[char]) -> bool {
     let previous = before.last().copied().unwrap_or(' ');
@@ -57,6 +62,8 @@ fn is_wording(c: char, before: &[char], after: &[char]) -> bool {
     match c {
         '\'' | '"' | '`' | '‘' | '’' | '“' | '”' | '„' | '«' | '»' | '「' | '」' => false,
         ',' | ';' | '…' | '¿' | '¡' | '。' | '、' | '，' | '；' | '：' | '！' | '？' => false,
+        // Ticks, with which people mark what is done, and the selector that colours them.
+        '✅' | '✓' | '✔' | '☑' | '\u{fe0f}' => false,
         '.' | ':' | '?' => opens_a_word,
         '!' => opens_a_word || matches!(next, '=' | '('),
         // Bold marks that the Markdown parser left as text, as in `**Note:**text`.
@@ -96,6 +103,7 @@ mod tests {
             ("A sign-in at tries>5", "a sign in at tries > 5."),
             ("It takes 1–5", "It takes 1-5"),
             ("**Note:**it boils", "Note: it boils"),
+            ("It boils ✅", "✔️ It boils."),
             ("沸騰する。", "沸騰する"),
         ] {
             assert!(Gist::of_text(one) == Gist::of_text(other), "{one} / {other}");
@@ -116,6 +124,8 @@ mod tests {
             ("1.5 s", "1,5 s"),
             ("waits .5 s", "waits 5 s"),
             ("steps 1, 2", "steps 12"),
+            ("it is not able", "it is notable"),
+            ("reads a.b", "reads ab"),
             ("5 - 3", "5, 3"),
             ("50%", "50"),
             ("if !done", "if done"),

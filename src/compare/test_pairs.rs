@@ -73,10 +73,10 @@ pub fn prints_of<'p>(file: &'p File, path: &str, project: &Project) -> Result<Ve
     Ok(prints)
 }
 
-/// The bytes of `text`, with spaces where `references` are written.
+/// The bytes of `text`, with spaces where the IDs among `references` are written. A title stays, as it tells tests apart.
 fn without_references(text: &str, references: &[Reference]) -> Vec<u8> {
     let mut masked = text.as_bytes().to_vec();
-    for reference in references {
+    for reference in references.iter().filter(|reference| !reference.form.is_of_scenario()) {
         masked[reference.bytes_in(text)].fill(b' ');
     }
     masked

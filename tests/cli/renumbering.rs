@@ -222,3 +222,19 @@ fn the_gap_that_a_renumbering_leaves_names_the_repair() {
     repo.acgate("check --base HEAD").says("it was AC-3, which its test still cites").says("or write `AC-4` in that");
     repo.remove(TEST).acgate("check --base HEAD").exits(1).never_says("acgate fix");
 }
+
+/// renumbering/GATE-3
+#[test]
+fn an_id_in_a_title_is_rewritten_where_titles_cite_scenarios() {
+    const OPEN: &str = "openspec/specs/kettle/spec.md";
+    const JS: &str = "test/kettle.test.js";
+    let page = |words: &str| -> String {
+        let requirement = |(n, word)| format!("### Requirement: KET-{n} It {word}\n\n#### Scenario: Tea {word}\n\n");
+        format!("## Requirements\n\n{}", (1..).zip(words.split(' ')).map(requirement).collect::<String>())
+    };
+    let test = |id: &str| format!("it('{id} boils water', () => {{ expect(boil()).toBe(1); }});\n");
+    let repo = Repo::new();
+    repo.settings("method: openspec\nid_pattern: KET-[0-9]+").write(OPEN, page("boils")).write(JS, test("KET-1"));
+    repo.commit().write(OPEN, page("shines boils")).acgate("check --base HEAD").says(RULE);
+    assert_fixes(&repo, JS, &test("KET-2"));
+}
