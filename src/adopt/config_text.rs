@@ -22,6 +22,11 @@ impl WrittenKeys {
     pub fn has(&self, key: &str) -> bool {
         self.0.contains_key(key)
     }
+
+    /// Counts `key` as set, since the command line gives it.
+    pub fn add(&mut self, key: &str) {
+        self.0.insert(key.into(), Value::Null);
+    }
 }
 
 /// A setting that `init` writes, such as `require: tested`, with the comment that goes above it.
@@ -32,10 +37,12 @@ pub struct NewSetting {
 }
 
 /// The settings that `init` chooses and that differ between `old` and `new`, with their new values.
-pub fn entries(old: &Settings, new: &Settings) -> Vec<NewSetting> {
+///
+/// `kinds` that were chosen are among them even at the default, so that a later run does not narrow them.
+pub fn entries(old: &Settings, new: &Settings, has_chosen_kinds: bool) -> Vec<NewSetting> {
     let mut changed = Vec::new();
     for (before, after) in chosen_by_init(old).into_iter().zip(chosen_by_init(new)) {
-        if before.value != after.value {
+        if before.value != after.value || (after.key == "kinds" && has_chosen_kinds) {
             changed.push(after);
         }
     }
@@ -44,22 +51,33 @@ pub fn entries(old: &Settings, new: &Settings) -> Vec<NewSetting> {
 
 /// Every setting that `init` may choose, in the order in which they are written.
 fn chosen_by_init(settings: &Settings) -> Vec<NewSetting> {
-    let requirements = settings.requirements();
+    let requirements = settings.requirements.items();
+    let methods: Vec<&str> = settings.method.iter().map(|method| method.definition().name).collect();
     let requirements_reason = if requirements.iter().any(|glob| glob.ends_with('}')) {
         "Each file that matches is one instance. Braces name it after the file, and not after its folder."
     } else {
         "Each file that matches is one instance."
     };
     vec![
+        NewSetting {
+            key: "method",
+            value: list_value(methods),
+            reason: "It says where the specs are, what a criterion is, how tests cite one and when it is due.",
+        },
+        NewSetting {
+            key: "kinds",
+            value: value_of(&settings.kinds),
+            reason: "The kinds of criteria that need tests. The other is still read, and may be cited.",
+        },
         NewSetting { key: "requirements", value: list_value(requirements), reason: requirements_reason },
         NewSetting {
             key: "exclude",
             value: list_value(settings.exclude.items()),
-            reason: "Templates, and pages that only remark on criteria.",
+            reason: "Templates, and pages that only repeat or remark on criteria.",
         },
         NewSetting {
             key: "id_pattern",
-            value: value_of(&settings.labelled_ids()),
+            value: value_of(&settings.id_pattern),
             reason: "What the ID of a criterion looks like.",
         },
         NewSetting {
@@ -71,6 +89,11 @@ fn chosen_by_init(settings: &Settings) -> Vec<NewSetting> {
             key: "fenced_definitions",
             value: value_of(settings.fenced_definitions),
             reason: "Some are inside code blocks.",
+        },
+        NewSetting {
+            key: "labelled_definitions",
+            value: value_of(settings.labelled_definitions),
+            reason: "Some follow a label, such as `Requirement ID:`.",
         },
         NewSetting {
             key: "references",
@@ -113,6 +136,10 @@ pub fn lines(entries: &[NewSetting], indent: &str) -> Vec<String> {
     for NewSetting { key, value, reason } in entries {
         lines.push(format!("{indent}# {reason}"));
         match value.as_sequence() {
+            Some(items) if items.iter().all(|item| item.as_str().is_some_and(is_word)) => {
+                let words: Vec<String> = items.iter().map(scalar).collect();
+                lines.push(format!("{indent}{key}: [{}]", words.join(", ")));
+            }
             Some(items) => {
                 lines.push(format!("{indent}{key}:"));
                 lines.extend(items.iter().map(|item| format!("{indent}  - {}", scalar(item))));
@@ -123,10 +150,14 @@ pub fn lines(entries: &[NewSetting], indent: &str) -> Vec<String> {
     lines
 }
 
+fn is_word(text: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_lowercase())
+}
+
 /// A value as a person would write it: a word bare, and a glob or pattern in single quotes.
 fn scalar(value: &Value) -> String {
     match value {
-        Value::String(text) if text.chars().all(|c| c.is_ascii_lowercase()) => text.clone(),
+        Value::String(text) if is_word(text) => text.clone(),
         Value::String(text) if !text.contains(char::is_control) => format!("'{}'", text.replace('\'', "''")),
         _ => json(value),
     }

@@ -1,4 +1,4 @@
-//! The narrowest `definitions` and `fenced_definitions` that read all of some specs' criteria.
+//! The narrowest `definitions`, `fenced_definitions` and `labelled_definitions` that read all of some specs' criteria.
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
@@ -12,20 +12,22 @@ use crate::spec::Document;
 pub fn narrowest(project: &Project, specs: &[&SurveyedPage], id_pattern: &str) -> Result<Dialect> {
     // A lettered criterion has an ID such as `AC-1`. The others have Kiro's numbers.
     let mut lettered_by_path: FxHashMap<&str, usize> = FxHashMap::default();
+    let mut has_labels = false;
     let mut kiro_count = 0;
     for page in specs {
         let lettered = page.ids().filter(|id| stem_of(id) != KIRO_STEM).count();
         lettered_by_path.insert(&page.path, lettered);
         kiro_count += page.criteria.len() - lettered;
+        has_labels |= page.has_labelled_ids();
     }
     let lettered_count: usize = lettered_by_path.values().sum();
 
-    let grammars = TrialGrammars::new(id_pattern)?;
+    let grammars = TrialGrammars::new(id_pattern, has_labels)?;
     let needs_by_page = project.search(
         |path| lettered_by_path.contains_key(path),
         |path, text| Some(grammars.needs_of(text, lettered_by_path[path])),
     )?;
-    let needs_loose = needs_by_page.iter().any(|(_, needs)| needs.loose);
+    let needs_loose = has_labels || needs_by_page.iter().any(|(_, needs)| needs.loose);
     let needs_fenced = needs_by_page.iter().any(|(_, needs)| needs.fenced);
 
     // The setting cannot be both `kiro` and `loose`. Where both are needed, the form with more criteria wins.
@@ -36,7 +38,8 @@ pub fn narrowest(project: &Project, specs: &[&SurveyedPage], id_pattern: &str) -
     } else {
         Definitions::Strict
     };
-    Ok(Dialect { definitions, fenced_definitions: needs_fenced, ..Dialect::default() })
+    let labelled_definitions = has_labels && definitions == Definitions::Loose;
+    Ok(Dialect { definitions, fenced_definitions: needs_fenced, labelled_definitions, ..Dialect::default() })
 }
 
 /// The ways in which the default settings must be widened to read one page.
@@ -53,8 +56,8 @@ struct TrialGrammars {
 }
 
 impl TrialGrammars {
-    fn new(id_pattern: &str) -> Result<Self> {
-        let strict = Dialect { definitions: Definitions::Strict, fenced_definitions: false, ..Dialect::default() };
+    fn new(id_pattern: &str, labelled_definitions: bool) -> Result<Self> {
+        let strict = Dialect { definitions: Definitions::Strict, labelled_definitions, ..Dialect::default() };
         Ok(Self {
             strict: Grammar::new(id_pattern, strict)?,
             loose: Grammar::new(id_pattern, Dialect { definitions: Definitions::Loose, ..strict })?,

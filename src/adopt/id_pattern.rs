@@ -1,12 +1,13 @@
 //! The narrowest readable pattern for a set of IDs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// Any ID that a team might choose: `AC-1`, `FR_001`, `R1`, `AC-LOC-007`, `US1-AC2`, `AC-V3`, `FR-01-2`, `AC-1.2b`.
-pub const ANY: &str = r"[A-Z][A-Z0-9]*(?:[-_][A-Z][A-Z0-9]*)*[-_]?[0-9]+(?:[-.][0-9]+)*[a-z]?";
+/// Any ID that a team might choose: `AC-1`, `FR_001`, `R1`, `AC-LOC-007`, `US1-AC2`, `AC-V3`, `FR-01-2`, `AC-1.2b`,
+/// `REQ-d0027`.
+pub const ANY: &str = r"[A-Z][A-Z0-9]*(?:[-_][A-Z][A-Z0-9]*)*(?:[-_]?|-[a-z][0-9]{2})[0-9]+(?:[-.][0-9]+)*[a-z]?";
 
 /// The stem of Kiro's `2.1`, which has no letters.
 pub const KIRO_STEM: &str = "";
@@ -21,11 +22,32 @@ pub fn stem_of(id: &str) -> &str {
 
 /// A pattern that matches all of `ids`, and the IDs that would follow them.
 pub fn covering<'a>(ids: impl IntoIterator<Item = &'a str>) -> String {
+    let mut parts_by_stem: BTreeMap<&str, IdParts<'_>> = BTreeMap::new();
+    for id in ids {
+        parts_by_stem.entry(stem_of(id)).or_default().add(id);
+    }
+    let mut stems_by_rest: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for (stem, parts) in &parts_by_stem {
+        stems_by_rest.entry(parts.pattern_after_stem()).or_default().push(stem);
+    }
+    let mut patterns = Vec::new();
+    for (rest, stems) in stems_by_rest {
+        match stems[..] {
+            [stem] => patterns.push(format!("{stem}{rest}")),
+            _ => patterns.push(format!("(?:{}){rest}", stems.join("|"))),
+        }
+    }
+    patterns.sort();
+    patterns.join("|")
+}
+
+/// The same, and also the IDs that differ from them only in their first letters.
+pub fn covering_any_stem<'a>(ids: impl IntoIterator<Item = &'a str>) -> String {
     let mut parts = IdParts::default();
     for id in ids {
         parts.add(id);
     }
-    parts.pattern()
+    format!("[A-Z]+{}", parts.pattern_after_stem())
 }
 
 /// The texts that one part of an ID has been seen to have. The empty text is among them if some ID lacks that part.
@@ -34,8 +56,6 @@ type Spellings<'a> = BTreeSet<&'a str>;
 /// Some IDs, taken apart. Each field's comment gives that part of `US1-PAY-AC2.3b`.
 #[derive(Default)]
 struct IdParts<'a> {
-    /// `US`
-    stems: Spellings<'a>,
     /// `1`
     stem_numbers: Spellings<'a>,
     /// `-`
@@ -55,8 +75,10 @@ struct IdParts<'a> {
 impl<'a> IdParts<'a> {
     fn add(&mut self, id: &'a str) {
         static PARTS: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"^([A-Z]+)([0-9]*)([-_]?)((?:[A-Z][A-Z0-9]*[-_])*)([A-Z]*)([0-9]+)((?:[-.][0-9]+)*)([a-z]?)$")
-                .expect("valid")
+            Regex::new(
+                r"^([A-Z]+)([0-9]*)([-_]?)((?:[A-Z][A-Z0-9]*[-_])*)([A-Z]*|[a-z])([0-9]+)((?:[-.][0-9]+)*)([a-z]?)$",
+            )
+            .expect("valid")
         });
         let Some(captures) = PARTS.captures(id) else { return };
         let (_, [stem, mut stem_number, separator, words, letters, mut number, subnumbers, suffix]) =
@@ -67,7 +89,6 @@ impl<'a> IdParts<'a> {
             number = &id[stem.len()..stem.len() + digit_count];
             stem_number = "";
         }
-        self.stems.insert(stem);
         self.stem_numbers.insert(stem_number);
         self.separators.insert(separator);
         self.words.insert(words);
@@ -77,28 +98,20 @@ impl<'a> IdParts<'a> {
         self.suffixes.insert(suffix);
     }
 
-    fn pattern(&self) -> String {
+    fn pattern_after_stem(&self) -> String {
         let word_has_digits = self.words.iter().any(|word| word.contains(|c: char| c.is_ascii_digit()));
         let word = if word_has_digits { "[A-Z][A-Z0-9]*" } else { "[A-Z]+" };
+        let has_small_letter = self.letters.iter().any(|letters| letters.starts_with(char::is_lowercase));
         [
-            self.stem_pattern(),
             single_part(&self.stem_numbers, "[0-9]+"),
             single_part(&self.separators, &separator_pattern(&self.separators)),
             repeatable_part(&self.words, &format!("{word}{}", separator_pattern(&self.words))),
-            single_part(&self.letters, "[A-Z]+"),
+            single_part(&self.letters, if has_small_letter { "[A-Za-z]+" } else { "[A-Z]+" }),
             self.number_pattern(),
             repeatable_part(&self.subnumbers, &format!("{}[0-9]+", separator_pattern(&self.subnumbers))),
             single_part(&self.suffixes, "[a-z]"),
         ]
         .concat()
-    }
-
-    fn stem_pattern(&self) -> String {
-        let stems: Vec<&str> = self.stems.iter().copied().collect();
-        match stems[..] {
-            [stem] => stem.to_owned(),
-            _ => format!("(?:{})", stems.join("|")),
-        }
     }
 
     fn number_pattern(&self) -> String {

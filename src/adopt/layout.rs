@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::page_kind::{PageKind, is_spec_folder};
+use super::page_kind::{PageKind, is_shelved, is_spec_folder};
 use super::spec_globs::{FolderSizes, PagesByGlob, folder_sizes, group};
 use super::survey::SurveyedPage;
 
@@ -16,6 +16,92 @@ pub fn specs(pages: &[SurveyedPage]) -> PagesByGlob<'_> {
     drop_supporting(&mut groups);
     drop_repeats(&mut groups);
     if groups.is_empty() { unnumbered_specs(pages, &sizes) } else { groups }
+}
+
+/// The pages that list criteria under an "Acceptance criteria" label: those placed as specs, or else any others.
+pub fn stories(pages: &[SurveyedPage]) -> PagesByGlob<'_> {
+    let of_kind = |kind: PageKind| -> Vec<&SurveyedPage> {
+        pages.iter().filter(|page| page.kind == kind && !page.listed.is_empty() && !is_shelved(&page.path)).collect()
+    };
+    let mut stories = of_kind(PageKind::Spec);
+    if stories.is_empty() {
+        stories = of_kind(PageKind::Other);
+    }
+    drop_story_summaries(&mut stories);
+    let mut groups = group(&stories, &folder_sizes(pages));
+    drop_supporting(&mut groups);
+    groups
+}
+
+/// Takes out each page that only repeats, word for word, the criteria of several smaller pages.
+fn drop_story_summaries(stories: &mut Vec<&SurveyedPage>) {
+    let mut smallest_page: FxHashMap<&str, &SurveyedPage> = FxHashMap::default();
+    for &page in stories.iter() {
+        for criterion in &page.listed {
+            let smallest = smallest_page.entry(&criterion.text).or_insert(page);
+            if page.listed.len() < smallest.listed.len() {
+                *smallest = page;
+            }
+        }
+    }
+    stories.retain(|page| {
+        let homes = page.listed.iter().map(|criterion| &*smallest_page[criterion.text.as_str()].path);
+        !is_summary(homes.filter(|home| **home != *page.path).collect(), page.listed.len())
+    });
+}
+
+/// Marks as derived the pages beside the spec of a feature, where few of the other features have such pages with IDs.
+pub fn mark_companions(pages: &mut [SurveyedPage]) {
+    let numbered = || pages.iter().filter(|page| page.kind == PageKind::Spec && !page.criteria.is_empty());
+    let specs = numbered().filter(|page| page.has_fixed_name() && !is_spec_folder(page.folder()));
+    let feature_folders: FxHashSet<&str> = specs.map(|page| page.folder()).collect();
+    let is_companion = |page: &SurveyedPage| !page.has_fixed_name() && feature_folders.contains(page.folder());
+    let with_companions: FxHashSet<&str> =
+        numbered().filter(|page| is_companion(page)).map(|page| page.folder()).collect();
+    if 4 * with_companions.len() > feature_folders.len() {
+        return;
+    }
+    let are_companions: Vec<bool> =
+        pages.iter().map(|page| page.kind == PageKind::Spec && is_companion(page)).collect();
+    for (page, is_companion) in pages.iter_mut().zip(are_companions) {
+        if is_companion {
+            page.kind = PageKind::Derived;
+        }
+    }
+}
+
+/// Marks as derived each page that gathers the IDs of several specs, in whatever words.
+pub fn mark_summaries(pages: &mut [SurveyedPage]) {
+    let mut definers: FxHashMap<&str, Vec<&SurveyedPage>> = FxHashMap::default();
+    for page in pages.iter().filter(|page| !page.kind.is_secondary()) {
+        for id in page.ids() {
+            definers.entry(id).or_default().push(page);
+        }
+    }
+    let mut summaries = Vec::new();
+    for (index, page) in pages.iter().enumerate().filter(|(_, page)| !page.kind.is_secondary()) {
+        let mut homes = Vec::new();
+        for id in page.ids() {
+            // An ID that more pages have belongs to a series that each spec starts anew.
+            if let [one, other] = definers[id][..] {
+                let home = if one.path == page.path { other } else { one };
+                if home.kind <= page.kind && !home.is_mostly_traces() {
+                    homes.push(&*home.path);
+                }
+            }
+        }
+        if is_summary(homes, page.criteria.len()) {
+            summaries.push(index);
+        }
+    }
+    for index in summaries {
+        pages[index].kind = PageKind::Derived;
+    }
+}
+
+/// Whether all of a page's `total` criteria are also on other pages, and on several. `homes` has such a page for each.
+fn is_summary(homes: Vec<&str>, total: usize) -> bool {
+    homes.len() == total && homes.iter().any(|home| *home != homes[0])
 }
 
 fn numbered_specs<'a>(pages: &'a [SurveyedPage], sizes: &FolderSizes<'_>) -> PagesByGlob<'a> {
@@ -39,8 +125,7 @@ fn numbered_specs<'a>(pages: &'a [SurveyedPage], sizes: &FolderSizes<'_>) -> Pag
 fn unnumbered_specs<'a>(pages: &'a [SurveyedPage], sizes: &FolderSizes<'_>) -> PagesByGlob<'a> {
     let mut specs = Vec::new();
     for page in pages {
-        let is_archived = page.path.contains("openspec/changes/archive/");
-        if page.kind == PageKind::Spec && page.has_fixed_name() && !page.has_remarks && !is_archived {
+        if page.kind == PageKind::Spec && page.has_fixed_name() && !page.has_remarks && !is_shelved(&page.path) {
             specs.push(page);
         }
     }
@@ -102,8 +187,8 @@ fn is_below_any(folder: &str, ancestors: &FxHashSet<&str>) -> bool {
 fn drop_repeats(groups: &mut PagesByGlob<'_>) {
     let mut originals_first: Vec<_> = groups.iter_mut().collect();
     originals_first.sort_by_key(|(glob, members)| {
-        let is_proposal = glob.contains("changes/") || glob.contains("archive");
-        (is_proposal, !members[0].has_fixed_name(), members[0].kind, Reverse(members.len()))
+        let is_history = is_shelved(glob);
+        (is_history, !members[0].has_fixed_name(), members[0].kind, Reverse(members.len()))
     });
     let mut kept = KeptPages::default();
     for (_, members) in originals_first {

@@ -10,8 +10,29 @@ use crate::spec::Criterion;
 
 /// Stems that teams commonly give to criteria.
 const CRITERIA_STEMS: &[&str] = &[KIRO_STEM, "AC", "FR", "NFR", "REQ", "SC", "US", "UC", "SRS"];
+/// Stems that number other things.
+#[rustfmt::skip]
+const OTHER_STEMS: &[&str] = &[
+    "ADR", "TASK", "T", "BUG", "D", "DEC", "OQ", "Q", "CVE", "CWE", "RFC", "CHK", "UTF", "SHA", "AES", "ISO", "P", "V",
+    "H", "M", "PR", "ISSUE", "RISK", "GH", "S", "HTTP", "TLS",
+];
+/// Stems of what holds requirements or measures their success, which are criteria only where tests cite them.
+const FRAMING_STEMS: &[&str] = &["US", "UC", "SC"];
 const STATUSES: &[&str] =
     &["done", "open", "closed", "todo", "wip", "pending", "merged", "fixed", "ok", "pass", "passed", "fail", "failed"];
+
+pub fn is_usual_stem(stem: &str) -> bool {
+    CRITERIA_STEMS.contains(&stem)
+}
+
+pub fn numbers_other_things(stem: &str) -> bool {
+    OTHER_STEMS.contains(&stem)
+}
+
+/// Whether a series with this stem may be taken for requirements though no test cites it.
+pub fn labels_requirements(stem: &str) -> bool {
+    !numbers_other_things(stem) && !FRAMING_STEMS.contains(&stem)
+}
 
 /// The lines of `criteria` that are rows of a traceability table, ascending.
 /// Such a row is under a heading that says so, or holds only other IDs, as `| AC-1 | TC-4 |` does.
@@ -49,7 +70,7 @@ fn only_points_to_other_series(row: &str, stem: &str) -> bool {
 /// A usual stem such as `AC` is believed unless most of its lines are statuses.
 /// With any other stem, at least half of the lines must demand something.
 pub fn reads_as_criteria(stem: &str, criteria: &[&Criterion]) -> bool {
-    if CRITERIA_STEMS.contains(&stem) {
+    if is_usual_stem(stem) {
         let statuses = criteria.iter().filter(|criterion| is_status(&criterion.text)).count();
         2 * statuses <= criteria.len()
     } else {

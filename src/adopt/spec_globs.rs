@@ -1,9 +1,7 @@
 //! The globs that name some pages, and the specs that will be written after them.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
 use rustc_hash::FxHashMap;
 
 use super::page_kind::{PageKind, is_spec_folder};
@@ -39,8 +37,18 @@ pub fn group<'a>(pages: &[&'a SurveyedPage], sizes: &FolderSizes<'_>) -> PagesBy
             cousins: cousins[page.folder_above()],
             namesakes: namesakes[&(page.folder_above(), page.file_name())],
         };
-        let glob = for_any_openspec_change(&glob_for(page, &neighbours));
+        let glob = glob_for(page, &neighbours);
         groups.entry(glob).or_default().push(page);
+    }
+    // `specs/*.md` already has `specs/prd.md`.
+    for page in pages {
+        let wider = within(page.folder(), "*.md");
+        if page.path.ends_with(".md")
+            && groups.contains_key(&wider)
+            && let Some(alone) = groups.remove(&globset::escape(&page.path))
+        {
+            groups.entry(wider).or_default().extend(alone);
+        }
     }
     groups
 }
@@ -94,16 +102,4 @@ fn glob_for(page: &SurveyedPage, neighbours: &PageNeighbours) -> String {
 /// `glob`, below the literal `folder`.
 fn within(folder: &str, glob: &str) -> String {
     if folder.is_empty() { glob.to_owned() } else { format!("{}/{glob}", globset::escape(folder)) }
-}
-
-/// Widens a glob for one OpenSpec change to all of them, since they come and go. Any other glob stays as it is.
-fn for_any_openspec_change(glob: &str) -> String {
-    static CHANGE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("((?:^|/)openspec/changes/(?:archive/)?)([^/]+)/").expect("valid"));
-    let widened = CHANGE.replace(glob, |captures: &Captures<'_>| {
-        let (_, [changes, name]) = captures.extract();
-        let name = if name == "archive" { name } else { "*" };
-        format!("{changes}{name}/")
-    });
-    widened.into_owned()
 }

@@ -8,9 +8,10 @@ use anyhow::Result;
 use super::id_pattern::{KIRO_STEM, stem_of};
 use super::lookalikes;
 use super::page_kind::{self, PageKind};
-use crate::config::{self, Layout};
+use crate::config::{Config, Layout, Settings};
 use crate::ids::{Definitions, Dialect, Grammar, split_number};
 use crate::index::Project;
+use crate::method::{Method, scan_page};
 use crate::spec::{self, Criterion, Document, Unlabelled};
 use crate::text::split_path;
 
@@ -20,12 +21,16 @@ pub struct SurveyedPage {
     pub kind: PageKind,
     /// What the widest settings read as criteria, in every series.
     pub criteria: Vec<Criterion>,
+    /// What `method: stories` reads as criteria, in line order.
+    pub listed: Vec<Criterion>,
     /// The form of any criteria that have no IDs, and their first line.
     pub unlabelled: Option<(Unlabelled, u32)>,
     /// Whether it has `AC` lines that only remark on such criteria. They are not among `criteria`.
     pub has_remarks: bool,
     /// The lines that are rows of a traceability table, ascending.
     trace_lines: Vec<u32>,
+    /// The lines on which a criterion's ID follows a label, ascending.
+    label_lines: Vec<u32>,
 }
 
 impl SurveyedPage {
@@ -55,6 +60,10 @@ impl SurveyedPage {
         self.criteria.iter().map(|criterion| criterion.id.as_str())
     }
 
+    pub fn has_labelled_ids(&self) -> bool {
+        self.criteria.iter().any(|criterion| self.label_lines.binary_search(&criterion.line).is_ok())
+    }
+
     /// Whether most of its criteria are rows of a traceability table.
     pub fn is_mostly_traces(&self) -> bool {
         let traces = self.criteria.iter().filter(|criterion| self.trace_lines.binary_search(&criterion.line).is_ok());
@@ -69,19 +78,28 @@ impl SurveyedPage {
         }
         numbers_by_prefix.values().any(|numbers| {
             let has_few_gaps = numbers.iter().all(|number| number / 2 <= numbers.len() as u64);
-            numbers.contains(&1) && has_few_gaps
+            // Some teams give each page a hundred of its own: 200, 201 and so on.
+            let opens_hundred = |number: &u64| *number >= 100 && number % 100 <= 1;
+            let first = numbers.iter().min().filter(|first| opens_hundred(first));
+            (numbers.contains(&1) && has_few_gaps) || first.is_some_and(|first| numbers.contains(&(first + 1)))
         })
     }
 }
 
 /// Every page of `project`, by path, with the criteria whose IDs match `id_pattern`.
 pub fn pages(project: &Project, id_pattern: &str) -> Result<Vec<SurveyedPage>> {
-    let loose = Dialect { definitions: Definitions::Loose, fenced_definitions: true, ..Dialect::default() };
+    let loose = Dialect {
+        definitions: Definitions::Loose,
+        fenced_definitions: true,
+        labelled_definitions: true,
+        ..Dialect::default()
+    };
     let kiro = Dialect { definitions: Definitions::Kiro, ..Dialect::default() };
     let surveyor = Surveyor {
         layout: &project.config.layout,
         loose: Grammar::new(id_pattern, loose)?,
         kiro: Grammar::new(id_pattern, kiro)?,
+        stories: Config::new(Settings::for_reading_pages(Method::for_any_page(), None))?,
     };
     let pages = project.search(|path| surveyor.is_page(path), |path, text| Some(surveyor.read(path, text)))?;
     Ok(pages.into_iter().map(|(_, page)| page).collect())
@@ -92,25 +110,25 @@ struct Surveyor<'a> {
     layout: &'a Layout,
     loose: Grammar,
     kiro: Grammar,
+    stories: Config,
 }
 
 impl Surveyor<'_> {
     fn is_page(&self, path: &str) -> bool {
-        let lowercase = path.to_lowercase();
-        let is_markdown = [".md", ".markdown", ".mdx"].iter().any(|extension| lowercase.ends_with(extension));
-        let (folder, _) = split_path(path);
-        if is_markdown && config::may_hold_files(folder) && !self.layout.excludes(path) {
-            return true;
-        }
-        self.layout.is_requirements(path)
+        (page_kind::is_page(path) && !self.layout.excludes(path)) || self.layout.is_requirements(path)
     }
 
     fn read(&self, path: &str, text: &str) -> SurveyedPage {
-        let kind = PageKind::of(path);
+        let mut kind = PageKind::of(path);
         let mut criteria = self.criteria_in(text);
-
+        let listed =
+            if kind == PageKind::Spec || text.contains("cceptance") { self.listed_in(path, text) } else { Vec::new() };
         // Criteria that the settings already read stay required, whatever else their page has.
         let is_already_read = !criteria.is_empty() && self.layout.is_requirements(path);
+        let is_blank = |criterion: &Criterion| !criterion.text.is_empty() && spec::is_left_blank(&criterion.wording());
+        if !is_already_read && criteria.len() + listed.len() > 0 && criteria.iter().chain(&listed).all(is_blank) {
+            kind = PageKind::Template;
+        }
         let unlabelled = if kind.is_secondary() || is_already_read { None } else { Unlabelled::find(text, &criteria) };
 
         let count_with_remarks = criteria.len();
@@ -119,7 +137,14 @@ impl Surveyor<'_> {
         }
         let has_remarks = criteria.len() < count_with_remarks;
         let trace_lines = lookalikes::trace_lines(text, &criteria);
-        SurveyedPage { path: path.into(), kind, criteria, unlabelled, has_remarks, trace_lines }
+        let label_lines = label_lines(text, &criteria);
+        SurveyedPage { path: path.into(), kind, criteria, listed, unlabelled, has_remarks, trace_lines, label_lines }
+    }
+
+    fn listed_in(&self, path: &str, text: &str) -> Vec<Criterion> {
+        let Config { settings, grammar, labelled, .. } = &self.stories;
+        let page = scan_page(path, text, page_kind::has_fixed_name(path), &settings.method, grammar, labelled.as_ref());
+        page.map(|(_, page)| page.document.criteria).unwrap_or_default()
     }
 
     /// Each scan comes after a quick test, which spares most pages the parse.
@@ -134,4 +159,18 @@ impl Surveyor<'_> {
         }
         criteria
     }
+}
+
+/// The lines of `criteria` on which the ID follows a label, ascending.
+fn label_lines(text: &str, criteria: &[Criterion]) -> Vec<u32> {
+    let mut label_lines = Vec::new();
+    let lines: Vec<&str> = if criteria.is_empty() { Vec::new() } else { text.lines().collect() };
+    for criterion in criteria {
+        let line = lines.get(criterion.line as usize - 1).copied().unwrap_or_default();
+        if line.split_once(criterion.id.as_str()).is_some_and(|(before, _)| spec::is_id_label(before)) {
+            label_lines.push(criterion.line);
+        }
+    }
+    label_lines.sort_unstable();
+    label_lines
 }

@@ -5,12 +5,14 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 use regex::Regex;
+use rustc_hash::FxHashSet;
 
 use super::config_text::WrittenKeys;
 use crate::config::{Level, Referencing, Settings};
 use crate::finding::CriterionIndex;
 use crate::gate::{self, Basis, Citation, Linked, Question};
 use crate::index::{File, Project, ReferenceIndex};
+use crate::spec::CriterionKind;
 use crate::suite::ReferenceForm;
 
 /// What the references of a project came to under some settings.
@@ -59,32 +61,56 @@ pub fn tune(settings: Settings, written: &WrittenKeys, read: impl Fn(Settings) -
     Ok(tuned)
 }
 
+/// The kinds that tests cite. With none cited, the scenarios, if there are any. Empty if no criterion has a kind.
+pub fn cited_kinds(linked: &Linked<'_>) -> Vec<CriterionKind> {
+    let specs = &linked.specs;
+    let ambiguous_ids: FxHashSet<&str> = linked.links.ambiguous().map(|it| it.reference.id.as_str()).collect();
+    let mut present = BTreeSet::new();
+    let mut cited = BTreeSet::new();
+    for criterion in specs.criteria.iter().filter(|it| it.definition.kind != CriterionKind::Criterion) {
+        present.insert(criterion.definition.kind);
+        if !linked.links.citations(criterion.index).is_empty() || ambiguous_ids.contains(criterion.id()) {
+            cited.insert(criterion.definition.kind);
+        }
+    }
+    if !cited.is_empty() {
+        cited.into_iter().collect()
+    } else if present.contains(&CriterionKind::Scenario) {
+        vec![CriterionKind::Scenario]
+    } else {
+        present.into_iter().collect()
+    }
+}
+
+/// Whether acgate parses every test that cites a criterion, or, where none does, every test.
+pub fn is_all_parsed(linked: &Linked<'_>) -> bool {
+    let counted = linked.specs.criteria.indices().flat_map(|criterion| linked.links.citations(criterion));
+    let mut files: Vec<&File> = counted.chain(linked.links.ambiguous()).map(|citation| citation.file).collect();
+    if files.is_empty() {
+        files.extend(linked.project.files().iter().filter(|file| !file.role.is_document()));
+    }
+    files.iter().all(|file| file.language().is_some())
+}
+
 impl Trial {
     fn of(linked: &Linked<'_>) -> Self {
         let mut citations = Vec::new();
         let mut needs_loose = false;
         let mut needs_context = false;
-        let mut citing_files: Vec<&File> = linked.links.ambiguous().map(|citation| citation.file).collect();
-        let has_ambiguity = !citing_files.is_empty();
         for criterion in linked.specs.criteria.indices() {
             for in_file in linked.links.citations(criterion).chunk_by(|a, b| a.index.file == b.index.file) {
-                citing_files.push(in_file[0].file);
                 citations.extend(in_file.iter().map(|citation| (criterion, citation.index)));
                 // A test's name often repeats an ID that its file also spells out.
                 needs_loose |= in_file.iter().all(is_read_only_loosely);
                 needs_context |= in_file.iter().any(|citation| matches!(citation.basis, Basis::Context { .. }));
             }
         }
-        if citing_files.is_empty() {
-            citing_files.extend(linked.project.files().iter().filter(|file| !file.role.is_document()));
-        }
-        let is_all_parsed = citing_files.iter().all(|file| file.language().is_some());
         Self {
             citations,
-            has_ambiguity,
+            has_ambiguity: linked.links.ambiguous().next().is_some(),
             needs_loose,
             needs_context,
-            is_all_parsed,
+            is_all_parsed: is_all_parsed(linked),
             alias_pattern: alias_pattern(linked.specs.names()),
         }
     }
@@ -95,12 +121,15 @@ fn is_read_only_loosely(citation: &Citation<'_>) -> bool {
     citation.reference.form != ReferenceForm::Plain || follows_another_word
 }
 
-/// A pattern for the ticket numbers that open instances' names. A bare number is no key: it is in every test.
+/// A pattern for the ticket numbers in instances' names, first or after a date. A bare number is no key: it is in every test.
 fn alias_pattern<'a>(names: impl Iterator<Item = &'a str>) -> Option<String> {
-    static KEYED: LazyLock<Regex> = LazyLock::new(|| Regex::new("^([A-Za-z]+[-_]?)([0-9]{1,9})[-_ ]").expect("valid"));
+    static KEYED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("^((?:[0-9]+[-_. ])*)([A-Za-z]+[-_]?)([0-9]{1,9})[-_ ]").expect("valid"));
     let mut numbers_by_prefix: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    let mut follows_date = false;
     for found in names.filter_map(|name| KEYED.captures(name)) {
-        let (_, [prefix, number]) = found.extract();
+        let (_, [date, prefix, number]) = found.extract();
+        follows_date |= !date.is_empty();
         numbers_by_prefix.entry(prefix).or_default().insert(number);
     }
     let mut prefixes = Vec::new();
@@ -115,6 +144,7 @@ fn alias_pattern<'a>(names: impl Iterator<Item = &'a str>) -> Option<String> {
     match prefixes[..] {
         [] => None,
         [prefix] => Some(format!("{prefix}[0-9]+")),
+        _ if follows_date => Some(format!("^(?:[0-9]+[-_. ])*((?:{})[0-9]+)", prefixes.join("|"))),
         _ => Some(format!("^(?:{})[0-9]+", prefixes.join("|"))),
     }
 }

@@ -85,6 +85,12 @@ pub enum Command {
     },
     /// Find the specs that a repository already has, and write the settings that read them
     Init {
+        /// The spec method that the repository uses, such as speckit, kiro or stories. May be repeated
+        #[arg(long, value_name = "NAME", value_delimiter = ',')]
+        method: Vec<String>,
+        /// The pages that are specs, from the project root
+        #[arg(value_name = "GLOB")]
+        globs: Vec<String>,
         /// Show the change, and make none
         #[arg(long)]
         dry_run: bool,

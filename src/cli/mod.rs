@@ -59,7 +59,7 @@ fn run(cli: &Cli) -> Result<Verdict> {
         Command::Checklist { instance, source, evidence } => {
             commands::review::checklist(environment, instance, source, evidence)?
         }
-        Command::Init { dry_run } => commands::init::run(environment, *dry_run)?,
+        Command::Init { method, globs, dry_run } => commands::init::run(environment, method, globs, *dry_run)?,
         Command::Fix { base, dry_run } => commands::fix::run(environment, base.as_deref(), *dry_run)?,
         Command::Install { hooks, chain } => commands::install::install(environment, hooks, *chain)?,
         Command::Uninstall { hooks } => commands::install::uninstall(environment, hooks)?,

@@ -65,6 +65,7 @@ impl Config {
             let dialect = Dialect {
                 definitions: Definitions::Loose,
                 fenced_definitions: settings.fenced_definitions,
+                labelled_definitions: settings.labelled_definitions,
                 ..Dialect::default()
             };
             labelled = Some(Grammar::new(&pattern, dialect).context("traceability.id_pattern")?);

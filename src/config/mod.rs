@@ -12,6 +12,7 @@ mod settings;
 pub use compiled::Config;
 pub use conventions::{has_inline_tests, is_code, may_hold_files};
 pub use file::{PATH, SECTION};
+pub use globs::{Globs, has_wildcard};
 pub use layout::{Layout, Role};
 pub use limits::SIZE_LIMIT;
 pub use list::List;

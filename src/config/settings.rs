@@ -40,6 +40,7 @@ pub struct Settings {
     pub id_pattern: Option<String>,
     pub definitions: Definitions,
     pub fenced_definitions: bool,
+    pub labelled_definitions: bool,
     pub references: Referencing,
     pub context: bool,
     pub alias_pattern: Option<String>,
@@ -64,6 +65,7 @@ impl Default for Settings {
             id_pattern: None,
             definitions: Definitions::Strict,
             fenced_definitions: false,
+            labelled_definitions: false,
             references: Referencing::Strict,
             context: false,
             alias_pattern: None,
@@ -72,6 +74,12 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Settings with which to try one method's reader on any page.
+    pub fn for_reading_pages(method: Method, id_pattern: Option<&str>) -> Self {
+        let requirements = List(Some(vec!["**".to_owned()]));
+        Self { method: vec![method], requirements, id_pattern: id_pattern.map(str::to_owned), ..Self::default() }
+    }
+
     /// The globs that name requirements files.
     pub fn requirements(&self) -> Vec<&str> {
         if self.method.is_empty() {
@@ -135,6 +143,7 @@ impl Settings {
         Dialect {
             definitions: self.definitions,
             fenced_definitions: self.fenced_definitions,
+            labelled_definitions: self.labelled_definitions,
             context: self.context || has_method,
             loose_references: self.references == Referencing::Loose || has_method,
             has_method,

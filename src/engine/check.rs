@@ -6,8 +6,11 @@ use super::finish::finish;
 use super::inputs::{Inputs, Selection};
 use super::pull_request::PullRequestReview;
 use super::workspace::Workspace;
+use crate::adopt::sightings;
 use crate::config::{Level, Policy};
-use crate::gate::Question;
+use crate::finding::{self, Finding, Place, Rule};
+use crate::gate::{Question, WithoutCriteria};
+use crate::index::Project;
 use crate::report::{self, CriterionReport, Report, Threshold};
 use crate::review::{self, ChecklistEntry};
 
@@ -23,15 +26,23 @@ pub struct Check<'a> {
     pub pull_request: Option<PullRequestReview<'a>>,
 }
 
-pub fn check(workspace: &Workspace, check: Check<'_>) -> Result<Report> {
+pub fn check(workspace: &Workspace, mut check: Check<'_>) -> Result<Report> {
     let inputs = Inputs::read(workspace, check.selection)?;
     let is_compared = !inputs.bases.is_empty();
-    let outcome = if is_compared {
+    let unread_specs = unread_specs(&inputs.head, &check.question)?;
+    let has_issue = check.pull_request.as_ref().is_some_and(|review| review.issue.is_some());
+    if has_issue && !unread_specs.is_empty() {
+        check.question.without_criteria = WithoutCriteria::Pass;
+    }
+    let mut outcome = if is_compared {
         inputs.evaluate_change(workspace, &check.question, Policy::New)?
     } else {
         inputs.evaluate(&check.question)?
     };
     inputs.demand_results(outcome.coverage.specs())?;
+    if !has_issue {
+        outcome.findings.extend(unread_specs);
+    }
 
     let mut hints = Vec::new();
     hints.extend(report::no_test_file(&outcome));
@@ -55,6 +66,24 @@ pub fn check(workspace: &Workspace, check: Check<'_>) -> Result<Report> {
         ..Report::default()
     };
     Ok(finish(workspace, &inputs.head, report))
+}
+
+/// A finding for each method whose specs are there, if the settings read no criterion at all.
+fn unread_specs(project: &Project, question: &Question<'_>) -> Result<Vec<Finding>> {
+    let mut findings = Vec::new();
+    if question.without_criteria == WithoutCriteria::Pass
+        || project.files().iter().any(|file| !file.criteria().is_empty())
+    {
+        return Ok(findings);
+    }
+    for sighting in sightings::find_anywhere(project)? {
+        let Some(page) = sighting.specs.first() else { continue };
+        let title = sighting.method.definition().title;
+        let message = format!("the settings read no criterion, but this page has some, as {title} writes them");
+        let place = Place::new(&page.path, page.criteria[0].line);
+        findings.push(Finding::new(Rule::UnrecognizedCriteria, place, message, "run `acgate init`").subject(title));
+    }
+    Ok(finding::at_severities(findings, |rule| project.config.settings.severity(rule)))
 }
 
 /// The checklist that the evidence supports for one instance.

@@ -52,6 +52,8 @@ pub enum Version<'a> {
 pub enum Caching {
     On,
     Off,
+    /// Off, for a run that reads the working tree under several settings, and keeps in memory what they share.
+    ForTrials,
 }
 
 /// A project's root, the repository around it if there is one, and its index.
@@ -72,7 +74,10 @@ impl Workspace {
                 cache_folder = Some(repository.paths.common_dir.join("acgate"));
             }
         }
-        let index = Index::new(cache_folder, prefix, Arc::clone(&setup.files_read));
+        let mut index = Index::new(cache_folder, prefix, Arc::clone(&setup.files_read));
+        if caching == Caching::ForTrials {
+            index.expect_trials();
+        }
         Self { setup, root, repository, index }
     }
 

@@ -21,6 +21,8 @@ pub struct Dialect {
     pub definitions: Definitions,
     /// Whether a line in a code block may define a criterion.
     pub fenced_definitions: bool,
+    /// Whether loose definitions include an ID after a label, as in `**Requirement ID:** REQ-1`.
+    pub labelled_definitions: bool,
     /// Whether lists, ranges and test names cite IDs too, as `references: loose` says.
     pub loose_references: bool,
     /// Whether the text around a bare ID may say which instance it belongs to.

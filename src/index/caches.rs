@@ -10,6 +10,7 @@ use super::facts::Facts;
 use super::listing::Listing;
 use super::parses::Parses;
 use super::store::Store;
+use super::trials::{SharedOutlines, Trials};
 use crate::config::Config;
 use crate::suite::{Outline, Structure};
 
@@ -25,6 +26,8 @@ pub struct Index {
     by_settings: Mutex<FxHashMap<u64, Arc<Caches>>>,
     /// The files that the run is about, as against those of its bases.
     head: Mutex<Arc<Listing>>,
+    /// Only for a run that tries several settings on the working tree.
+    shared_outlines: Option<Arc<SharedOutlines>>,
 }
 
 /// What is known under one set of scan settings.
@@ -39,6 +42,7 @@ pub(super) struct Caches {
     pub files_read: Arc<AtomicU64>,
     /// The facts that this run had to scan for, which `-v` counts.
     pub scanned: Mutex<Vec<Arc<Facts>>>,
+    pub trials: Option<Trials>,
 }
 
 impl Caches {
@@ -57,7 +61,19 @@ impl Drop for Index {
 
 impl Index {
     pub fn new(folder: Option<PathBuf>, project_prefix: Vec<u8>, files_read: Arc<AtomicU64>) -> Self {
-        Self { folder, project_prefix, files_read, by_settings: Mutex::default(), head: Mutex::default() }
+        Self {
+            folder,
+            project_prefix,
+            files_read,
+            by_settings: Mutex::default(),
+            head: Mutex::default(),
+            shared_outlines: None,
+        }
+    }
+
+    /// Has each file scanned once for each way of scanning, and parsed once in all. The run must read one snapshot only.
+    pub fn expect_trials(&mut self) {
+        self.shared_outlines = Some(Arc::new(Parses::new(None)));
     }
 
     pub(super) fn caches_for(&self, config: &Config) -> Arc<Caches> {
@@ -73,6 +89,7 @@ impl Index {
                 outlines: Parses::new(with_extension("outlines")),
                 files_read: Arc::clone(&self.files_read),
                 scanned: Mutex::default(),
+                trials: self.shared_outlines.clone().map(Trials::new),
                 path,
             })
         });

@@ -9,6 +9,7 @@ mod parses;
 mod project;
 mod scan;
 mod store;
+mod trials;
 
 pub use caches::Index;
 pub use facts::Facts;

@@ -115,7 +115,15 @@ impl Project {
         }
         let file = &self.files()[index];
         let structure = self.reread(file, |text| {
-            let parse = || Arc::new(Structure::scan(text, file.language(), file.cited(), &self.config.grammar));
+            let outline_in = |language: Language| {
+                let parse = || Outline::parse(text, language).map(Arc::new);
+                match &self.scanner.caches.trials {
+                    Some(trials) => trials.outlines.get_or_parse(parse_key(file), parse),
+                    None => parse(),
+                }
+            };
+            let grammar = &self.config.grammar;
+            let parse = || Arc::new(Structure::scan_with(outline_in, text, file.language(), file.cited(), grammar));
             self.scanner.caches.structures.get_or_parse(parse_key(file), parse)
         })?;
         Ok(self.structure_cell(index).get_or_init(|| structure))
@@ -161,6 +169,13 @@ impl Project {
         let language = Language::of(path)?;
         let parse = || Outline::parse(text, language).ok().map(Arc::new);
         self.scanner.caches.outlines.get_or_parse((text::digest(text), Some(language)), parse)
+    }
+
+    /// The path of every file in the snapshot, listed or not.
+    pub fn all_paths(&self) -> Result<Vec<Arc<str>>> {
+        let mut paths = Vec::new();
+        self.scanner.snapshot.each_file(|path, _| paths.push(path.into()))?;
+        Ok(paths)
     }
 
     /// What `look` finds in the text of each file that is `wanted`, listed or not, by path.

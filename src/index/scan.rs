@@ -132,7 +132,10 @@ impl Scanner {
         let mut all_facts = Vec::with_capacity(changes.len());
         let mut unseen: Vec<(usize, &Origin)> = Vec::new();
         for (position, change) in changes.iter().enumerate() {
-            let known = change.key().and_then(|key| self.caches.store().recall(key));
+            let known = match &self.caches.trials {
+                Some(trials) => trials.recall(&change.path, change.role),
+                None => change.key().and_then(|key| self.caches.store().recall(key)),
+            };
             if let (None, Some(origin)) = (&known, &change.origin) {
                 unseen.push((position, origin));
             }
@@ -151,7 +154,10 @@ impl Scanner {
             Ok(Arc::new(facts))
         })?;
         for (&(position, _), facts) in unseen.iter().zip(&scanned) {
-            if let Some(key) = changes[position].key() {
+            let change = &changes[position];
+            if let Some(trials) = &self.caches.trials {
+                trials.learn(&change.path, change.role, facts);
+            } else if let Some(key) = change.key() {
                 self.caches.store().learn(key, facts);
             }
             all_facts[position] = Some(Arc::clone(facts));

@@ -35,6 +35,11 @@ impl Method {
         })
     }
 
+    /// Plain stories: the one method that has no markers, and reads the lists of criteria on any page.
+    pub fn for_any_page() -> Self {
+        Self::all().find(|method| method.definition().markers.is_empty()).expect("it is in the table")
+    }
+
     pub fn definition(self) -> &'static MethodDefinition {
         METHODS[usize::from(self.0)]
     }

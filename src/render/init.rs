@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::screen::Screen;
-use crate::adopt::{Discovery, Insertion, Proposal};
+use crate::adopt::{Candidate, Discovery, Insertion, MethodCount, Proposal};
 use crate::config::{Level, SECTION};
 use crate::finding::{Place, Rule, Severity};
 use crate::gate::Status;
@@ -29,15 +29,29 @@ pub enum ConfigChange {
 pub fn render(proposal: &Proposal, change: &ConfigChange) -> String {
     let report = &proposal.report;
     let mut screen = Screen::new(report.is_verbose);
+    if !proposal.discovery.candidates.is_empty() {
+        candidates(&mut screen, &proposal.discovery);
+        return screen.text;
+    }
     config_change(&mut screen, proposal, change);
     if report.criteria.is_empty() {
         screen.heading("No criteria were found");
         faults(&mut screen, report);
         passed_over(&mut screen, &proposal.discovery);
-        first_criterion(&mut screen, proposal);
+        match proposal.counts.first() {
+            _ if !proposal.discovery.unused_methods.is_empty() => {}
+            Some(found) => screen.heading(&format!(
+                "Write the first spec as {} does. Then run `acgate check`, and `acgate install` to add the hooks.",
+                found.method.definition().title
+            )),
+            None => first_criterion(&mut screen, proposal),
+        }
         return screen.text;
     }
     found(&mut screen, &report.criteria);
+    for found in &proposal.counts {
+        screen.line(&in_its_own_words(found));
+    }
     faults(&mut screen, report);
     passed_over(&mut screen, &proposal.discovery);
     if proposal.covered_in_doubt > 0 {
@@ -55,6 +69,42 @@ pub fn render(proposal: &Proposal, change: &ConfigChange) -> String {
     screen.line("acgate install    adds the hooks, which block only new gaps; then commit the config");
     screen.line("acgate check      lists every finding with its fix; `acgate why INSTANCE` explains one spec");
     screen.text
+}
+
+fn candidates(screen: &mut Screen, discovery: &Discovery) {
+    screen.heading("Wrote nothing: whichever settings init chose, most criteria would stay unread. Choose one:");
+    let mut rows = Vec::new();
+    for Candidate { method, globs, criteria, pages } in &discovery.candidates {
+        let mut command = "acgate init".to_owned();
+        if let Some(method) = method {
+            command += &format!(" --method {}", method.definition().name);
+        }
+        for glob in globs {
+            command += &format!(" '{}'", glob.replace('\'', r"'\''"));
+        }
+        rows.push(format!("{command}    # {} on {}", count(*criteria, "criterion"), count(*pages, "page")));
+    }
+    screen.rows(&rows, MOST_ROWS);
+    namesakes(screen, discovery);
+}
+
+/// Such as "OpenSpec: 36 capabilities, 707 scenarios; 12 are cited by a test".
+fn in_its_own_words(found: &MethodCount) -> String {
+    let definition = found.method.definition();
+    let [one, several] = definition.instance_nouns;
+    let mut counts = vec![format!("{} {}", found.instances, if found.instances == 1 { one } else { several })];
+    counts.extend(found.criteria.iter().map(|(kind, number)| count(*number, kind.name())));
+    let verb = if found.cited == 1 { "is" } else { "are" };
+    format!("{}: {}; {} {verb} cited by a test", definition.title, counts.join(", "), found.cited)
+}
+
+fn namesakes(screen: &mut Screen, discovery: &Discovery) {
+    if !discovery.namesakes.is_empty() {
+        let pages = list(discovery.namesakes.iter(), screen.at_most(2));
+        screen.line(&format!(
+            "Named like another spec: {pages}; to have one read, give it `instance: NAME` in its front matter, and keep it out of `exclude`"
+        ));
+    }
 }
 
 fn config_change(screen: &mut Screen, proposal: &Proposal, change: &ConfigChange) {
@@ -134,16 +184,24 @@ fn faults(screen: &mut Screen, report: &Report) {
 }
 
 fn passed_over(screen: &mut Screen, discovery: &Discovery) {
+    for method in &discovery.unused_methods {
+        let definition = method.definition();
+        screen.line(&format!(
+            "Specs of {} are here, and the settings do not read them its way; to switch, take out `method`, `requirements` and `id_pattern`, and run `acgate init --method {}`",
+            definition.title, definition.name
+        ));
+    }
+    namesakes(screen, discovery);
     for (form, what, fix) in [
         (
             Unlabelled::List,
             "numbered lists of criteria with no IDs",
-            "start each item with one, as in `1. AC-1: text`, and list the page under `requirements`",
+            "`method: stories` reads them, on the pages that `requirements` lists",
         ),
         (
             Unlabelled::Clauses,
             "lines such as `2.1 WHEN …`",
-            "for `definitions: kiro`, put a heading `Requirement 2` above them, and list the page under `requirements`",
+            "`method: kiro` reads them, on the pages that `requirements` lists",
         ),
     ] {
         let pages = discovery.unlabelled.iter().filter(|(page_form, _)| *page_form == form);

@@ -11,7 +11,6 @@ pub use lang::Language;
 pub use lang::naming::{LocatedTest, Package, PackageManifest, ReportedName, ResultAddresses, TestAddress};
 pub use lang::scopes::ScopeReader;
 pub use outline::reason::NotLive;
-#[cfg(any(test, feature = "fuzz"))]
 pub use outline::syntax::ParseLimit;
 pub use outline::title::Piece;
 pub use outline::{CaseKind, Outline, TestCase};

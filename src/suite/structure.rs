@@ -1,5 +1,7 @@
 //! What the gate needs of a file's outline: where each reference stands.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::lang::Language;
@@ -32,7 +34,18 @@ pub struct Placement {
 
 impl Structure {
     pub fn scan(text: &str, language: Option<Language>, references: &[Reference], grammar: &Grammar) -> Self {
-        let (outline, placements) = match language.map(|language| Outline::parse(text, language)) {
+        Self::scan_with(|language| Outline::parse(text, language).map(Arc::new), text, language, references, grammar)
+    }
+
+    /// The same, for a caller that may already have the outline that `parse` gives.
+    pub fn scan_with(
+        parse: impl FnOnce(Language) -> Result<Arc<Outline>, ParseLimit>,
+        text: &str,
+        language: Option<Language>,
+        references: &[Reference],
+        grammar: &Grammar,
+    ) -> Self {
+        let (outline, placements) = match language.map(parse) {
             Some(Ok(outline)) => {
                 let placements = references.iter().map(|reference| Placement::of(reference, &outline)).collect();
                 (outline, placements)
@@ -41,7 +54,7 @@ impl Structure {
                 return Self { placements: Err(limit), surroundings: None, title_sites: TitleSites::default() };
             }
             // A sketch cannot show that a test is live, so it places nothing.
-            None => (Outline::sketch(text), Box::default()),
+            None => (Arc::new(Outline::sketch(text)), Box::default()),
         };
         let mut surroundings = None;
         if grammar.dialect.context {

@@ -8,9 +8,9 @@ const FR: &str = "- **FR-001**: A user signs in\n- **FR-002**: A user signs out\
 const KIRO: &str = "### Requirement 1\n\n#### Acceptance Criteria\n\n1. WHEN a THEN b\n2. WHEN c THEN d\n";
 const KIT_SPEC: &str = "specs/001-login/spec.md";
 
-type Files<'a> = &'a [(&'a str, &'a str)];
+pub type Files<'a> = &'a [(&'a str, &'a str)];
 
-fn with(files: Files<'_>) -> Repo {
+pub fn with(files: Files<'_>) -> Repo {
     let repo = Repo::new();
     files.iter().for_each(|(path, text)| _ = repo.write(path, text));
     repo
@@ -22,7 +22,7 @@ fn spec_kit() -> Repo {
 
 /// Runs `init` twice, and gives the settings on one line.
 #[track_caller]
-fn init(repo: &Repo) -> String {
+pub fn init(repo: &Repo) -> String {
     let config = || fs::read_to_string(repo.path(CONFIG)).unwrap_or_default();
     repo.acgate("init").exits(0);
     let first = config();
@@ -34,7 +34,7 @@ fn init(repo: &Repo) -> String {
 /// init/GATE-1
 #[test]
 fn each_layout_is_read() {
-    let scenarios = "### Requirement: Sign in\n\n#### Scenario: AC-1 Right password\n\n#### Scenario: AC-2 Wrong one\n";
+    let scenarios = "## Scenario: AC-1 Right password\n\n## Scenario: AC-2 Wrong one\n";
     let table = "| ID | Criterion |\n|--|--|\n| AC-01 | A user signs in |\n| AC-02 | A user signs out |\n";
     let rows: &[(Files<'_>, &str, &str)] = &[
         (&[(".aidlc/login/requirements.md", STRICT), ("README.md", OTHER)], "", "login"),
@@ -47,22 +47,19 @@ fn each_layout_is_read() {
             &[
                 (KIT_SPEC, &format!("{FR}- **SC-001**: Most users manage\n")),
                 ("specs/001-login/tasks.md", "- [ ] T001 Set up\n- FR-001: done in T001\n"),
-                (".specify/templates/spec-template.md", FR),
+                ("templates/spec-template.md", FR),
             ],
             "requirements: 'specs/*/spec.md' id_pattern: 'FR-[0-9]{3}'",
             "001-login",
         ),
         (
-            &[(".kiro/specs/login/requirements.md", KIRO), (".kiro/specs/login/design.md", KIRO)],
-            "definitions: kiro",
+            &[("plans/specs/login.md", KIRO), ("plans/specs/login/design.md", KIRO)],
+            "requirements: 'plans/specs/*.md' definitions: kiro",
             "login",
         ),
         (
-            &[
-                ("openspec/specs/login/spec.md", scenarios),
-                ("openspec/changes/archive/one/specs/login/spec.md", scenarios),
-            ],
-            "requirements: 'openspec/specs/*/spec.md' definitions: loose",
+            &[("docs/specs/login/spec.md", scenarios), ("docs/archive/one/specs/login/spec.md", scenarios)],
+            "requirements: 'docs/specs/*/spec.md' definitions: loose",
             "login",
         ),
         (
@@ -192,9 +189,9 @@ fn with_no_criteria_it_shows_the_first() {
     repo.write("README.md", "# Shop\n").acgate("init").exits(0).says(SPEC).says("- AC-1: ").says("login/AC-1");
     assert!(!repo.path(".aidlc").exists());
 
-    let path = "openspec/specs/cart/spec.md";
-    let repo = with(&[(path, "### Requirement: Totals\n\n#### Scenario: Empty\n")]);
-    assert_eq!(init(&repo), "requirements: 'openspec/specs/*/spec.md'");
+    let path = "docs/specs/cart/spec.md";
+    let repo = with(&[(path, "# Totals\n")]);
+    assert_eq!(init(&repo), "requirements: 'docs/specs/*/spec.md'");
     repo.acgate("init").says(&format!("Write the first in {path}"));
     repo.append(path, "\n- AC-1: A cart starts empty\n").report("check").defines(&["cart/AC-1"]);
 }
@@ -235,19 +232,16 @@ fn old_debt_never_blocks() {
 fn criteria_without_ids_are_named() {
     let story =
         "## Acceptance Criteria\n\n1. A user signs in\n2. A user signs out\n\n## QA\n\n- AC-1: met\n- AC-2: met\n";
-    let repo = with(&[("docs/stories/1.1.story.md", story)]);
-    assert_eq!(init(&repo), "");
-    repo.acgate("init").says("No criteria were found").says("with no IDs, at docs/stories/1.1.story.md:3");
+    let labelled = "- AC-1: A cart starts empty\n- AC-2: A cart has a total\n- AC-3: A cart expires\n";
+    let repo = with(&[("docs/stories/login.md", story), ("docs/stories/cart.md", labelled)]);
+    let run = repo.write(TEST, citing(&["AC-1", "cart/AC-2"])).acgate("init");
+    run.says("with no IDs, at docs/stories/login.md:3;").says("In doubt: 1 covered criterion cited");
+    repo.report("check").defines(&["cart/AC-1", "cart/AC-2", "cart/AC-3"]);
 
-    repo.write("docs/stories/1.2.story.md", story.replace("1. A", "1. AC-1: A").replace("2. A", "2. AC-2: A"));
-    let run = repo.write(TEST, citing(&["AC-1", "1.2.story/AC-2"])).acgate("init");
-    run.says("at docs/stories/1.1.story.md:3;").says("In doubt: 1 covered criterion cited");
-    repo.report("check").defines(&["1.2.story/AC-1", "1.2.story/AC-2"]);
-
-    let bugfix = "### Expected Behavior\n\n2.1 WHEN a group goes THEN the system SHALL keep its items\n";
-    let repo = with(&[(".kiro/specs/login/requirements.md", KIRO), (".kiro/specs/orphans/bugfix.md", bugfix)]);
+    let clauses = "### Expected Behavior\n\n2.1 WHEN a group goes THEN the system SHALL keep its items\n";
+    let repo = with(&[(SPEC, STRICT), ("specs/orphans/fix.md", clauses)]);
     for _ in 0..2 {
-        repo.acgate("init").says("Not read: lines such as `2.1 WHEN …`, at .kiro/specs/orphans/bugfix.md:3;");
+        repo.acgate("init").says("Not read: lines such as `2.1 WHEN …`, at specs/orphans/fix.md:3;");
     }
 }
 
@@ -279,15 +273,16 @@ fn mentions_are_counted_apart() {
 
 /// init/GATE-12
 #[test]
-fn openspec_changes_share_one_glob() {
-    for (first, second) in [(STRICT, OTHER), ("### Requirement: In\n", "### Requirement: Out\n")] {
-        let repo = with(&[
-            ("openspec/changes/add-lock/specs/login/spec.md", first),
-            ("openspec/changes/add-pin/specs/login/spec.md", second),
-        ]);
-        assert_eq!(init(&repo).replace(" require: tested", ""), "requirements: 'openspec/changes/*/specs/*/spec.md'");
-        repo.acgate("init").says("1 duplicate-instance").says("are both called `login`; give one another name");
-    }
+fn no_two_specs_share_a_name() {
+    let longer = format!("{OTHER}- AC-3: A cart expires\n");
+    let repo = with(&[("api/specs/login/spec.md", STRICT), ("web/specs/login/spec.md", &longer)]);
+    repo.acgate("init").says("Named like another spec: api/specs/login/spec.md");
+    repo.report("check").defines(&["login/AC-1", "login/AC-2", "login/AC-3"]).finds("duplicate-instance", &[]);
+
+    let repo = with(&[("api/specs/login/spec.md", STRICT), ("web/specs/login/spec.md", OTHER)]);
+    repo.write("cli/specs/login/spec.md", &longer.replace("cart", "shell"));
+    repo.acgate("init").exits(0).says("Wrote nothing").says("acgate init 'cli/specs/*/spec.md'");
+    assert!(!repo.path(CONFIG).exists());
 }
 
 /// init/GATE-13

@@ -5,6 +5,7 @@ mod harness;
 
 #[cfg(unix)]
 mod action;
+mod adoption;
 mod agent;
 mod aidlc;
 mod attestation;

@@ -1,19 +1,27 @@
 //! `acgate init`.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use crate::adopt::{Proposal, config_text};
 use crate::cli::environment::Environment;
 use crate::cli::{console, files};
 use crate::engine::{self, Caching};
+use crate::method::Method;
 use crate::render::{self, ConfigChange};
 
-pub fn run(environment: &Environment, is_dry_run: bool) -> Result<()> {
-    let workspace = environment.workspace(environment.optional_repository(), Caching::Off);
-    let proposal = engine::init(&workspace)?;
-    let Proposal { config_file, old_config, .. } = &proposal;
+pub fn run(environment: &Environment, method_names: &[String], globs: &[String], is_dry_run: bool) -> Result<()> {
+    let mut methods = Vec::new();
+    for name in method_names {
+        let method = Method::named(name).map_err(|message| anyhow!("--method: {message}"))?;
+        if !methods.contains(&method) {
+            methods.push(method);
+        }
+    }
+    let workspace = environment.workspace(environment.optional_repository(), Caching::ForTrials);
+    let proposal = engine::init(&workspace, &methods, globs)?;
+    let Proposal { config_file, old_config, discovery, .. } = &proposal;
 
-    let entries = config_text::entries(&old_config.settings, &proposal.discovery.settings);
+    let entries = config_text::entries(&old_config.settings, &discovery.settings, discovery.has_chosen_kinds);
     let by_hand = |cause: String| ConfigChange::Refused { cause, lines: config_text::lines(&entries, "  ") };
     let change = match config_text::insertion(&old_config.text, &entries) {
         _ if entries.is_empty() => ConfigChange::None,

@@ -6,7 +6,7 @@ use compact_str::CompactString;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::strict;
+use super::{kiro, strict};
 use crate::ids::{self, Grammar};
 use crate::markdown::{Line, LineKind};
 use crate::spec::criterion::Criterion;
@@ -15,6 +15,10 @@ use crate::spec::marks::Marks;
 /// Gherkin's words for a scenario or an outline, in each of the languages that Cucumber lists.
 static SCENARIO_KEYWORDS: LazyLock<FxHashSet<&str>> =
     LazyLock::new(|| include_str!("scenario_keywords.txt").lines().collect());
+/// Labels that say that the ID after them is the line's own: `**Requirement ID:** REQ-1`.
+const ID_LABELS: &[&str] = &["id", "requirement id", "req id", "criterion id", "identifier"];
+/// Labels that say so only in a heading. Elsewhere, `Requirement: REQ-1` points to a requirement.
+const HEADING_LABELS: &[&str] = &["requirement", "criterion", "acceptance criterion"];
 /// How many bytes at the start of a line are searched for an ID. That leaves room for the longest keyword.
 const SEARCHED_LENGTH: usize = 160;
 /// Where the Chinese, Japanese and Korean scripts start. Their sentences may have no spaces to count.
@@ -23,19 +27,27 @@ const FIRST_CJK: char = '\u{2e80}';
 /// How surely a line that opens with an ID defines it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Clarity {
+    /// Under an "Acceptance criteria" heading, or after a label.
+    Certain,
     Clear,
+    /// A table's row that is under no such heading, and may only give a status.
+    Tabled,
     /// Prose that may just have wrapped before an ID, or a bare ID that may only point elsewhere.
     Doubtful,
 }
 
 /// Leaves one definition of each ID in `ids`: its first clear line, or else its first doubtful one.
+/// A row of a table gives way to a later line that is certain.
 ///
 /// `ids` has an entry for each of `lines`, and comes in with the IDs that they define strictly.
 pub fn mark_definitions(lines: &[&Line], ids: &mut [Option<CompactString>], grammar: &Grammar) {
     let mut chosen: FxHashMap<CompactString, (usize, Clarity)> = FxHashMap::default();
     // The indent of the line above, if that is a definition and no list item.
     let mut run_indent: Option<usize> = None;
+    // The level of the "Acceptance criteria" label that the line is under.
+    let mut criteria_level: Option<u8> = None;
     for (index, line) in lines.iter().enumerate() {
+        criteria_level = level_after(line, criteria_level);
         let definition = match ids[index].take() {
             Some(id) => Some((id, Clarity::Clear)),
             None => loose_definition(line, run_indent, grammar),
@@ -44,9 +56,19 @@ pub fn mark_definitions(lines: &[&Line], ids: &mut [Option<CompactString>], gram
             run_indent = None;
             continue;
         };
+        let clarity = match clarity {
+            Clarity::Clear if criteria_level.is_some() => Clarity::Certain,
+            Clarity::Clear if line.kind == LineKind::Row => Clarity::Tabled,
+            _ => clarity,
+        };
         run_indent = if line.kind == LineKind::Item { None } else { Some(line.indent) };
         let (chosen_index, chosen_clarity) = chosen.entry(id).or_insert((index, clarity));
-        if *chosen_clarity == Clarity::Doubtful && clarity == Clarity::Clear {
+        let is_better = match *chosen_clarity {
+            Clarity::Doubtful => clarity != Clarity::Doubtful,
+            Clarity::Tabled => clarity == Clarity::Certain,
+            Clarity::Clear | Clarity::Certain => false,
+        };
+        if is_better {
             *chosen_index = index;
             *chosen_clarity = clarity;
         }
@@ -61,12 +83,37 @@ pub fn defined_id(line: &Line, grammar: &Grammar) -> Option<CompactString> {
     loose_definition(line, None, grammar).map(|(id, _)| id)
 }
 
+/// The level of the "Acceptance criteria" label that is in force after `line`. One that is no heading ends at any.
+fn level_after(line: &Line, level: Option<u8>) -> Option<u8> {
+    match line.kind {
+        LineKind::Heading(own) if kiro::is_criteria_label(line) => Some(own),
+        LineKind::Heading(own) => level.filter(|&level| level < own),
+        _ if level.is_none() && line.is_label() && kiro::is_criteria_label(line) => Some(u8::MAX),
+        _ => level,
+    }
+}
+
+/// Whether `line` is only a label and `id`, as `**Requirement ID:** REQ-1` is. Its wording is in the lines below it.
+pub fn is_label_only(line: &Line, id: &str) -> bool {
+    line.plain.strip_suffix(id).is_some_and(|before| is_among(ID_LABELS, before))
+}
+
+/// Whether the text before an ID is one of the labels that `labelled_definitions` reads.
+pub fn is_id_label(before_id: &str) -> bool {
+    is_among(ID_LABELS, before_id) || is_among(HEADING_LABELS, before_id)
+}
+
+fn is_among(labels: &[&str], before_id: &str) -> bool {
+    let words = before_id.trim_matches(|c: char| !c.is_alphabetic());
+    before_id.contains([':', '：']) && labels.iter().any(|label| words.eq_ignore_ascii_case(label))
+}
+
 /// The ID that `line` may define. `run_indent` is the indent at which it would go on with a run of definitions.
 fn loose_definition(line: &Line, run_indent: Option<usize>, grammar: &Grammar) -> Option<(CompactString, Clarity)> {
     if !strict::may_define(line, grammar) && line.kind != LineKind::Row {
         return None;
     }
-    let LeadingId { id, rest, follows_keyword } = LeadingId::parse(&line.plain, grammar)?;
+    let LeadingId { id, rest, follows_keyword, follows_label } = LeadingId::parse(line, grammar)?;
     if goes_on_to_more_ids(rest, grammar) {
         return None;
     }
@@ -75,6 +122,7 @@ fn loose_definition(line: &Line, run_indent: Option<usize>, grammar: &Grammar) -
         || rest.trim_start().starts_with([':', '：', '—', '–', '|'])
         || rest.starts_with(" - ");
     let clarity = match line.kind {
+        _ if follows_label => Clarity::Certain,
         LineKind::Heading(_) => Clarity::Clear,
         LineKind::Wrapped | LineKind::Code if is_set_off => Clarity::Clear,
         LineKind::Wrapped if run_indent != Some(line.indent) => return None,
@@ -85,17 +133,19 @@ fn loose_definition(line: &Line, run_indent: Option<usize>, grammar: &Grammar) -
     Some((id.into(), clarity))
 }
 
-/// An ID with nothing before it on its line but marks, or a word for "Scenario": `Scenario: AC-1 locks`.
+/// An ID with nothing before it on its line but marks, a label, or a word for "Scenario": `Scenario: AC-1 locks`.
 struct LeadingId<'a> {
     id: &'a str,
     rest: &'a str,
     /// Whether a word for "Scenario" came first.
     follows_keyword: bool,
+    /// Whether a label such as `Requirement ID:` did.
+    follows_label: bool,
 }
 
 impl<'a> LeadingId<'a> {
-    fn parse(plain: &'a str, grammar: &Grammar) -> Option<Self> {
-        let text = plain.trim_start_matches(|c: char| !c.is_alphanumeric());
+    fn parse(line: &'a Line, grammar: &Grammar) -> Option<Self> {
+        let text = line.plain.trim_start_matches(|c: char| !c.is_alphanumeric());
         let first_id = grammar.ids(&text[..text.floor_char_boundary(SEARCHED_LENGTH)]).next()?;
         let (before, from_id) = text.split_at(first_id.start);
         // `login/AC-1` and `#AC-1` refer to a criterion.
@@ -103,12 +153,15 @@ impl<'a> LeadingId<'a> {
             return None;
         }
         let words_before = before.trim_end_matches(|c: char| !c.is_alphabetic());
-        let follows_keyword = !words_before.is_empty();
+        let is_label = is_among(ID_LABELS, before) || (line.is_heading() && is_among(HEADING_LABELS, before));
+        // In a code block, `id: REQ-1` is data, and mostly a link.
+        let follows_label = is_label && grammar.dialect.labelled_definitions && line.kind != LineKind::Code;
+        let follows_keyword = !words_before.is_empty() && !follows_label;
         if follows_keyword && !SCENARIO_KEYWORDS.contains(words_before.to_lowercase().as_str()) {
             return None;
         }
         let (id, rest) = grammar.split_pattern(from_id)?;
-        if continues_word(rest) { None } else { Some(Self { id, rest, follows_keyword }) }
+        if continues_word(rest) { None } else { Some(Self { id, rest, follows_keyword, follows_label }) }
     }
 }
 

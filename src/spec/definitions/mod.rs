@@ -12,7 +12,7 @@ mod reader;
 mod strict;
 
 pub use hidden::Hidden;
-pub use loose::{defined_id as loosely_defined_id, fill_wording};
+pub use loose::{defined_id as loosely_defined_id, fill_wording, is_id_label};
 pub use near_miss::NearMiss;
 pub use other_numbering::OtherNumbering;
 pub use reader::{read, read_marked};

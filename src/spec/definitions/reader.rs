@@ -58,8 +58,8 @@ fn read_criterion(id: &str, line: &Line, wrapped: &[&Line], below: &[&Line], gra
         markdown.extend([" ", &next.content]);
     }
     let plain = inline::plain(&markdown);
-    let mut criterion =
-        Criterion { id: id.into(), line: line.number, detail: detail(line, below), ..Criterion::default() };
+    let detail = if loose::is_label_only(line, id) { text_below_label(below) } else { detail(line, below) };
+    let mut criterion = Criterion { id: id.into(), line: line.number, detail, ..Criterion::default() };
     // Markup that runs across the lines may swallow the ID, which the first line alone still shows.
     let strict = StrictDefinition::parse(&plain, grammar).or_else(|| StrictDefinition::parse(&line.plain, grammar));
     match strict {
@@ -74,6 +74,13 @@ fn read_criterion(id: &str, line: &Line, wrapped: &[&Line], below: &[&Line], gra
         _ => loose::fill_wording(&mut criterion, &plain, line.kind),
     }
     Some(criterion)
+}
+
+/// The text of `below`, down to the next heading.
+fn text_below_label(below: &[&Line]) -> String {
+    let lines = below.iter().take_while(|line| !line.is_heading()).filter(|line| line.is_prose());
+    let contents: Vec<&str> = lines.map(|line| line.content.as_str()).collect();
+    inline::plain(&contents.join(" "))
 }
 
 /// The text of the lines in `below` that are nested under `parent`.
