@@ -1,6 +1,6 @@
 //! Which scenario a title means. Words that are no scenario's title are no reference at all.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::citation::Basis;
 use super::resolve::Resolution;
@@ -18,6 +18,8 @@ pub struct Scenarios<'a, 'p> {
     specs: &'a Specs<'p>,
     /// By the letters of their titles, since a test's name may split its words in other places.
     by_letters: FxHashMap<String, Vec<CriterionIndex>>,
+    /// The slugs of each capability's requirements.
+    requirements: FxHashMap<InstanceIndex, FxHashSet<String>>,
 }
 
 impl<'a, 'p> Scenarios<'a, 'p> {
@@ -26,7 +28,13 @@ impl<'a, 'p> Scenarios<'a, 'p> {
         for criterion in specs.criteria.iter().filter(|criterion| criterion.definition.requirement.is_some()) {
             by_letters.entry(letters(criterion.definition.short_id())).or_default().push(criterion.index);
         }
-        Self { specs, by_letters }
+        let mut requirements: FxHashMap<InstanceIndex, FxHashSet<String>> = FxHashMap::default();
+        for instance in &specs.instances {
+            for requirement in instance.details.iter().flat_map(|details| &details.requirements) {
+                requirements.entry(instance.index).or_default().insert(slug(&requirement.name));
+            }
+        }
+        Self { specs, by_letters, requirements }
     }
 
     /// Whether `reference` is worth parsing its file for.
@@ -142,11 +150,10 @@ impl<'a, 'p> Scenarios<'a, 'p> {
     /// One word, or a file's name, is more likely a path.
     fn is_slip(&self, reference: &Reference) -> bool {
         let [capability] = *self.specs.named(&reference.attached) else { return false };
-        let Some(details) = self.specs[capability].details else { return false };
+        let Some(requirements) = self.requirements.get(&capability) else { return false };
         reference.id.contains('-')
             && !reference.id.contains(title::JOINT)
-            && !details.requirements.is_empty()
-            && details.requirements.iter().all(|requirement| slug(&requirement.name) != reference.id)
+            && !requirements.contains(reference.id.as_str())
     }
 }
 
