@@ -9,11 +9,20 @@ pub struct Gist(String);
 
 impl Gist {
     pub fn of(criterion: &Criterion) -> Self {
-        Self::of_text(&criterion.wording())
+        Self::of_wording(&criterion.wording())
     }
 
     /// `text` is plain, as `markdown::inline::plain` gives it.
+    pub fn of_wording(text: &str) -> Self {
+        Self::keeping_gaps(text, would_run_together)
+    }
+
+    /// Like `of_wording`, but words may run together, as they do in a name such as `ItBoils`.
     pub fn of_text(text: &str) -> Self {
+        Self::keeping_gaps(text, |first, second| first.is_numeric() && second.is_numeric())
+    }
+
+    fn keeping_gaps(text: &str, is_gap_kept: fn(char, char) -> bool) -> Self {
         let characters: Vec<char> = text.chars().collect();
         let mut gist = String::new();
         let mut has_skipped = false;
@@ -22,7 +31,7 @@ impl Gist {
                 has_skipped |= !matches!(c, '\'' | '’');
                 continue;
             }
-            if has_skipped && gist.ends_with(|last| would_run_together(last, c)) {
+            if has_skipped && gist.ends_with(|last| is_gap_kept(last, c)) {
                 gist.push(' ');
             }
             has_skipped = false;
@@ -106,7 +115,7 @@ mod tests {
             ("It boils ✅", "✔️ It boils."),
             ("沸騰する。", "沸騰する"),
         ] {
-            assert!(Gist::of_text(one) == Gist::of_text(other), "{one} / {other}");
+            assert!(Gist::of_wording(one) == Gist::of_wording(other), "{one} / {other}");
         }
     }
 
@@ -132,7 +141,7 @@ mod tests {
             ("takes --all", "takes -all"),
             ("in [0, 5)", "in [0, 5]"),
         ] {
-            assert!(Gist::of_text(one) != Gist::of_text(other), "{one} / {other}");
+            assert!(Gist::of_wording(one) != Gist::of_wording(other), "{one} / {other}");
         }
     }
 }

@@ -67,7 +67,7 @@ fn statements(project: &Project, path: &str) -> Result<FxHashMap<Gist, usize>> {
         readings.extend(own.split(". "));
         readings.extend(own.split('|'));
         readings.extend(block.iter().map(|line| line.plain.as_str()));
-        let gists: FxHashSet<Gist> = readings.into_iter().map(Gist::of_text).collect();
+        let gists: FxHashSet<Gist> = readings.into_iter().map(Gist::of_wording).collect();
         for gist in gists.into_iter().filter(|gist| !gist.as_str().is_empty()) {
             *counts.entry(gist).or_default() += 1;
         }
