@@ -17,7 +17,7 @@ pub fn number_length(text: &str) -> Option<usize> {
 pub fn length_with_suffix(text: &str) -> Option<usize> {
     let after_number = strip_digits(strip_digits(text)?.strip_prefix('.')?)?;
     let rest = after_number.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
-    match after_number[..after_number.len() - rest.len()].as_bytes() {
+    match &after_number.as_bytes()[..after_number.len() - rest.len()] {
         [b'a'..=b'z'] | b"bis" | b"ter" => Some(text.len() - rest.len()),
         _ => number_length(text),
     }

@@ -10,11 +10,14 @@ use crate::markdown::{Line, LineKind};
 use crate::method::own_number::{OwnNumber, number_list};
 use crate::spec::definitions::kiro;
 
+/// For each requirement, the index of its heading and its number.
+type Headings = Vec<(usize, u32)>;
+
 /// In characters. A heading with more before its number is a title that happens to have one.
 const LONGEST_WORD: usize = 24;
 
 /// The index of each requirement's heading, and its number.
-pub fn headings(lines: &[&Line]) -> Vec<(usize, u32)> {
+pub fn headings(lines: &[&Line]) -> Headings {
     let mut known = Vec::new();
     for (index, line) in lines.iter().enumerate() {
         if let Some(number) = kiro::requirement_number(line) {
@@ -26,8 +29,8 @@ pub fn headings(lines: &[&Line]) -> Vec<(usize, u32)> {
 
 /// With no word for "Requirement" that acgate knows, it is the word that most often opens a numbered heading
 /// with criteria below. cc-sdd also allows none, as in `### 1. Sign in`.
-fn headings_by_shape(lines: &[&Line]) -> Vec<(usize, u32)> {
-    let mut by_word: FxHashMap<(&str, u8), (usize, Vec<(usize, u32)>)> = FxHashMap::default();
+fn headings_by_shape(lines: &[&Line]) -> Headings {
+    let mut by_word: FxHashMap<(&str, u8), (usize, Headings)> = FxHashMap::default();
     let title =
         lines.iter().position(|line| line.is_heading()).filter(|&index| lines[index].kind == LineKind::Heading(1));
     for (index, line) in lines.iter().enumerate().filter(|(index, _)| Some(*index) != title) {
