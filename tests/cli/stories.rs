@@ -95,7 +95,9 @@ fn the_steps_of_a_scenario_are_one_criterion() {
     ];
     assert_eq!(criteria(&with_items(steps)), expected);
     assert_eq!(ids(&with_items("- Given water, it boils\n- When dry, it stops\n")), ["AC-1", "AC-2"]);
-    let numbered = "1. Given water\n\n**When** on\n**Then** it boils\n";
+    let with_list = "**Given** water\n**Then** it shows:\n- a light\n- the heat\n\n**And** hums\n\n**When offline:**\n- Beeps\n";
+assert_eq!(criteria(&with_items(with_list)), ["AC-1 Given water Then it shows: a light the heat And hums", "AC-2 Beeps"]);
+let numbered = "1. Given water\n\n**When** on\n**Then** it boils\n";
     assert_eq!(criteria(&with_items(numbered)), ["AC-1 Given water When on Then it boils"]);
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::extent::owns;
 use super::item::{Item, Shape};
 use super::label::Label;
-use super::scenarios::join_steps;
+use super::scenarios::{join_steps, with_lists_in_steps};
 use crate::ids::Grammar;
 use crate::markdown::{Line, LineKind};
 use crate::method::steps::Step;
@@ -93,7 +93,8 @@ fn all_items(lines: &[Line], labelled: Option<&Grammar>) -> Vec<Item> {
 
 /// The items among `lines`, none of which has a number. `next` is the numbered item that follows them.
 fn unlabelled_items(lines: &[Line], next: Option<&Line>) -> Vec<Item> {
-    let mut listed = listed::list_entries(lines, None);
+    let lines = &with_lists_in_steps(lines);
+let mut listed = listed::list_entries(lines, None);
     // A bullet under which numbered items are nested only heads them.
     let last_bullet = listed.last().and_then(|entry| lines.iter().rfind(|line| line.number == entry.line));
     if last_bullet.zip(next).is_some_and(|(bullet, next)| next.indent > bullet.indent && bullet.checkbox.is_none()) {

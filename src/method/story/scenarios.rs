@@ -1,7 +1,38 @@
 //! Makes one criterion of a scenario whose Given, When and Then are items of their own.
 
 use super::item::Item;
+use crate::markdown::{Line, LineKind};
 use crate::method::steps::Step;
+
+/// `lines`, with what a line such as `**Then** it shows:` introduces made part of that line.
+pub fn with_lists_in_steps(lines: &[Line]) -> Vec<Line> {
+    let mut folded: Vec<Line> = Vec::new();
+    let mut is_open = false;
+    for line in lines {
+        let is_introduced = match line.kind {
+            LineKind::Blank | LineKind::Divider | LineKind::Code | LineKind::Row => true,
+            LineKind::Item => line.checkbox.is_none() && Step::opening(&line.plain) != Some(Step::Given),
+            _ => line.indent > 1,
+        };
+        match folded.last_mut() {
+            Some(step) if is_open && is_introduced => {
+                if !matches!(line.kind, LineKind::Blank | LineKind::Divider) {
+                    step.content.extend([" ", &line.content]);
+                    step.plain.extend([" ", line.plain.trim_end_matches(':')]);
+                }
+            }
+            _ => {
+                // A longer bold line is a caption, such as `**When offline:**`.
+                let is_caption = line.is_label() && line.plain.contains(' ');
+                let is_step = line.is_running_text() && !is_caption && Step::opening(&line.plain).is_some();
+                let is_in_scenario = line.content.starts_with('*') || line.kind == LineKind::Wrapped;
+                is_open = is_step && is_in_scenario && line.plain.ends_with(':');
+                folded.push(line.clone());
+            }
+        }
+    }
+    folded
+}
 
 /// `items`, with each step joined to the scenario above it.
 pub fn join_steps(items: Vec<Item>) -> Vec<Item> {
