@@ -10,6 +10,7 @@ use super::instance_names::InstanceNames;
 use super::resolve::Resolver;
 use super::scenarios::Scenarios;
 use super::specs::Specs;
+use super::story_ids::StoryIds;
 use super::uncounted::{UncountedReference, WhyUncounted};
 use crate::finding::CriterionIndex;
 use crate::index::{File, FileIndex, Project, ReferenceIndex};
@@ -42,6 +43,7 @@ impl<'p> Links<'p> {
         }
         project.prefetch_structures(needs_parsing)?;
 
+        let story_ids = StoryIds::new(specs, project.config.grammar.dialect);
         let citations = specs.criteria.iter().map(|_| Vec::new()).collect();
         let mut links = Self { citations, uncounted: Vec::new(), uncounted_by_id: FxHashMap::default() };
         for (index, file) in project.files().iter_enumerated() {
@@ -54,7 +56,7 @@ impl<'p> Links<'p> {
                 context = Some(Context::new(names, surroundings));
             }
             let resolver = Resolver::new(&project.config, specs, &file.path, references, context);
-            links.add_file(project, specs, index, &resolver, &scenarios)?;
+            links.add_file(project, specs, index, &resolver, &scenarios, &story_ids)?;
         }
         Ok(links)
     }
@@ -66,11 +68,13 @@ impl<'p> Links<'p> {
         index: FileIndex,
         resolver: &Resolver<'_, 'p>,
         scenarios: &Scenarios<'_, 'p>,
+        story_ids: &StoryIds<'_>,
     ) -> Result<()> {
         let file = &project.files()[index];
         let has_production_code = file.has_inline_tests();
         for (nth, reference) in file.cited().iter().enumerate() {
-            if is_no_reference(reference, specs) {
+            let is_other_word = story_ids.is_other_word(&reference.id) && specs.definers(&reference.id).is_empty();
+            if is_other_word || is_no_reference(reference, specs) {
                 continue;
             }
             let resolved = if !reference.form.is_of_scenario() {

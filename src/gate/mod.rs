@@ -24,6 +24,7 @@ mod shortfall;
 mod soundness;
 mod sources;
 mod specs;
+mod story_ids;
 #[cfg(test)]
 mod tests;
 mod uncounted;

@@ -95,9 +95,13 @@ fn the_steps_of_a_scenario_are_one_criterion() {
     ];
     assert_eq!(criteria(&with_items(steps)), expected);
     assert_eq!(ids(&with_items("- Given water, it boils\n- When dry, it stops\n")), ["AC-1", "AC-2"]);
-    let with_list = "**Given** water\n**Then** it shows:\n- a light\n- the heat\n\n**And** hums\n\n**When offline:**\n- Beeps\n";
-assert_eq!(criteria(&with_items(with_list)), ["AC-1 Given water Then it shows: a light the heat And hums", "AC-2 Beeps"]);
-let numbered = "1. Given water\n\n**When** on\n**Then** it boils\n";
+    let with_list =
+        "**Given** water\n**Then** it shows:\n- a light\n- the heat\n\n**And** hums\n\n**When offline:**\n- Beeps\n";
+    assert_eq!(
+        criteria(&with_items(with_list)),
+        ["AC-1 Given water Then it shows: a light the heat And hums", "AC-2 Beeps"]
+    );
+    let numbered = "1. Given water\n\n**When** on\n**Then** it boils\n";
     assert_eq!(criteria(&with_items(numbered)), ["AC-1 Given water When on Then it boils"]);
 }
 
@@ -189,4 +193,12 @@ fn a_page_is_read_as_people_save_it() {
     for page in variants {
         assert_eq!(criteria(&kettle(&page)), ["AC-1 Boils", "AC-2 Stops"], "{page:?}");
     }
+}
+
+/// stories/GATE-10
+#[test]
+fn a_licence_or_a_whole_story_is_no_reference() {
+    let repo = kettle("### US-1.1\n\n- Given water, then it boils\n\n### US-1.2\n\n- Given none, then it stops\n");
+    repo.write(TEST, citing(&["GPL-3.0, TLS1.2 and FR-1.4", "US-1.1", "US-1.2.1", "US-1.2.7"]));
+    repo.report("check").covers(&["kettle/US-1.2.1"]).finds("unknown-criterion", &["tests/test_login.py:10"]);
 }

@@ -94,7 +94,7 @@ fn all_items(lines: &[Line], labelled: Option<&Grammar>) -> Vec<Item> {
 /// The items among `lines`, none of which has a number. `next` is the numbered item that follows them.
 fn unlabelled_items(lines: &[Line], next: Option<&Line>) -> Vec<Item> {
     let lines = &with_lists_in_steps(lines);
-let mut listed = listed::list_entries(lines, None);
+    let mut listed = listed::list_entries(lines, None);
     // A bullet under which numbered items are nested only heads them.
     let last_bullet = listed.last().and_then(|entry| lines.iter().rfind(|line| line.number == entry.line));
     if last_bullet.zip(next).is_some_and(|(bullet, next)| next.indent > bullet.indent && bullet.checkbox.is_none()) {

@@ -8,8 +8,8 @@ use super::label::{Label, Series};
 use crate::method::own_number::OwnNumber;
 use crate::spec::Criterion;
 
-/// `AC-2` and `AC-2a`; and `AC-2.1`, where a story numbers its criteria in groups.
-pub const IDS_OF_ONE_STORY: &str = r"AC-[0-9]+(?:\.[0-9]+)?(?:bis|ter|[a-z])?";
+/// `AC-2` and `AC-2a`; `AC-2.1`, where a story numbers its criteria in groups; and `AC-4.2.2`, which a test may write.
+pub const IDS_OF_ONE_STORY: &str = r"AC-(?:[0-9]+[a-z]?\.)*[0-9]+(?:bis|ter|[a-z])?";
 /// Those, and `AC-1.2.3`, `AC1.2.3` and `US-004.3`.
 pub const IDS_OF_SEVERAL_STORIES: &str = concat!(
     r"(?:[A-Z][A-Z0-9]*-)*[A-Z]*[A-Z-][0-9]+[a-z]?(?:[.-][0-9]+[a-z]?)*\.[0-9]+(?:bis|ter|[a-z])?",
