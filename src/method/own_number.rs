@@ -27,7 +27,11 @@ impl OwnNumber {
         Some((Self { number: line.ordinal?, suffix: CompactString::default() }, &line.plain))
     }
 
+    /// None unless `digits` are at most nine, as in Markdown, so that counting on from them cannot overflow.
     pub fn new(digits: &str, suffix: &str) -> Option<Self> {
+        if digits.len() > 9 {
+            return None;
+        }
         let suffix = suffix.trim_start_matches([' ', '-']).to_lowercase().into();
         Some(Self { number: digits.parse().ok()?, suffix })
     }

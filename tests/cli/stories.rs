@@ -67,7 +67,8 @@ fn an_item_is_numbered_by_its_place_in_any_form() {
 /// stories/GATE-2
 #[test]
 fn an_own_number_beats_the_position() {
-    let cases: [(&str, &[&str]); 7] = [
+    let cases: [(&str, &[&str]); 8] = [
+        ("| # | Text |\n|---|---|\n| 4294967295 | Boils |\n| - | Stops |\n", &["AC-1", "AC-2"]),
         ("1. Boils\n3. Stops\n", &["AC-1", "AC-3"]),
         ("1. AC5: Boils\n2. AC4: Stops\n", &["AC-5", "AC-4"]),
         ("1. Boils\n1 bis. Hums\n2. Stops\n2a. Clicks\n3. Cools\n", &["AC-1", "AC-1bis", "AC-2", "AC-2a", "AC-3"]),
