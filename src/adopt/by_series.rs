@@ -62,7 +62,10 @@ pub fn discover(project: &Project, current: &Config, written: &WrittenKeys, free
     let read = specs.values().flatten().map(|page| page.criteria.len()).sum::<usize>();
     let listed = |pages: &[&SurveyedPage]| pages.iter().map(|page| page.listed.len()).sum::<usize>();
 
-    let wins_on_same_pages = listed(&same_pages) > read && keeps_labels(&specs);
+    // Tests name such a page as `Story 4.2`, so reading as much is then enough.
+    let are_numbered_stories = 2 * same_pages.iter().filter(|page| page.has_story_number).count() > same_pages.len();
+    let reads_more = listed(&same_pages) > read || (listed(&same_pages) == read && are_numbered_stories);
+    let wins_on_same_pages = reads_more && keeps_labels(&specs);
     let wins_elsewhere = !choice.is_cited && listed(&other_pages) > read + choice.criteria_elsewhere();
     if !written.has("id_pattern") && (wins_on_same_pages || wins_elsewhere) {
         return as_stories(current, &pages, &stories, written);
@@ -139,7 +142,8 @@ fn as_stories(
     }
     let story_paths: FxHashSet<&str> = stories.values().flatten().map(|page| &*page.path).collect();
     let others: Vec<&SurveyedPage> = pages.iter().filter(|page| !story_paths.contains(&*page.path)).collect();
-    let unwanted: Vec<&SurveyedPage> = others.iter().copied().filter(|page| !page.listed.is_empty()).collect();
+    let unwanted: Vec<&SurveyedPage> =
+        others.iter().copied().filter(|page| page.kind.is_secondary() || !page.listed.is_empty()).collect();
     exclude(&mut settings, &unwanted, written)?;
     let numbers_things =
         |page: &&&SurveyedPage| page.kind != PageKind::Template && page.listed.len() + page.criteria.len() > 0;

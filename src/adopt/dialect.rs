@@ -1,5 +1,7 @@
 //! The narrowest `definitions`, `fenced_definitions` and `labelled_definitions` that read all of some specs' criteria.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
@@ -53,6 +55,8 @@ struct TrialGrammars {
     strict: Grammar,
     loose: Grammar,
     fenced: Grammar,
+    /// Whether some page is already known to need loose definitions.
+    is_loose_needed: AtomicBool,
 }
 
 impl TrialGrammars {
@@ -62,12 +66,25 @@ impl TrialGrammars {
             strict: Grammar::new(id_pattern, strict)?,
             loose: Grammar::new(id_pattern, Dialect { definitions: Definitions::Loose, ..strict })?,
             fenced: Grammar::new(id_pattern, Dialect { fenced_definitions: true, ..strict })?,
+            is_loose_needed: AtomicBool::new(labelled_definitions),
         })
     }
 
     /// What it takes to find the `expected` number of criteria in `text`.
     fn needs_of(&self, text: &str, expected: usize) -> PageNeeds {
-        let strict_count = count_criteria(text, &self.strict);
+        let may_have_code = ["```", "~~~", "\n\n    ", "\n\r\n    ", "\n\t"].iter().any(|sign| text.contains(sign));
+        if self.is_loose_needed.load(Ordering::Relaxed) && !may_have_code {
+            return PageNeeds { loose: true, fenced: false };
+        }
+        let needs = self.find_needs(text, expected);
+        self.is_loose_needed.fetch_or(needs.loose, Ordering::Relaxed);
+        needs
+    }
+
+    fn find_needs(&self, text: &str, expected: usize) -> PageNeeds {
+        // Whatever the strict form reads, the loose one does too.
+        let is_loose_needed = self.is_loose_needed.load(Ordering::Relaxed);
+        let strict_count = if is_loose_needed { 0 } else { count_criteria(text, &self.strict) };
         if strict_count >= expected {
             return PageNeeds { loose: false, fenced: false };
         }

@@ -1,7 +1,7 @@
 //! Which methods a repository uses, judging by their markers and by the shape of its pages.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use regex::Regex;
@@ -30,6 +30,7 @@ pub struct Sighting {
 pub struct SightedPage {
     pub path: Arc<str>,
     pub criteria: Vec<Criterion>,
+    /// Whether its shape, or a marker, shows that it is the method's.
     has_shape: bool,
 }
 
@@ -73,7 +74,8 @@ fn look_for(project: &Project, methods: &[Method], proof: Proof, are_places_give
             method,
             places: MethodPlaces::new(method, &paths)?,
             shape: method.definition().shape.map(Regex::new).transpose()?,
-            widest: Config::new(Settings::for_reading_pages(method, Some(id_pattern)))?,
+            id_pattern: id_pattern.to_owned(),
+            widest: OnceLock::new(),
             are_places_given,
             proof,
         });
@@ -82,7 +84,8 @@ fn look_for(project: &Project, methods: &[Method], proof: Proof, are_places_give
         if are_places_given {
             return config.layout.is_requirements(path);
         }
-        page_kind::is_page(path) && !config.layout.excludes(path)
+        let is_in_a_place = || searches.iter().any(|search| search.places.own_site(path).is_some());
+        page_kind::is_page(path) && !config.layout.excludes(path) && (may_be_moved_spec(path) || is_in_a_place())
     };
     let read_by_each = |path: &str, text: &str| -> Option<Vec<Option<(Site, SightedPage)>>> {
         Some(searches.iter().map(|search| search.read(path, text)).collect())
@@ -111,8 +114,9 @@ struct MethodSearch {
     method: Method,
     places: MethodPlaces,
     shape: Option<Regex>,
-    /// Settings that read its pages as widely as any would.
-    widest: Config,
+    id_pattern: String,
+    /// Settings that read its pages as widely as any would, compiled for the first page. None if they do not compile.
+    widest: OnceLock<Option<Config>>,
     /// Whether the `requirements` setting says where the specs are.
     are_places_given: bool,
     proof: Proof,
@@ -121,14 +125,17 @@ struct MethodSearch {
 impl MethodSearch {
     /// The page and its site, if it is in the method's place or has its shape.
     fn read(&self, path: &str, text: &str) -> Option<(Site, SightedPage)> {
-        let has_shape = self.shape.as_ref().is_some_and(|shape| shape.is_match(text));
-        let site = match self.places.own_site(path) {
+        let own_site = self.places.own_site(path).or_else(|| self.are_places_given.then(Site::default));
+        // A marker is proof enough, and the search for a shape reads the whole page.
+        let is_marked = !self.are_places_given && own_site.as_ref().is_some_and(|site| self.places.is_marked(site));
+        let has_shape = is_marked || self.shape.as_ref().is_some_and(|shape| shape.is_match(text));
+        let site = match own_site {
             Some(site) => site,
-            None if self.are_places_given => Site::default(),
             None if has_shape && may_be_moved_spec(path) => self.places.moved_site(path)?,
             None => return None,
         };
-        let Config { grammar, labelled, .. } = &self.widest;
+        let compile = || Config::new(Settings::for_reading_pages(self.method, Some(&self.id_pattern))).ok();
+        let Config { grammar, labelled, .. } = self.widest.get_or_init(compile).as_ref()?;
         let (_, page) =
             scan_page(path, text, page_kind::has_fixed_name(path), &[self.method], grammar, labelled.as_ref())?;
         Some((site, SightedPage { path: path.into(), criteria: page.document.criteria, has_shape }))

@@ -1,9 +1,10 @@
 //! Reads every Markdown page as widely as acgate can, to learn which ones number something, and how.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
+use regex::Regex;
 
 use super::id_pattern::{KIRO_STEM, stem_of};
 use super::lookalikes;
@@ -11,9 +12,17 @@ use super::page_kind::{self, PageKind};
 use crate::config::{Config, Layout, Settings};
 use crate::ids::{Definitions, Dialect, Grammar, split_number};
 use crate::index::Project;
-use crate::method::{Method, scan_page};
+use crate::method::{Method, MethodPage, scan_page};
+use crate::spec::definitions::kiro::TRANSLATED_LABELS;
 use crate::spec::{self, Criterion, Document, Unlabelled};
 use crate::text::split_path;
+
+/// The first word of "Acceptance criteria" in any language, without the first letter, which may be a capital.
+static LABEL: LazyLock<Regex> = LazyLock::new(|| {
+    let first_words = TRANSLATED_LABELS.iter().filter_map(|label| label.split(' ').next());
+    let endings: Vec<String> = first_words.map(|word| regex::escape(&word[word.ceil_char_boundary(1)..])).collect();
+    Regex::new(&format!("cceptance|CCEPTANCE|{}", endings.join("|"))).expect("valid")
+});
 
 /// A Markdown page that may or may not be a spec, with everything on it that could be a criterion.
 pub struct SurveyedPage {
@@ -23,6 +32,8 @@ pub struct SurveyedPage {
     pub criteria: Vec<Criterion>,
     /// What `method: stories` reads as criteria, in line order.
     pub listed: Vec<Criterion>,
+    /// Whether its name has a story's number, such as `4.2`, which only a method takes for a key.
+    pub has_story_number: bool,
     /// The form of any criteria that have no IDs, and their first line.
     pub unlabelled: Option<(Unlabelled, u32)>,
     /// Whether it has `AC` lines that only remark on such criteria. They are not among `criteria`.
@@ -120,16 +131,22 @@ impl Surveyor<'_> {
 
     fn read(&self, path: &str, text: &str) -> SurveyedPage {
         let mut kind = PageKind::of(path);
+        // Tools install hundreds of pages, and nothing on them would make one a spec.
+        let text = if kind == PageKind::Template { "" } else { text };
         let mut criteria = self.criteria_in(text);
-        let listed =
-            if kind == PageKind::Spec || text.contains("cceptance") { self.listed_in(path, text) } else { Vec::new() };
+        let may_list = kind == PageKind::Spec || LABEL.is_match(text);
+        let as_story = if may_list { self.as_story(path, text) } else { None };
+        let has_story_number = as_story.iter().flat_map(|page| &page.details.keys).any(|key| key.contains('.'));
+        let listed = as_story.map(|page| page.document.criteria).unwrap_or_default();
         // Criteria that the settings already read stay required, whatever else their page has.
         let is_already_read = !criteria.is_empty() && self.layout.is_requirements(path);
         let is_blank = |criterion: &Criterion| !criterion.text.is_empty() && spec::is_left_blank(&criterion.wording());
         if !is_already_read && criteria.len() + listed.len() > 0 && criteria.iter().chain(&listed).all(is_blank) {
             kind = PageKind::Template;
         }
-        let unlabelled = if kind.is_secondary() || is_already_read { None } else { Unlabelled::find(text, &criteria) };
+        let is_labelled = listed.first().is_some_and(|first| criteria.iter().any(|it| it.line == first.line));
+        let may_lack_ids = !kind.is_secondary() && !is_already_read && !is_labelled;
+        let unlabelled = if may_lack_ids { Unlabelled::find(text, &criteria) } else { None };
 
         let count_with_remarks = criteria.len();
         if unlabelled.is_some() {
@@ -138,13 +155,23 @@ impl Surveyor<'_> {
         let has_remarks = criteria.len() < count_with_remarks;
         let trace_lines = lookalikes::trace_lines(text, &criteria);
         let label_lines = label_lines(text, &criteria);
-        SurveyedPage { path: path.into(), kind, criteria, listed, unlabelled, has_remarks, trace_lines, label_lines }
+        SurveyedPage {
+            path: path.into(),
+            kind,
+            criteria,
+            listed,
+            has_story_number,
+            unlabelled,
+            has_remarks,
+            trace_lines,
+            label_lines,
+        }
     }
 
-    fn listed_in(&self, path: &str, text: &str) -> Vec<Criterion> {
+    fn as_story(&self, path: &str, text: &str) -> Option<MethodPage> {
         let Config { settings, grammar, labelled, .. } = &self.stories;
         let page = scan_page(path, text, page_kind::has_fixed_name(path), &settings.method, grammar, labelled.as_ref());
-        page.map(|(_, page)| page.document.criteria).unwrap_or_default()
+        page.map(|(_, page)| page)
     }
 
     /// Each scan comes after a quick test, which spares most pages the parse.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use regex::{Regex, RegexBuilder};
 
 use super::globs::{Globs, GlobsBuilder};
-use super::layout::Layout;
+use super::layout::{Layout, Role};
 use super::settings::{InstanceSettings, Level, Settings};
 use super::{file, limits};
 use crate::finding::Place;
@@ -95,6 +95,16 @@ impl Config {
         // Which methods try a page depends on whether their own places are in use.
         let has_own_places = !method.is_empty() && !requirements.is_set();
         format!("{max_file_size} {} {method:?} {has_own_places}", self.grammar.fingerprint())
+    }
+
+    /// The same for the first scan of one file with this role, which fewer settings change: `context` acts only on
+    /// a parse, and `references` only on a test.
+    pub fn facts_fingerprint(&self, role: Role) -> String {
+        let Settings { max_file_size, method, requirements, id_pattern, .. } = &self.settings;
+        let loose_references = role == Role::Test && self.grammar.dialect.loose_references;
+        let dialect = Dialect { context: false, loose_references, ..self.grammar.dialect };
+        let has_own_places = !method.is_empty() && !requirements.is_set();
+        format!("{max_file_size} {id_pattern:?} {dialect:?} {method:?} {has_own_places}")
     }
 
     /// The short key that `alias_pattern` takes out of an instance's name, such as `PAY-12` out of `PAY-12-refunds`.

@@ -10,7 +10,7 @@ use super::facts::Facts;
 use super::listing::Listing;
 use super::parses::Parses;
 use super::store::Store;
-use super::trials::{SharedOutlines, Trials};
+use super::trials::Trials;
 use crate::config::Config;
 use crate::suite::{Outline, Structure};
 
@@ -27,7 +27,7 @@ pub struct Index {
     /// The files that the run is about, as against those of its bases.
     head: Mutex<Arc<Listing>>,
     /// Only for a run that tries several settings on the working tree.
-    shared_outlines: Option<Arc<SharedOutlines>>,
+    trials: Option<Arc<Trials>>,
 }
 
 /// What is known under one set of scan settings.
@@ -42,7 +42,7 @@ pub(super) struct Caches {
     pub files_read: Arc<AtomicU64>,
     /// The facts that this run had to scan for, which `-v` counts.
     pub scanned: Mutex<Vec<Arc<Facts>>>,
-    pub trials: Option<Trials>,
+    pub trials: Option<Arc<Trials>>,
 }
 
 impl Caches {
@@ -56,24 +56,18 @@ impl Drop for Index {
     fn drop(&mut self) {
         std::mem::forget(std::mem::take(&mut self.by_settings));
         std::mem::forget(std::mem::take(&mut self.head));
+        std::mem::forget(self.trials.take());
     }
 }
 
 impl Index {
     pub fn new(folder: Option<PathBuf>, project_prefix: Vec<u8>, files_read: Arc<AtomicU64>) -> Self {
-        Self {
-            folder,
-            project_prefix,
-            files_read,
-            by_settings: Mutex::default(),
-            head: Mutex::default(),
-            shared_outlines: None,
-        }
+        Self { folder, project_prefix, files_read, by_settings: Mutex::default(), head: Mutex::default(), trials: None }
     }
 
     /// Has each file scanned once for each way of scanning, and parsed once in all. The run must read one snapshot only.
     pub fn expect_trials(&mut self) {
-        self.shared_outlines = Some(Arc::new(Parses::new(None)));
+        self.trials = Some(Arc::new(Trials::new()));
     }
 
     pub(super) fn caches_for(&self, config: &Config) -> Arc<Caches> {
@@ -89,7 +83,7 @@ impl Index {
                 outlines: Parses::new(with_extension("outlines")),
                 files_read: Arc::clone(&self.files_read),
                 scanned: Mutex::default(),
-                trials: self.shared_outlines.clone().map(Trials::new),
+                trials: self.trials.clone(),
                 path,
             })
         });

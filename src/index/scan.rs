@@ -133,7 +133,7 @@ impl Scanner {
         let mut unseen: Vec<(usize, &Origin)> = Vec::new();
         for (position, change) in changes.iter().enumerate() {
             let known = match &self.caches.trials {
-                Some(trials) => trials.recall(&change.path, change.role),
+                Some(trials) => trials.recall(&change.path, change.role, &self.config),
                 None => change.key().and_then(|key| self.caches.store().recall(key)),
             };
             if let (None, Some(origin)) = (&known, &change.origin) {
@@ -156,7 +156,7 @@ impl Scanner {
         for (&(position, _), facts) in unseen.iter().zip(&scanned) {
             let change = &changes[position];
             if let Some(trials) = &self.caches.trials {
-                trials.learn(&change.path, change.role, facts);
+                trials.learn(&change.path, change.role, &self.config, facts);
             } else if let Some(key) = change.key() {
                 self.caches.store().learn(key, facts);
             }

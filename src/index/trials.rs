@@ -7,28 +7,29 @@ use rustc_hash::FxHashMap;
 use super::caches::lock;
 use super::facts::Facts;
 use super::parses::Parses;
-use crate::config::Role;
+use crate::config::{Config, Role};
 use crate::suite::{Outline, ParseLimit};
 
-/// Each test file's outline, which no setting changes.
-pub(super) type SharedOutlines = Parses<Result<Arc<Outline>, ParseLimit>>;
-
-/// What has been learnt under one set of scan settings. Files on disk have no object ID, so they go by their paths.
+/// What has been learnt under any of the settings.
 pub(super) struct Trials {
-    facts: Mutex<FxHashMap<(Arc<str>, Role), Arc<Facts>>>,
-    pub outlines: Arc<SharedOutlines>,
+    facts: Mutex<FxHashMap<TrialKey, Arc<Facts>>>,
+    /// Each test file's outline, which no setting changes.
+    pub outlines: Parses<Result<Arc<Outline>, ParseLimit>>,
 }
 
+/// A file's path and role, and the settings that its scan depends on. A file on disk has no object ID to go by.
+type TrialKey = (Arc<str>, Role, String);
+
 impl Trials {
-    pub fn new(outlines: Arc<SharedOutlines>) -> Self {
-        Self { facts: Mutex::default(), outlines }
+    pub fn new() -> Self {
+        Self { facts: Mutex::default(), outlines: Parses::new(None) }
     }
 
-    pub fn recall(&self, path: &Arc<str>, role: Role) -> Option<Arc<Facts>> {
-        lock(&self.facts).get(&(Arc::clone(path), role)).cloned()
+    pub fn recall(&self, path: &Arc<str>, role: Role, config: &Config) -> Option<Arc<Facts>> {
+        lock(&self.facts).get(&(Arc::clone(path), role, config.facts_fingerprint(role))).cloned()
     }
 
-    pub fn learn(&self, path: &Arc<str>, role: Role, facts: &Arc<Facts>) {
-        lock(&self.facts).insert((Arc::clone(path), role), Arc::clone(facts));
+    pub fn learn(&self, path: &Arc<str>, role: Role, config: &Config, facts: &Arc<Facts>) {
+        lock(&self.facts).insert((Arc::clone(path), role, config.facts_fingerprint(role)), Arc::clone(facts));
     }
 }

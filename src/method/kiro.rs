@@ -22,7 +22,7 @@ pub static KIRO: MethodDefinition = MethodDefinition {
     places: &[".kiro/specs/*/requirements.md", ".kiro/specs/*/bugfix.md"],
     instance_nouns: ["spec", "specs"],
     markers: &[".kiro/specs"],
-    shape: Some(r"(?m)^###? +Requirement [0-9]+\b(?s:.*)^#### +Acceptance Criteria"),
+    shape: Some(r"(?m)^###? +Requirement [0-9]+(?-u:\b)(?s:.*)^#### +Acceptance Criteria"),
     record_names: &[tasks::FILE_NAME],
     positional_ids: None,
     labelled_ids: Some("AC-[1-9][0-9]*"),

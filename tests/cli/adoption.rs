@@ -221,6 +221,14 @@ fn stories_win_where_they_read_more() {
     assert_eq!(init(&repo), "method: stories requirements: 'docs/prd.md' require: tested");
     repo.report("check").defines(&["docs/US-001.1", "docs/US-001.2", "docs/US-002.1", "docs/US-002.2"]);
 
+    let labelled = format!("## Acceptance Criteria\n\n{LABELLED}");
+    assert!(init(&with(&[("work/stories/01-4.2-cart.md", &labelled)])).starts_with("method: stories"));
+
+    let french = LISTED.replace("Acceptance Criteria", "Critères d'acceptation");
+    let repo = with(&[("docs/login.md", &french), ("docs/cart.md", LISTED), ("docs/CHANGELOG.md", &french)]);
+    init(&repo);
+    assert_eq!(pages(&repo), ["docs/cart.md", "docs/login.md"]);
+
     assert_eq!(init(&with(&[(SPEC, &format!("## Acceptance Criteria\n\n{LABELLED}"))])), "require: tested");
 }
 

@@ -86,9 +86,9 @@ pub fn defined_id(line: &Line, grammar: &Grammar) -> Option<CompactString> {
 /// The level of the "Acceptance criteria" label that is in force after `line`. One that is no heading ends at any.
 fn level_after(line: &Line, level: Option<u8>) -> Option<u8> {
     match line.kind {
-        LineKind::Heading(own) if kiro::is_criteria_label(line) => Some(own),
+        LineKind::Heading(own) if kiro::is_criteria_label_in_any_language(line) => Some(own),
         LineKind::Heading(own) => level.filter(|&level| level < own),
-        _ if level.is_none() && line.is_label() && kiro::is_criteria_label(line) => Some(u8::MAX),
+        _ if level.is_none() && line.is_label() && kiro::is_criteria_label_in_any_language(line) => Some(u8::MAX),
         _ => level,
     }
 }
