@@ -13,6 +13,7 @@ pub mod fuzz;
 mod gate;
 mod ids;
 mod index;
+mod link;
 mod markdown;
 mod method;
 mod render;

@@ -2,10 +2,11 @@
 
 mod by_method;
 mod by_series;
-mod comment;
+pub mod comment;
 pub mod config_text;
 mod dialect;
 mod discovery;
+mod draft;
 pub mod edit;
 mod id_pattern;
 mod layout;
@@ -22,13 +23,18 @@ mod series;
 pub mod sightings;
 mod spec_globs;
 pub mod specs;
+mod standing;
 mod survey;
+mod trial;
 pub mod tuning;
 
 pub use config_text::WrittenKeys;
 pub use discovery::{Candidate, Discovery};
+pub use draft::{DIRECTIVE, Draft};
 pub use edit::Insertion;
 pub use owners::OwnerSearch;
 pub use proposal::{MethodCount, Proposal};
 pub use renumber::OutdatedTests;
 pub use repair::Repair;
+pub use standing::{Standing, Standings};
+pub use trial::try_out;

@@ -22,9 +22,8 @@ pub fn key(reference: &Reference) -> ReferenceKey<'_> {
 /// A test file with ambiguous references, and what has been learnt of each.
 pub struct AmbiguousFile<'p> {
     pub file: &'p File,
-    pub ambiguous: FxHashSet<ReferenceKey<'p>>,
-    /// The name of the instance that each one counted for, where a base has shown that.
-    pub owners: FxHashMap<ReferenceKey<'p>, &'p str>,
+    /// The instance that each one counted for, where a base has shown that.
+    pub owners: FxHashMap<ReferenceKey<'p>, InstanceIndex>,
     /// Those of which an earlier base could still tell.
     unsettled: FxHashSet<ReferenceKey<'p>>,
 }
@@ -41,11 +40,9 @@ impl<'p> OwnerSearch<'p> {
         for citation in head.links.ambiguous() {
             let file = files.entry(citation.index.file).or_insert_with(|| AmbiguousFile {
                 file: citation.file,
-                ambiguous: FxHashSet::default(),
                 owners: FxHashMap::default(),
                 unsettled: FxHashSet::default(),
             });
-            file.ambiguous.insert(key(citation.reference));
             // A comment cannot overrule a name that is already there.
             if !citation.basis.is_stated() {
                 file.unsettled.insert(key(citation.reference));
@@ -90,7 +87,7 @@ impl<'p> OwnerSearch<'p> {
                 let Some(owner) = instances.later(earlier_owner) else { continue };
                 let (name, id) = (head.specs[owner].name, reference.1);
                 if head.specs.criterion(owner, id).is_some() && head.specs.named(name).len() == 1 {
-                    file.owners.insert(reference, name);
+                    file.owners.insert(reference, owner);
                 }
             }
         }
@@ -99,7 +96,7 @@ impl<'p> OwnerSearch<'p> {
 }
 
 /// By its file's path and its key, the instance of each reference that counts.
-pub fn owners_of_references<'p>(linked: &Linked<'p>) -> FxHashMap<(&'p str, ReferenceKey<'p>), InstanceIndex> {
+fn owners_of_references<'p>(linked: &Linked<'p>) -> FxHashMap<(&'p str, ReferenceKey<'p>), InstanceIndex> {
     let mut owners = FxHashMap::default();
     for criterion in &linked.specs.criteria {
         for citation in linked.links.citations(criterion.index) {

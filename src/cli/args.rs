@@ -95,6 +95,8 @@ pub enum Command {
         #[arg(long)]
         dry_run: bool,
     },
+    /// Propose existing tests for the criteria that none cites, and write the comments that link them
+    Link(LinkFlags),
     /// Repair the references that a renumbering has outdated, or a second instance has made ambiguous
     Fix {
         /// Learn what they meant from the merge base with REV, and not from HEAD and its history
@@ -282,6 +284,32 @@ pub enum ReviewMode {
     /// Demand one, and check it for completeness
     Required,
     Off,
+}
+
+/// The flags of `link`.
+#[derive(Args)]
+pub struct LinkFlags {
+    /// Propose only for these instances
+    #[arg(value_name = "INSTANCE", conflicts_with = "apply")]
+    pub instances: Vec<String>,
+    /// Show each criterion with its candidates' code, and take one key to accept or skip
+    #[arg(short, long, group = "chooser", conflicts_with = "format")]
+    pub interactive: bool,
+    /// Write the sure proposals
+    #[arg(short, long, group = "chooser")]
+    pub yes: bool,
+    /// Write the choices in FILE, or - for standard input: on each line `INSTANCE/ID PATH:LINE` or `INSTANCE PATH`
+    #[arg(long, value_name = "FILE", group = "chooser")]
+    pub apply: Option<PathBuf>,
+    /// Show the change, and make none
+    #[arg(long)]
+    pub dry_run: bool,
+    /// The format on stdout
+    #[arg(long, default_value = "text", value_parser = text_or_json())]
+    pub format: Format,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    pub no_cache: bool,
 }
 
 /// The flags of `review`.

@@ -7,9 +7,26 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use tempfile::NamedTempFile;
 
+use super::signals;
 use crate::adopt::Insertion;
 use crate::adopt::edit::{self, Edit};
+use crate::render::EditState;
+use crate::snapshot::Origin;
 use crate::text;
+
+/// Makes ascending `edits` in the test file that the project calls `name`. A file that cannot take them is left whole.
+pub fn edit_test(name: &str, origin: Option<&Origin>, text: &str, edits: &[Edit]) -> EditState {
+    if edits.is_empty() {
+        return EditState::Made;
+    }
+    let Some(Origin::Disk(path)) = origin else {
+        return EditState::Failed(format!("{name} is not checked out; add it to the sparse checkout"));
+    };
+    match edit(path, text, edits) {
+        Ok(()) => EditState::Made,
+        Err(error) => EditState::Failed(format!("{error:#}").replace(&*path.to_string_lossy(), name)),
+    }
+}
 
 /// Makes `insertions` in the file at `path`, whose text was `text`. An absent file has the empty text.
 pub fn insert(path: &Path, text: &str, insertions: &[&Insertion]) -> Result<()> {
@@ -17,7 +34,7 @@ pub fn insert(path: &Path, text: &str, insertions: &[&Insertion]) -> Result<()> 
 }
 
 /// The same for ascending `edits`.
-pub fn edit(path: &Path, text: &str, edits: &[Edit]) -> Result<()> {
+fn edit(path: &Path, text: &str, edits: &[Edit]) -> Result<()> {
     let bytes = if path.exists() {
         fs::read(path).with_context(|| format!("cannot read {}", path.display()))?
     } else {
@@ -45,9 +62,10 @@ pub enum FileKind {
     Script,
 }
 
-/// Puts `content` at `path` in one step, so that an interruption leaves the old file or the new one.
+/// Puts `content` at `path` in one step, so that an interruption leaves the old file or the new one, and no other.
 pub fn replace(path: &Path, content: &[u8], kind: FileKind) -> Result<()> {
-    write_and_rename(path, content, kind).with_context(|| format!("cannot write {}", path.display()))
+    signals::uninterrupted(|| write_and_rename(path, content, kind))
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn write_and_rename(path: &Path, content: &[u8], kind: FileKind) -> Result<()> {

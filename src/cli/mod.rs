@@ -9,8 +9,10 @@ mod environment;
 mod files;
 mod github;
 mod hooks;
+mod interactive;
 mod parse;
 mod progress;
+mod signals;
 mod verdict;
 
 use std::process::ExitCode;
@@ -60,6 +62,7 @@ fn run(cli: &Cli) -> Result<Verdict> {
             commands::review::checklist(environment, instance, source, evidence)?
         }
         Command::Init { method, globs, dry_run } => commands::init::run(environment, method, globs, *dry_run)?,
+        Command::Link(flags) => commands::link::run(environment, flags)?,
         Command::Fix { base, dry_run } => commands::fix::run(environment, base.as_deref(), *dry_run)?,
         Command::Install { hooks, chain } => commands::install::install(environment, hooks, *chain)?,
         Command::Uninstall { hooks } => commands::install::uninstall(environment, hooks)?,

@@ -19,6 +19,7 @@ mod tests;
 mod weakening;
 
 pub use comparison::{BaseOutcome, compare};
+pub use gist::Gist;
 pub use instance_pairs::InstancePairs;
 pub use pairing::Pairs;
 pub use renumbering::{OutdatedCitation, OutdatedTest, outdated_tests};

@@ -6,12 +6,13 @@ use anyhow::Result;
 
 use super::topic::Topic;
 use crate::config::{self, Level};
-use crate::finding::{InstanceIndex, Place};
+use crate::finding::{CriterionIndex, InstanceIndex, Place};
 use crate::gate::{
     self, Basis, Citation, Coverage, GatedCriterion, Instance, Linked, Outcome, Specs, Status, UncountedReference,
     WhyUncounted,
 };
 use crate::index::{Facts, Project};
+use crate::link::Candidate;
 use crate::suite::{References, Surroundings};
 use crate::wording;
 
@@ -26,6 +27,10 @@ pub struct Account {
     pub counted: Vec<(Place, String)>,
     pub not_counted: Vec<(Place, String)>,
     pub fix: Option<String>,
+    /// The criterion, in the account of one.
+    pub criterion: Option<CriterionIndex>,
+    /// The tests that may check it, if none cites it.
+    pub candidates: Vec<Candidate>,
 }
 
 pub fn explain(outcome: &Outcome<'_>, topic: &Topic) -> Result<Vec<Account>> {
@@ -104,7 +109,13 @@ fn of_criterion<'p>(outcome: &Outcome<'p>, criterion: &GatedCriterion<'p>) -> Re
         format!("{}  {}", criterion.place(), criterion.definition.text),
         format!("{}, and the evidence is `{}`", due_line(criterion, &specs[criterion.instance]), grade.level.name()),
     ];
-    let mut account = Account { heading: criterion.name(), status: Some(status), summary, ..Account::default() };
+    let mut account = Account {
+        heading: criterion.name(),
+        status: Some(status),
+        summary,
+        criterion: Some(criterion.index),
+        ..Account::default()
+    };
 
     for citation in coverage.citations(criterion) {
         let basis = basis(coverage.project(), citation, criterion.instance_name)?;

@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::ser::SerializeTuple;
@@ -11,7 +12,7 @@ use serde::{Serialize, Serializer};
 use super::input::{self, FuzzedText};
 use crate::index::{Facts, Listing, cache_file};
 use crate::spec::Document;
-use crate::suite::{Language, References, Structure};
+use crate::suite::{Language, Outline, References, Structure};
 
 /// A byte for the kind of content, a byte that places some damage, then the content.
 pub fn cache(mut bytes: &[u8]) {
@@ -32,7 +33,13 @@ fn check_scanned(path: &Path, mut bytes: &[u8], damage: usize) {
     let grammar = input::grammar(&mut bytes);
     let Some(FuzzedText { text, .. }) = FuzzedText::decode(bytes) else { return };
     let scanned = References::scan(&text, grammar);
-    let structure = Structure::scan(&text, None, &scanned.references, grammar);
+    let structure = Structure::scan(
+        |language| Outline::parse(&text, language).map(Arc::new),
+        &text,
+        None,
+        &scanned.references,
+        grammar,
+    );
     let document = Facts::Document(Box::new(Document::scan(&text, grammar)));
     check_value(path, &(document, Facts::of_test(scanned), structure), damage);
 }

@@ -47,7 +47,7 @@ impl<'p> CitedFile<'p> {
     }
 
     pub fn last_line_of(&self, case: &TestCase) -> u32 {
-        self.lines.line_at(case.span.end as usize - 1).max(case.line)
+        case.last_line(&self.lines)
     }
 
     pub fn outline(&self) -> Option<&Outline> {

@@ -103,7 +103,11 @@ pub struct Listing {
 
 impl Listing {
     pub fn get(&self, path: &str) -> Option<&File> {
-        self.files.binary_search_by(|file| (*file.path).cmp(path)).ok().map(|at| &self.files[at])
+        Some(&self.files[self.index_of(path)?.index()])
+    }
+
+    pub fn index_of(&self, path: &str) -> Option<FileIndex> {
+        self.files.binary_search_by(|file| (*file.path).cmp(path)).ok().map(FileIndex::new)
     }
 }
 

@@ -5,7 +5,10 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, bail};
 use index_vec::{IndexSlice, IndexVec};
 
+use rustc_hash::FxHashMap;
+
 use super::caches::Index;
+use super::facts::Facts;
 use super::listing::{File, FileIndex, Listing};
 use super::parses::ParseKey;
 use super::scan::{Scanner, in_parallel};
@@ -24,13 +27,20 @@ pub struct Project {
     scanner: Scanner,
     /// The structures that have been asked for, so that asking again takes no lock.
     structures: OnceLock<IndexVec<FileIndex, OnceLock<Arc<Structure>>>>,
+    /// The texts that stand in for those of the snapshot, by path.
+    unsaved: FxHashMap<Arc<str>, String>,
 }
 
 impl Project {
     /// Reads `snapshot` as `config` says, scanning only what `index` does not know.
     pub fn read(snapshot: Arc<Snapshot>, config: Arc<Config>, index: &Index) -> Result<Self> {
-        let scanner = Scanner { snapshot, caches: index.caches_for(&config), config: Arc::clone(&config) };
-        Ok(Self { config, listing: scanner.list()?, restated: OnceLock::new(), scanner, structures: OnceLock::new() })
+        let scanner = Scanner { snapshot, caches: index.caches_for(&config), config };
+        Ok(Self::of(scanner.list()?, scanner))
+    }
+
+    fn of(listing: Arc<Listing>, scanner: Scanner) -> Self {
+        let (restated, structures, unsaved) = Default::default();
+        Self { config: Arc::clone(&scanner.config), listing, restated, scanner, structures, unsaved }
     }
 
     /// A project of these paths and texts, for tests in process. `settings` is a YAML mapping.
@@ -45,13 +55,21 @@ impl Project {
         files.sort_by_key(|file| &file.path);
         let listing = Arc::new(Listing { files: files.into_iter().cloned().collect(), ..Listing::default() });
         let scanner = Scanner { caches: Index::default().caches_for(&self.config), ..self.scanner.clone() };
-        Self {
-            config: Arc::clone(&self.config),
-            listing,
-            restated: OnceLock::new(),
-            scanner,
-            structures: OnceLock::new(),
+        Self::of(listing, scanner)
+    }
+
+    /// The project as it would be if these files had these texts.
+    pub fn with_texts(&self, texts: impl Iterator<Item = (FileIndex, String)>) -> Self {
+        let mut files = self.listing.files.clone();
+        let mut unsaved = FxHashMap::default();
+        for (index, text) in texts {
+            let file = &mut files[index.index()];
+            file.facts = Arc::new(Facts::scan(&file.path, Ok(&text), file.role, &self.config));
+            file.blob = None;
+            unsaved.insert(Arc::clone(&file.path), text);
         }
+        let listing = Arc::new(Listing { files, ..Listing::default() });
+        Self { unsaved, ..Self::of(listing, self.scanner.clone()) }
     }
 
     /// The requirements files, testing notes and tests, by path.
@@ -91,6 +109,9 @@ impl Project {
 
     /// Hands `consume` the very text that the facts of `file` came from.
     pub fn reread<T>(&self, file: &File, consume: impl FnOnce(&str) -> T) -> Result<T> {
+        if let Some(text) = self.unsaved.get(&file.path) {
+            return Ok(consume(text));
+        }
         let origin = match file.blob {
             Some(blob) => Some(Origin::Blob(blob.0)),
             None => self.origin(&file.path)?,
@@ -123,7 +144,7 @@ impl Project {
                 }
             };
             let grammar = &self.config.grammar;
-            let parse = || Arc::new(Structure::scan_with(outline_in, text, file.language(), file.cited(), grammar));
+            let parse = || Arc::new(Structure::scan(outline_in, text, file.language(), file.cited(), grammar));
             self.scanner.caches.structures.get_or_parse(parse_key(file), parse)
         })?;
         Ok(self.structure_cell(index).get_or_init(|| structure))

@@ -10,6 +10,8 @@ pub mod github;
 mod gitlab;
 pub mod init;
 mod json;
+pub mod link;
+pub mod link_step;
 pub mod markdown;
 mod sarif;
 mod screen;

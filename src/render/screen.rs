@@ -29,6 +29,11 @@ impl Screen {
         self.text += &format!("  {}\n", terminal(text));
     }
 
+    /// A line that matters less than those around it.
+    pub fn note(&mut self, text: &str) {
+        self.text += &format!("  {}\n", terminal(text).dimmed());
+    }
+
     pub fn rows(&mut self, rows: &[String], few: usize) {
         let most = self.at_most(few);
         for row in rows.iter().take(most) {

@@ -11,6 +11,7 @@ use crate::finding::{Place, Rule, Severity};
 use crate::gate::Status;
 
 const MOST_PLACES: usize = 20;
+const MOST_CANDIDATES: usize = 3;
 
 pub fn rule(rule: Rule, severity: Severity, format: Format) -> String {
     if format == Format::Json {
@@ -51,6 +52,12 @@ fn account(account: &Account, most: usize) -> String {
     }
     places(&mut out, "counted", &account.counted, most);
     places(&mut out, "not counted", &account.not_counted, most);
+    if !account.candidates.is_empty() {
+        _ = writeln!(out, "  {}:", "tests that may check it; `acgate link --interactive` links one".bold());
+    }
+    for test in account.candidates.iter().take(MOST_CANDIDATES) {
+        _ = writeln!(out, "    {}", terminal(&super::link::describe(test)));
+    }
     if let Some(fix) = &account.fix {
         _ = writeln!(out, "  {}: {}", "help".cyan().bold(), terminal(fix));
     }

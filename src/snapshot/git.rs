@@ -13,7 +13,7 @@ use git2::Oid;
 
 use super::oid::{oids_in, parse_oid};
 use super::origin::GitEntry;
-use super::paths::os_path;
+use super::paths::{display_path, os_path};
 
 /// The `git` command, set up to run in one working tree.
 #[derive(Clone)]
@@ -184,6 +184,29 @@ impl Git {
         let max_count = format!("--max-count={most}");
         let args = ["--literal-pathspecs", "rev-list", "--full-history", "--topo-order", &max_count, "--stdin"];
         Ok(oids_in(&self.run_with_input(&args, &input)?).collect())
+    }
+
+    /// For each of the newest commits, the paths that it changed. A merge changes none, and nor does a first commit.
+    pub fn recent_changes(&self, most: usize) -> Result<Vec<Vec<String>>> {
+        let listed = self.run(&["rev-list", "--no-merges", &format!("--max-count={most}"), "HEAD", "--"])?;
+        let listed = String::from_utf8_lossy(&listed);
+        let args = ["diff-tree", "--stdin", "--always", "-r", "--name-only", "--no-renames", "-z"];
+        let mut command = self.command(&args);
+        // A partial clone would fetch each tree that it lacks.
+        command.env("GIT_NO_LAZY_FETCH", "1");
+        let output = stdout_of(&args, output_with_input(command, &listed)?)?;
+
+        // Each commit's id comes before its paths.
+        let mut ids = listed.lines().peekable();
+        let mut commits: Vec<Vec<String>> = Vec::new();
+        for field in output.split(|byte| *byte == 0).filter(|field| !field.is_empty()) {
+            if ids.next_if(|id| id.as_bytes() == field).is_some() {
+                commits.push(Vec::new());
+            } else if let Some(paths) = commits.last_mut() {
+                paths.push(display_path(field));
+            }
+        }
+        Ok(commits)
     }
 
     /// The index entries below `prefix`, with paths relative to it.

@@ -33,12 +33,8 @@ pub struct Placement {
 }
 
 impl Structure {
-    pub fn scan(text: &str, language: Option<Language>, references: &[Reference], grammar: &Grammar) -> Self {
-        Self::scan_with(|language| Outline::parse(text, language).map(Arc::new), text, language, references, grammar)
-    }
-
-    /// The same, for a caller that may already have the outline that `parse` gives.
-    pub fn scan_with(
+    /// `parse` gives the outline, which the caller may have already.
+    pub fn scan(
         parse: impl FnOnce(Language) -> Result<Arc<Outline>, ParseLimit>,
         text: &str,
         language: Option<Language>,
@@ -71,16 +67,6 @@ impl Structure {
     pub fn placement(&self, nth: usize) -> Option<&Placement> {
         self.placements.as_ref().ok()?.get(nth)
     }
-
-    /// Whether the gate must treat the references of both alike, given that they are the same references.
-    pub fn grades_like(&self, other: &Self) -> bool {
-        let (Ok(placements), Ok(other_placements)) = (&self.placements, &other.placements) else {
-            return false;
-        };
-        self.surroundings == other.surroundings
-            && placements.len() == other_placements.len()
-            && placements.iter().zip(other_placements).all(|(placement, other)| placement.grades_like(other))
-    }
 }
 
 impl Placement {
@@ -89,9 +75,5 @@ impl Placement {
             standing: outline.standing(reference.offset).map(|case| outline.cases[case].line),
             is_test_code: outline.is_test_code(reference.offset),
         }
-    }
-
-    fn grades_like(&self, other: &Self) -> bool {
-        self.standing.is_ok() == other.standing.is_ok() && self.is_test_code == other.is_test_code
     }
 }

@@ -88,6 +88,18 @@ mod kit {
 
     /// agent/GATE-4
     #[test]
+    fn the_link_command_leads_to_a_citation() {
+        let repo = Repo::login();
+        repo.append(SPEC, GAP).append(TEST, "def test_session_expires():\n    assert expires()\n");
+        let [propose, apply] = &commands("commands/ac-link")[..] else { panic!("it has two commands") };
+        let proposals = shell(&repo.env("ARGUMENTS", "login"), propose);
+        let test = crate::harness::place_of(&proposals.exits(0).criterion("login/AC-3")["candidates"][0]);
+        shell(&repo, &format!("{apply}\nlogin/AC-3 {test}\nCHOICES\n")).exits(0);
+        repo.acgate("check").exits(0);
+    }
+
+    /// agent/GATE-4
+    #[test]
     fn the_stop_hook_checks_the_project_from_any_folder() {
         let settings: Value = serde_json::from_str(&example("agents").read(".claude/settings.json")).unwrap();
         for event in ["Stop", "SubagentStop"] {

@@ -30,6 +30,7 @@ mod install;
 mod interruptions;
 mod kiro;
 mod limits;
+mod link;
 mod manual;
 mod methods;
 mod openspec;

@@ -9,11 +9,11 @@ use crate::harness::{ACGATE, Repo};
 const CLEAR_LINE: &str = "\r\x1b[2K";
 
 /// The screen's end of a new terminal, and the program's.
-fn terminal() -> (File, File) {
+pub fn terminal() -> (File, File) {
     let screen = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
     pty::grantpt(&screen).and_then(|()| pty::unlockpt(&screen)).unwrap();
     let name = pty::ptsname(&screen, []).unwrap().into_string().unwrap();
-    (screen.into(), File::options().write(true).open(name).unwrap())
+    (screen.into(), File::options().read(true).write(true).open(name).unwrap())
 }
 
 /// A project whose `git` does not answer until there is a file `../go`, or a minute has passed.

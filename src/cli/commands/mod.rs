@@ -7,5 +7,6 @@ pub mod fix;
 pub mod hook;
 pub mod init;
 pub mod install;
+pub mod link;
 pub mod review;
 pub mod why;

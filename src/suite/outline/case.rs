@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::reason::NotLive;
 use super::title::Title;
+use crate::text::LineIndex;
 
 /// One test, or one group or helper, of a test file: where it is, its title, its group, and whether it is live.
 ///
@@ -34,6 +35,13 @@ pub struct TestCase {
     pub about: Vec<usize>,
     /// Why it proves nothing. None for a live test, and for a group that holds or inherits one.
     pub not_live: Option<NotLive>,
+}
+
+impl TestCase {
+    /// `lines` are those of its file.
+    pub fn last_line(&self, lines: &LineIndex) -> u32 {
+        lines.line_at(self.span.end as usize - 1).max(self.line)
+    }
 }
 
 /// The part that a `TestCase` plays in its file.
