@@ -28,6 +28,8 @@ inputs:
     default: "false"
   sarif-file:
     description: Also write a SARIF report to this file, relative to working-directory
+  html-file:
+    description: Also write the report as one HTML page to this file, relative to working-directory
   binary:
     description: An acgate to run, as a path from the workspace or a command on PATH. Empty downloads or builds one
   token:
@@ -107,3 +109,4 @@ runs:
         INPUT_ISSUE_FILE: ${{ inputs.issue-file }}
         INPUT_DENY_WARNINGS: ${{ inputs.deny-warnings }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+        INPUT_HTML_FILE: ${{ inputs.html-file }}

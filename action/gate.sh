@@ -34,5 +34,6 @@ value review "$INPUT_REVIEW"
 value issue "$INPUT_ISSUE_FILE"
 switch deny-warnings "$INPUT_DENY_WARNINGS"
 value sarif-file "$INPUT_SARIF_FILE"
+value html-file "$INPUT_HTML_FILE"
 
 exec "$ACGATE" -C "${INPUT_WORKING_DIRECTORY:-.}" "${flags[@]}"

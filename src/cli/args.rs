@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{Arg, Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use crate::config::Level;
 use crate::engine::{ResultsChoice, Version};
@@ -231,6 +231,7 @@ pub struct GateFlags {
 
 /// The flags of every hook.
 #[derive(Args)]
+#[command(mut_arg("format", without_html))]
 pub struct HookFlags {
     /// Check the project in DIR, relative to the git top level; may be repeated
     #[arg(long = "project", value_name = "DIR")]
@@ -271,6 +272,9 @@ pub struct CiFlags {
     /// Also write the findings to FILE, as SARIF
     #[arg(long, value_name = "FILE")]
     pub sarif_file: Option<PathBuf>,
+    /// Also write the report to FILE, as one HTML page
+    #[arg(long, value_name = "FILE")]
+    pub html_file: Option<PathBuf>,
     /// Run no gate, and list for `git fetch` what the event needs and the clone lacks
     #[arg(long)]
     pub fetch_list: bool,
@@ -314,6 +318,7 @@ pub struct LinkFlags {
 
 /// The flags of `review`.
 #[derive(Args)]
+#[command(mut_arg("format", without_html))]
 pub struct ReviewFlags {
     /// The document that holds the checklist, or - for standard input; by default, the testing notes that this branch changed
     pub file: Option<PathBuf>,
@@ -334,6 +339,13 @@ pub struct ReviewFlags {
 
 fn levels() -> impl TypedValueParser<Value = Level> {
     PossibleValuesParser::new(["mentioned", "tested", "passed"]).try_map(|name| serde_yaml::from_str::<Level>(&name))
+}
+
+/// `--format`, for the commands that have no page to show.
+fn without_html(format: Arg) -> Arg {
+    let formats = Format::value_variants().iter().filter(|&&format| format != Format::Html);
+    let names = PossibleValuesParser::new(formats.filter_map(Format::to_possible_value));
+    format.value_parser(names.try_map(|name| Format::from_str(&name, false)))
 }
 
 fn text_or_json() -> impl TypedValueParser<Value = Format> {

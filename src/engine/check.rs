@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::finish::finish;
 use super::inputs::{Inputs, Selection};
+use super::provenance::provenance;
 use super::pull_request::PullRequestReview;
 use super::workspace::Workspace;
 use crate::adopt::sightings;
@@ -11,7 +12,7 @@ use crate::config::{Level, Policy};
 use crate::finding::{self, Finding, Place, Rule};
 use crate::gate::{Question, WithoutCriteria};
 use crate::index::Project;
-use crate::report::{self, CriterionReport, Report, Threshold};
+use crate::report::{self, CriterionReport, Details, Report, Threshold};
 use crate::review::{self, ChecklistEntry};
 
 /// One run of the gate. `check`, `gate` and `ci` differ only in the values that they give here.
@@ -24,6 +25,8 @@ pub struct Check<'a> {
     pub hints: Vec<String>,
     /// A checklist to review beside the gate.
     pub pull_request: Option<PullRequestReview<'a>>,
+    /// Whether to gather what the HTML page shows.
+    pub wants_details: bool,
 }
 
 pub fn check(workspace: &Workspace, mut check: Check<'_>) -> Result<Report> {
@@ -54,6 +57,11 @@ pub fn check(workspace: &Workspace, mut check: Check<'_>) -> Result<Report> {
     if let Some(pull_request) = &check.pull_request {
         reviews.extend(pull_request.review(workspace, &inputs, &outcome.coverage, check.question.instances)?);
     }
+    let mut details = None;
+    if check.wants_details {
+        let provenance = provenance(workspace, check.selection, &inputs.head, check.question.phase);
+        details = Some(Details::gather(&outcome.coverage, provenance)?);
+    }
     workspace.save_index();
     let criteria = CriterionReport::all(&outcome.coverage);
     let report = Report {
@@ -63,6 +71,7 @@ pub fn check(workspace: &Workspace, mut check: Check<'_>) -> Result<Report> {
         hints,
         threshold: check.threshold,
         is_compared,
+        details,
         ..Report::default()
     };
     Ok(finish(workspace, &inputs.head, report))

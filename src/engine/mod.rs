@@ -11,6 +11,7 @@ mod init;
 mod inputs;
 mod link;
 mod pages;
+mod provenance;
 mod pull_request;
 mod readiness;
 mod results;

@@ -1,6 +1,6 @@
 //! The formats that a report can be printed in.
 
-use super::{github, gitlab, json, markdown, sarif, text};
+use super::{github, gitlab, html, json, markdown, sarif, text};
 use crate::report::Report;
 
 /// The value of `--format`.
@@ -13,6 +13,7 @@ pub enum Format {
     Github,
     Sarif,
     Gitlab,
+    Html,
 }
 
 pub fn report(report: &Report, format: Format) -> String {
@@ -23,5 +24,6 @@ pub fn report(report: &Report, format: Format) -> String {
         Format::Github => github::render(report),
         Format::Sarif => sarif::render(report),
         Format::Gitlab => gitlab::render(report),
+        Format::Html => html::render(report),
     }
 }

@@ -8,6 +8,7 @@ pub mod fix;
 mod format;
 pub mod github;
 mod gitlab;
+mod html;
 pub mod init;
 mod json;
 pub mod link;

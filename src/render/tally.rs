@@ -28,7 +28,7 @@ fn of_items(report: &Report) -> String {
     format!("{}, {checked} checked, {blocked} blocked", count(report.items().count(), "item"))
 }
 
-fn of_findings(report: &Report) -> Vec<String> {
+pub fn of_findings(report: &Report) -> Vec<String> {
     let new = if report.threshold.only_new { "new " } else { "" };
     let mut counts = Vec::new();
     for severity in [Severity::Error, Severity::Warning] {

@@ -1,9 +1,13 @@
 //! The finished result of a run. It owns all that it holds, so that rendering it needs no project and reads no file.
 
+mod citing_test;
 mod criterion;
+mod details;
 mod hints;
 mod run;
 
+pub use citing_test::{CitingTest, Excerpt, Standing};
 pub use criterion::CriterionReport;
+pub use details::{Details, Difference, InstanceDetails, Provenance, ShownCommit};
 pub use hints::{no_test_file, phase_for_new_specs};
 pub use run::{Report, RunKind, Threshold};

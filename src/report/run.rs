@@ -1,6 +1,7 @@
 //! A run's criteria, findings and verdict.
 
 use super::criterion::CriterionReport;
+use super::details::Details;
 use crate::finding::{Finding, Severity};
 use crate::gate::Status;
 use crate::review::{Review, ReviewedItem};
@@ -53,6 +54,8 @@ pub struct Report {
     pub is_compared: bool,
     /// The way from the git top level to the project root, since code hosts want paths from the former.
     pub prefix: String,
+    /// None unless an HTML page was asked for.
+    pub details: Option<Details>,
 }
 
 /// The findings of one rule and severity, as the text format lists them.

@@ -45,6 +45,15 @@ pub struct TrackedFile {
     pub is_skipped: bool,
 }
 
+/// What `git status` lists.
+#[derive(Default)]
+pub struct Uncommitted {
+    /// Whether any tracked file has changed, staged or not.
+    pub has_tracked: bool,
+    /// Paths from the top level.
+    pub untracked: Vec<Vec<u8>>,
+}
+
 impl Git {
     /// The repository's folders, and what HEAD names. Starting git again for HEAD would cost a tenth of a warm hook.
     pub fn paths_and_head(&self) -> Result<(GitPaths, Option<Oid>)> {
@@ -213,6 +222,19 @@ impl Git {
     pub fn tracked(&self, prefix: &[u8]) -> Result<Vec<TrackedFile>> {
         let output = self.run(&["ls-files", "-z", "-t", "--stage"])?;
         Ok(output.split(|byte| *byte == 0).filter_map(|record| parse_tracked(record, prefix)).collect())
+    }
+
+    /// How the working tree differs from HEAD. The index is left as it is.
+    pub fn uncommitted(&self) -> Result<Uncommitted> {
+        let args = ["--no-optional-locks", "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"];
+        let mut changes = Uncommitted::default();
+        for record in self.run(&args)?.split(|byte| *byte == 0).filter(|record| !record.is_empty()) {
+            match record.strip_prefix(b"?? ") {
+                Some(path) => changes.untracked.push(path.to_vec()),
+                None => changes.has_tracked = true,
+            }
+        }
+        Ok(changes)
     }
 
     fn absolute(&self, printed_path: &[u8]) -> PathBuf {

@@ -72,6 +72,13 @@ impl Repository {
         Ok(commit.tree_id())
     }
 
+    /// The first paragraph of the commit's message, on one line.
+    pub fn subject_of(&self, commit: Oid) -> Result<String> {
+        let parser = self.parser();
+        let commit = self.read_or_fetch(commit, || parser.find_commit(commit))?;
+        Ok(String::from_utf8_lossy(commit.summary_bytes().unwrap_or_default()).into_owned())
+    }
+
     /// The parents that the commit records, even where a shallow clone has cut them off.
     pub fn parents_of(&self, commit: Oid) -> Result<Vec<Oid>> {
         let parser = self.parser();

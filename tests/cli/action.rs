@@ -179,6 +179,15 @@ fn a_working_directory_may_hold_a_space() {
     assert!(runner.workspace.read("my app/the gate.sarif").contains("uncovered-criterion"));
 }
 
+/// action/GATE-13
+#[test]
+fn the_page_is_written_for_a_gate_that_fails() {
+    let runner = pull_request(&Repo::login(), |repo| repo.append(SPEC, GAP));
+    runner.run(&[BINARY, ("html-file", "out/the report.html")]).exits(1);
+    let page = runner.workspace.read("out/the report.html");
+    assert!(page.contains("<title>FAIL") && page.contains(&runner.workspace.git("rev-parse HEAD")), "{page}");
+}
+
 /// action/GATE-6
 #[test]
 fn inputs_shape_the_gate() {

@@ -46,7 +46,7 @@ fn rows(page: &str) -> Vec<Vec<String>> {
 #[test]
 fn the_format_never_changes_the_status() {
     let (passing, failing) = (Repo::login(), with_findings());
-    for format in ["markdown", "github", "sarif", "gitlab"] {
+    for format in ["markdown", "github", "sarif", "gitlab", "html"] {
         passing.acgate(&format!("check --format {format}")).exits(0);
         failing.acgate(&format!("check --format {format}")).exits(1);
         failing.acgate(&format!("gate login design --format {format}")).exits(0);

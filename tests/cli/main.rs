@@ -25,6 +25,7 @@ mod gate;
 mod grammar;
 mod histories;
 mod hooks;
+mod html;
 mod init;
 mod install;
 mod interruptions;

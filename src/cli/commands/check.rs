@@ -8,7 +8,7 @@ use crate::cli::environment::Environment;
 use crate::cli::verdict::Verdict;
 use crate::engine::{self, Check, Selection, WithoutRequirements};
 use crate::gate::{Question, WithoutCriteria};
-use crate::render;
+use crate::render::{self, Format};
 use crate::report::Threshold;
 
 pub fn check(environment: &Environment, instances: &[String], flags: &GateFlags) -> Result<Verdict> {
@@ -39,6 +39,7 @@ fn run(environment: &Environment, question: Question<'_>, flags: &GateFlags) -> 
         },
         question: Question { require: flags.evidence.require, ..question },
         threshold: Threshold { only_new: base.is_some(), deny_warnings: flags.output.deny_warnings },
+        wants_details: flags.output.format == Format::Html,
         ..Check::default()
     };
     let report = engine::check(&workspace, check)?;

@@ -71,10 +71,12 @@ fn gate(environment: &Environment, flags: &CiFlags) -> Result<Verdict> {
         threshold: Threshold { only_new: flags.only_new, deny_warnings: flags.deny_warnings },
         hints,
         pull_request,
+        wants_details: flags.html_file.is_some(),
     };
     let report = engine::check(&workspace, check)?;
     let sarif_file = flags.sarif_file.as_ref().map(|file| environment.setup.folder.join(file));
-    outputs::publish(&report, sarif_file.as_deref())?;
+    let html_file = flags.html_file.as_ref().map(|file| environment.setup.folder.join(file));
+    outputs::publish(&report, sarif_file.as_deref(), html_file.as_deref())?;
     Ok(Verdict::of(&report))
 }
 

@@ -1,4 +1,4 @@
-//! Where a job's result goes: annotations in the log, the step summary, the step's outputs and a SARIF file.
+//! Where a job's result goes: annotations in the log, the step summary, the step's outputs and report files.
 
 use std::fs;
 use std::io::Write;
@@ -16,7 +16,7 @@ use crate::report::Report;
 const SUMMARY: &str = "GITHUB_STEP_SUMMARY";
 
 /// Tries every destination, so that one that fails does not cost the others.
-pub fn publish(report: &Report, sarif_file: Option<&Path>) -> Result<()> {
+pub fn publish(report: &Report, sarif_file: Option<&Path>, html_file: Option<&Path>) -> Result<()> {
     let mut outputs = format!("verdict={}\n", report.verdict());
     for status in [Status::Covered, Status::Uncovered, Status::Attested] {
         outputs += &format!("{}={}\n", status.name(), report.count(status));
@@ -26,9 +26,12 @@ pub fn publish(report: &Report, sarif_file: Option<&Path>) -> Result<()> {
         append(SUMMARY, &render::report(report, Format::Markdown)),
         append("GITHUB_OUTPUT", &outputs),
     ];
-    if let Some(path) = sarif_file {
-        let sarif = render::report(report, Format::Sarif);
-        attempts.push(files::replace(path, sarif.as_bytes(), FileKind::Data).context("--sarif-file"));
+    for (flag, file, format) in [("--sarif-file", sarif_file, Format::Sarif), ("--html-file", html_file, Format::Html)]
+    {
+        if let Some(path) = file {
+            let content = render::report(report, format);
+            attempts.push(files::replace(path, content.as_bytes(), FileKind::Data).context(flag));
+        }
     }
     attempts.into_iter().collect()
 }

@@ -1,3 +1,5 @@
+use regex::Regex;
+
 use super::{assert_snapshot, mixed_project};
 use crate::harness::{Repo, TEST, citing};
 
@@ -32,6 +34,19 @@ fn each_format_with_a_base() {
     }
 }
 
+/// The page's markup, without its style, its script, and the policy that holds their hashes.
+///
+/// snapshots/GATE-3
+#[test]
+fn the_html_page() {
+    let repo = mixed_project();
+    let mut run = repo.remove(".git").acgate("check --format html");
+    let markup = &run.stdout[run.stdout.find("<body>").unwrap()..run.stdout.find("<footer>").unwrap()];
+    let block = Regex::new("<(header|nav|section|details|summary|article|div|p|ol|li)[ >]").unwrap();
+    run.stdout = block.replace_all(markup, "\n$0").into_owned();
+    assert_snapshot("format-html", run.exits(1));
+}
+
 /// snapshots/GATE-3
 #[test]
 fn no_format_is_left_out() {
@@ -40,7 +55,7 @@ fn no_format_is_left_out() {
     let (_, values) = flag.split_once("[possible values:").expect("its values are listed");
     let (values, _) = values.split_once(']').unwrap();
     let mut listed: Vec<&str> = values.split(',').map(str::trim).collect();
-    let mut recorded = FORMATS.to_vec();
+    let mut recorded = [FORMATS, &["html"]].concat();
     listed.sort();
     recorded.sort();
     assert_eq!(recorded, listed);
