@@ -101,9 +101,7 @@ fn of_file(coverage: &Coverage<'_>, all_wanted: &[Wanted<'_>]) -> Result<Vec<(us
         let reference = wanted.citation.reference;
         let case = outline.as_deref().and_then(|outline| case_of(outline, reference.offset));
         let extent = match case {
-            Some(case) => {
-                index.line_at(case.span.start as usize)..=index.line_at(case.span.end.saturating_sub(1) as usize)
-            }
+            Some(case) => index.line_at(case.span.start as usize)..=case.last_line(&index),
             None => {
                 let last = (reference.line + CONTEXT_LINES).min(index.count() as u32);
                 reference.line.saturating_sub(CONTEXT_LINES).max(1)..=last

@@ -16,11 +16,14 @@ pub struct FileView<'a> {
     others: Vec<&'a str>,
 }
 
+/// A test's line, title and standing. One test may do enough for one instance and not for another.
+type TestKey<'a> = (u32, Option<&'a str>, Standing);
+
 /// One file's part in the coverage. Criteria are known by their positions in the report.
 #[derive(Default)]
 struct CitingFile<'a> {
-    /// By line, title and standing: one test may do enough for one instance and not for another.
-    tests: BTreeMap<(u32, Option<&'a str>, Standing), (&'a CitingTest, Vec<usize>)>,
+    /// Each with the criteria that it cites.
+    tests: BTreeMap<TestKey<'a>, (&'a CitingTest, Vec<usize>)>,
     criteria: BTreeSet<usize>,
     /// How many of them no other file cites.
     alone: usize,
