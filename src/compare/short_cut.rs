@@ -26,6 +26,10 @@ pub fn can_raise_nothing(base: &Project, head: &Project) -> Result<bool> {
     if !changed.are_few_readable_tests() {
         return Ok(false);
     }
+    // A line that becomes boilerplate, or stops being so, changes whose the references of other files are.
+    if changed.has_other_stock_lines && base.boilerplate() != head.boilerplate() {
+        return Ok(false);
+    }
     let mut inputs: Vec<RuleInput> = Vec::new();
     for &rule in Rule::ALL {
         if head.config.settings.severity(rule) != Severity::Off {
@@ -65,6 +69,8 @@ struct ChangedFiles<'a> {
     after: Vec<&'a File>,
     /// Whether a test that has no reference and no directive changed. Such tests are not listed.
     has_silent_tests: bool,
+    /// Whether the lines that may be boilerplate changed in any test.
+    has_other_stock_lines: bool,
 }
 
 impl<'a> ChangedFiles<'a> {
@@ -87,6 +93,8 @@ impl<'a> ChangedFiles<'a> {
             {
                 continue;
             }
+            changed.has_other_stock_lines |=
+                !old.into_iter().flat_map(File::stock_lines).eq(new.into_iter().flat_map(File::stock_lines));
             for (file, list) in [(old, &mut changed.before), (new, &mut changed.after)] {
                 match file {
                     Some(file) if is_silent_test(file) => changed.has_silent_tests = true,

@@ -147,6 +147,7 @@ impl Settings {
             context: self.context || has_method,
             loose_references: self.references == Referencing::Loose || has_method,
             has_method,
+            has_aliases: self.alias_pattern.is_some(),
             spellings,
         }
     }

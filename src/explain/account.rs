@@ -174,6 +174,7 @@ fn basis(project: &Project, citation: &Citation<'_>, name: &str) -> Result<Strin
             let text = surroundings.map_or("", |surroundings| text_at(surroundings, line));
             format!("inferred from line {line}, `{}`", wording::shorten(text, 120))
         }
+        Basis::Path => "inferred from the file's path".to_owned(),
         Basis::Scope => format!("matches `instances.{name}.tests`"),
         Basis::OnlyDefiner => format!("only `{name}` defines {}", citation.reference.id),
     })
@@ -183,7 +184,7 @@ fn basis(project: &Project, citation: &Citation<'_>, name: &str) -> Result<Strin
 fn text_at(surroundings: &Surroundings, number: u32) -> &str {
     let mut longest = "";
     for passage in &surroundings.passages {
-        for line in passage.open.iter().chain(&passage.explicit) {
+        for line in passage.open.iter().chain(&passage.explicit).chain(&passage.rest) {
             if line.number == number && line.text.len() >= longest.len() {
                 longest = &line.text;
             }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::input::{self, FuzzedText};
+use crate::ids::Dialect;
 use crate::suite::{Language, NotLive, Outline, ParseLimit, Reference, ReferenceForm, References, Surroundings};
 
 /// The first is a language that is only sketched.
@@ -31,7 +32,8 @@ pub fn references(mut bytes: &[u8]) {
         }
     }
 
-    let surroundings = Surroundings::scan(&file.text, &outline, language, &scanned.references);
+    let dialect = Dialect { has_method: true, ..Dialect::default() };
+    let surroundings = Surroundings::scan(&file.text, &outline, language, &scanned.references, dialect);
     assert_eq!(surroundings.spots.len(), scanned.references.len());
     check_surroundings(&surroundings, &file);
 }
@@ -120,7 +122,7 @@ fn check_reason(reason: &NotLive, file: &FuzzedText) {
 
 fn check_surroundings(surroundings: &Surroundings, file: &FuzzedText) {
     for passage in &surroundings.passages {
-        for line in passage.open.iter().chain(&passage.explicit) {
+        for line in passage.open.iter().chain(&passage.explicit).chain(&passage.rest) {
             file.assert_has_line(line.number);
         }
     }

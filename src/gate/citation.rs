@@ -50,6 +50,8 @@ pub enum Basis {
     Context { line: u32 },
     /// Its file matches an instance's `tests` setting.
     Scope,
+    /// The path of its file names the instance.
+    Path,
     /// Nothing names an instance, so it can only be that of the ID's one definer.
     OnlyDefiner,
 }
@@ -58,5 +60,10 @@ impl Basis {
     /// Whether the test itself says which instance it means, so that no other comment can overrule it.
     pub fn is_stated(self) -> bool {
         matches!(self, Self::Attached | Self::Directive { .. })
+    }
+
+    /// Whether its surroundings chose the instance.
+    pub fn is_inferred(self) -> bool {
+        matches!(self, Self::Context { .. } | Self::Path)
     }
 }

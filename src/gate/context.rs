@@ -1,121 +1,125 @@
-//! `context: true`: which instance the surroundings of a reference name. This is inference, so any conflict gives none.
+//! Which instance the surroundings of a reference name. This is inference, so any conflict gives none.
 
-use std::cell::OnceCell;
+mod instance_names;
+mod naming;
+mod path_names;
+mod places;
+mod prominence;
+mod veto;
 
-use super::instance_names::{InstanceNames, NamedInstances};
+pub use instance_names::InstanceNames;
+pub use naming::{Naming, SeenKey};
+use places::Places;
+
 use crate::finding::InstanceIndex;
+use crate::index::{File, Project};
 use crate::suite::{ReferenceSite, Surroundings};
 
-/// What the places of one test file name, each worked out once.
+/// The surroundings of the references in one test file.
 pub struct Context<'a> {
-    names: &'a InstanceNames,
-    file: &'a Surroundings,
-    passages: Vec<OnceCell<NamedInstances>>,
-    header: OnceCell<Option<NamedInstances>>,
-    /// For each section, the last one up to it that names anything.
-    last_naming: OnceCell<Vec<Option<u32>>>,
+    places: Places<'a>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(names: &'a InstanceNames, file: &'a Surroundings) -> Self {
-        let passages = file.passages.iter().map(|_| OnceCell::new()).collect();
-        Self { names, file, passages, header: OnceCell::new(), last_naming: OnceCell::new() }
+    pub fn new(
+        names: &'a InstanceNames<'a>,
+        project: &'a Project,
+        file: &'a File,
+        surroundings: &'a Surroundings,
+    ) -> Self {
+        Self { places: Places::new(names, project, file, surroundings) }
     }
 
-    /// What the surroundings of the `nth` reference name. It stands on `line`, and `definers` define its ID.
-    pub fn instances_for(&self, nth: usize, line: u32, definers: &[InstanceIndex]) -> Option<NamedInstances> {
-        let site = self.file.spots.get(nth)?.as_ref()?;
-        match definers {
-            [] => None,
-            // No inference is needed, but a line that names another instance is plainly not about this one.
-            [only] => match self.in_passage(site.line) {
-                Some(named) if !named.instances.contains(only) => Some(named),
-                _ => self.dispute(site, *only, line),
-            },
-            _ => {
-                let named = self.around(site)?;
-                match named.instances[..] {
-                    [owner] => self.dispute(site, owner, line).or(Some(named)),
-                    _ => Some(named),
-                }
-            }
+    /// What the text around the `nth` reference names, for an ID that says nothing of its instance.
+    pub fn instances_for(&self, nth: usize) -> Option<Naming> {
+        let site = self.site(nth)?;
+        let named = self.around(site)?;
+        match *named.instances {
+            [owner] => self.dispute(site, owner).or(Some(named)),
+            _ => Some(named),
         }
     }
 
-    fn named_by(&self, passage: u32) -> &NamedInstances {
-        self.passages[passage as usize].get_or_init(|| self.names.in_passage(&self.file.passages[passage as usize]))
-    }
-
-    fn in_passage(&self, passage: u32) -> Option<NamedInstances> {
-        self.named_by(passage).clone().unless_empty()
-    }
-
-    fn in_scope(&self, scope: u32) -> Option<NamedInstances> {
-        let mut all = NamedInstances::default();
-        for &passage in &self.file.scopes[scope as usize].passages {
-            let named = self.named_by(passage);
-            all.add(&named.instances, named.line);
+    /// The same for an ID that points to `only` by itself. It needs no inference, so this is None unless the reference
+    /// is plainly not about that one: its line names another instance, or the nearest key is another's.
+    pub fn instances_other_than(&self, nth: usize, only: InstanceIndex) -> Option<Naming> {
+        let site = self.site(nth)?;
+        let line = self.places.line(site);
+        let is_another_named = line.names_any() && !line.names(only);
+        if is_another_named || self.key_against(nth, only).is_some_and(|key| key.is_an_instances) {
+            return self.around(site);
         }
-        all.unless_empty()
+        self.dispute(site, only)
+    }
+
+    /// What the file's path names.
+    pub fn instances_in_path(&self) -> &[InstanceIndex] {
+        &self.places.path().instances
+    }
+
+    fn site(&self, nth: usize) -> Option<&'a ReferenceSite> {
+        self.places.surroundings.spots.get(nth)?.as_ref()
+    }
+
+    /// The test or helper that holds a reference, then each group around that.
+    fn scopes_around(&self, site: &ReferenceSite) -> impl Iterator<Item = u32> {
+        std::iter::successors(site.item, |&scope| self.places.surroundings.scopes[scope as usize].next)
+    }
+
+    fn is_helper(&self, scope: u32) -> bool {
+        self.places.surroundings.scopes[scope as usize].is_helper
     }
 
     /// `owner` and its rivals, if the ticket number before the reference is in their names and not in its own.
-    fn dispute(&self, site: &ReferenceSite, owner: InstanceIndex, line: u32) -> Option<NamedInstances> {
-        let rivals = self.names.with_number(site.ticket.as_deref()?);
+    fn dispute(&self, site: &ReferenceSite, owner: InstanceIndex) -> Option<Naming> {
+        let rivals = self.places.names.with_number(site.ticket.as_deref()?);
         if rivals.is_empty() || rivals.binary_search(&owner).is_ok() {
             return None;
         }
-        let mut named = NamedInstances { instances: vec![owner], line };
-        named.add(rivals, line);
-        Some(named)
+        let line = self.places.text_of(site).0.number;
+        Some(Naming::union(&[Naming::of_instances(&[owner], line), Naming::of_instances(rivals, line)]))
     }
 
-    /// What the nearest place that names anything names: the line, a test or group, a section, or the header.
-    fn around(&self, site: &ReferenceSite) -> Option<NamedInstances> {
-        if let Some(named) = self.in_passage(site.line) {
-            return Some(named);
-        }
-        let scopes = || std::iter::successors(site.item, |&scope| self.file.scopes[scope as usize].next);
-        let is_helper = |scope: &u32| self.file.scopes[*scope as usize].is_helper;
-        let by_test = scopes().filter(|scope| !is_helper(scope)).find_map(|scope| self.in_scope(scope));
-        let mut named = by_test.or_else(|| self.by_section(site.section))?;
+    /// What the nearest place that names anything names, with whatever contradicts that.
+    fn around(&self, site: &ReferenceSite) -> Option<Naming> {
+        let places = &self.places;
+        let line = places.line(site);
+        let is_named_on_line = line.names_any();
+        // The comments that describe a test are read together with its title.
+        let comment = site.comment.filter(|_| !site.is_about_item).map(|comment| places.passage(comment));
+        let tests = self.scopes_around(site).filter(|&scope| !self.is_helper(scope)).map(|scope| places.scope(scope));
+        let mut inner = [line]
+            .into_iter()
+            .chain(comment.filter(|comment| comment.is_firm()).into_iter().chain(tests).cloned())
+            .chain([places.section(site)]);
 
-        // Its own comment and its helper are nearer still. They decide nothing, but they can contradict.
-        let by_comment = site.comment.and_then(|comment| self.in_passage(comment));
-        let nearer = by_comment.or_else(|| scopes().take_while(is_helper).find_map(|scope| self.in_scope(scope)));
-        if let Some(nearer) = nearer
-            && !named.instances.iter().any(|instance| nearer.instances.contains(instance))
-        {
-            named.add(&nearer.instances, nearer.line);
-        }
-        Some(named)
-    }
+        let nearest = inner.find(Naming::names_any);
+        let named = nearest.clone().unwrap_or_else(|| places.header().clone());
+        let [owner] = *named.instances else { return named.names_any().then_some(named) };
 
-    /// What the reference's section names, or else the header. An earlier section counts only with the header.
-    fn by_section(&self, section: Option<u32>) -> Option<NamedInstances> {
-        let header = self.header.get_or_init(|| self.file.header.iter().find_map(|&passage| self.in_passage(passage)));
-        let Some(naming) = section.and_then(|section| self.last_naming()[section as usize]) else {
-            return header.clone();
-        };
-        let mut named = self.in_scope(naming)?;
-        if Some(naming) != section {
-            let header = header.as_ref()?;
-            named.add(&header.instances, header.line);
+        let mut rival = if is_named_on_line { None } else { self.nearer_than_tests(site).cloned() };
+        rival = rival.filter(|nearer| !nearer.names(owner));
+        // A passing mention must agree with the next place that is sure of itself, and in the end with the file.
+        if rival.is_none() && !named.is_firm() {
+            let header = places.header();
+            let is_final = header.is_firm() || (header.names_any() && !header.names(owner));
+            let file = if is_final { header } else { places.path() };
+            let outer = inner.find(Naming::is_firm).unwrap_or_else(|| file.clone());
+            rival = Some(outer).filter(|outer| outer.names_any() && !outer.names(owner));
         }
-        Some(named)
-    }
-
-    fn last_naming(&self) -> &[Option<u32>] {
-        self.last_naming.get_or_init(|| {
-            let mut last_naming: Vec<Option<u32>> = Vec::new();
-            for (index, scope) in (0..).zip(&self.file.scopes) {
-                if self.in_scope(index).is_some() {
-                    last_naming.push(Some(index));
-                } else {
-                    last_naming.push(scope.next.and_then(|before| last_naming[before as usize]));
-                }
-            }
-            last_naming
+        Some(match rival {
+            Some(rival) => Naming::union([&named, &rival]),
+            None => named,
         })
+    }
+
+    /// What the reference's own comment or helper names. That is nearer than any test, so it can contradict.
+    fn nearer_than_tests(&self, site: &ReferenceSite) -> Option<&Naming> {
+        let places = &self.places;
+        let line = places.text_of(site).0.number;
+        let heading = site.comment.and_then(|comment| places.heading_above(comment, line));
+        let comment = site.comment.map(|comment| places.passage(comment));
+        let helpers = self.scopes_around(site).take_while(|&scope| self.is_helper(scope));
+        heading.into_iter().chain(comment).chain(helpers.map(|scope| places.scope(scope))).find(|near| near.names_any())
     }
 }

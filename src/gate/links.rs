@@ -5,14 +5,14 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::citation::Citation;
-use super::context::Context;
-use super::instance_names::InstanceNames;
+use super::context::{Context, InstanceNames};
 use super::resolve::Resolver;
 use super::scenarios::Scenarios;
 use super::specs::Specs;
 use super::story_ids::StoryIds;
 use super::uncounted::{UncountedReference, WhyUncounted};
 use crate::finding::CriterionIndex;
+use crate::ids::Dialect;
 use crate::index::{File, FileIndex, Project, ReferenceIndex};
 use crate::suite::{Reference, ReferenceForm};
 
@@ -28,12 +28,15 @@ pub struct Links<'p> {
 
 impl<'p> Links<'p> {
     pub(super) fn find(project: &'p Project, specs: &Specs<'p>) -> Result<Self> {
-        let names = if project.config.grammar.dialect.context { Some(InstanceNames::new(specs)?) } else { None };
+        let dialect = project.config.grammar.dialect;
+        let reads_surroundings = dialect.context || !specs.keys.is_empty();
+        let names = if reads_surroundings { Some(InstanceNames::new(specs, dialect.has_method)?) } else { None };
         let mut needs_parsing: Vec<FileIndex> = inline_test_files(project).collect();
         let mut needs_context = Vec::new();
         if names.is_some() {
-            needs_context
-                .extend(project.files().indices().filter(|&file| has_bare_references(&project.files()[file], specs)));
+            needs_context.extend(
+                project.files().indices().filter(|&file| has_bare_references(&project.files()[file], specs, dialect)),
+            );
             needs_parsing.extend(&needs_context);
         }
         let scenarios = Scenarios::new(specs);
@@ -53,7 +56,7 @@ impl<'p> Links<'p> {
                 && needs_context.binary_search(&index).is_ok()
                 && let Some(surroundings) = &project.structure(index)?.surroundings
             {
-                context = Some(Context::new(names, surroundings));
+                context = Some(Context::new(names, project, file, surroundings));
             }
             let resolver = Resolver::new(&project.config, specs, &file.path, references, context);
             links.add_file(project, specs, index, &resolver, &scenarios, &story_ids)?;
@@ -138,16 +141,17 @@ pub fn inline_test_files(project: &Project) -> impl Iterator<Item = FileIndex> {
 
 /// Whether it only looks like one, as `HTTP/1.1` does.
 fn is_no_reference(reference: &Reference, specs: &Specs<'_>) -> bool {
-    reference.form == ReferenceForm::NumberAlone && specs.named(&reference.attached).is_empty()
+    reference.form == ReferenceForm::NumberAlone && specs.cited_as(&reference.attached).is_empty()
 }
 
 /// Whether the file cites a criterion without saying whose, so that its surroundings are worth reading.
-fn has_bare_references(file: &File, specs: &Specs<'_>) -> bool {
+fn has_bare_references(file: &File, specs: &Specs<'_>, dialect: Dialect) -> bool {
     let Some(found) = file.references() else { return false };
+    let keys_outweigh_directives = dialect.has_method && !specs.keys.is_empty();
     found.references.iter().any(|reference| {
-        specs.named(&reference.attached).is_empty()
+        specs.cited_as(&reference.attached).is_empty()
             && reference.form != ReferenceForm::NumberAlone
-            && found.directive_over(reference).is_none()
-            && !specs.definers(&reference.id).is_empty()
+            && (keys_outweigh_directives || found.directive_over(reference).is_none())
+            && !specs.definers(specs.as_defined(&reference.id)).is_empty()
     })
 }

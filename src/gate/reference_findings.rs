@@ -53,7 +53,9 @@ fn of_file(
             (WhyUncounted::SharedId | WhyUncounted::SeveralNamed(_) | WhyUncounted::Namesakes(_), _) => {
                 (Rule::AmbiguousReference, "")
             }
-            (WhyUncounted::InProduction(_) | WhyUncounted::OtherCapability(_), _) => continue,
+            (WhyUncounted::InProduction(_) | WhyUncounted::OtherCapability(_) | WhyUncounted::OtherKey { .. }, _) => {
+                continue;
+            }
         };
         if reported.insert((&uncounted.citation.reference.id, rule, name)) {
             findings.extend(of_reference(linked, uncounted, rule));
@@ -63,7 +65,7 @@ fn of_file(
     let reports_idle_directives = specs.are_all_selected && !file.has_inline_tests();
     for directive in directives {
         let name = name_in_directive(directive, specs);
-        if specs.named(name).is_empty() && (reports_idle_directives || misleading_lines.contains(&directive.line)) {
+        if specs.cited_as(name).is_empty() && (reports_idle_directives || misleading_lines.contains(&directive.line)) {
             let message = format!("`{name}` is no instance, so the bare references below this line count for nothing");
             let place = Place::new(&file.path, directive.line);
             findings.push(Finding::new(Rule::UnknownInstance, place, message, specs.rename_advice(name)).subject(name));
@@ -118,6 +120,6 @@ fn of_reference(linked: &Linked<'_>, uncounted: &UncountedReference<'_>, rule: R
             let fix = "put the test in a group that is named after its requirement, or cite the whole ID that it tests";
             Some(with_fix(fix.to_owned()))
         }
-        WhyUncounted::InProduction(_) | WhyUncounted::OtherCapability(_) => None,
+        WhyUncounted::InProduction(_) | WhyUncounted::OtherCapability(_) | WhyUncounted::OtherKey { .. } => None,
     }
 }

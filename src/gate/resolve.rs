@@ -3,12 +3,13 @@
 use std::cell::OnceCell;
 
 use super::citation::Basis;
-use super::context::Context;
+use super::context::{Context, SeenKey};
 use super::specs::Specs;
 use super::uncounted::WhyUncounted;
 use crate::config::Config;
 use crate::finding::{CriterionIndex, InstanceIndex};
-use crate::suite::{Directive, References};
+use crate::ids::keys::WrittenKey;
+use crate::suite::{Directive, Reference, References};
 
 /// The criterion that a reference counts for, or why there is none.
 pub type Resolution<'p> = Result<CriterionIndex, WhyUncounted<'p>>;
@@ -19,7 +20,7 @@ pub struct Resolver<'a, 'p> {
     specs: &'a Specs<'p>,
     path: &'p str,
     references: &'p References,
-    /// None unless `context` is on.
+    /// None unless the settings give the surroundings a say, and the file has a reference that they may bear on.
     context: Option<Context<'a>>,
     /// The instances whose `tests` setting matches the file, ascending.
     scope: OnceCell<Vec<InstanceIndex>>,
@@ -39,41 +40,93 @@ impl<'a, 'p> Resolver<'a, 'p> {
     /// Tries each `Basis` in turn for the `nth` reference of the file. The first that names anything decides.
     pub fn resolve(&self, nth: usize) -> (Basis, Resolution<'p>) {
         let reference = &self.references.references[nth];
-        let id = reference.id.as_str();
+        let id = self.specs.as_defined(&reference.id);
+        if let Some(resolution) = self.by_own_words(reference, id) {
+            return (Basis::Attached, resolution);
+        }
+        let (basis, resolution) = match self.references.directive_over(reference) {
+            Some(directive) => {
+                let name = name_in_directive(directive, self.specs);
+                (Basis::Directive { line: directive.line }, self.within(self.specs.cited_as(name), name, id))
+            }
+            None => self.resolve_bare(nth, id),
+        };
+        match self.key_against(nth, basis, &resolution) {
+            Some(key) => (basis, Err(WhyUncounted::OtherKey { key: key.text, line: key.line })),
+            None => (basis, resolution),
+        }
+    }
 
-        let attached = self.attached_instances(&reference.attached);
+    /// None unless the reference holds a name or a key.
+    fn by_own_words(&self, reference: &'p Reference, id: &str) -> Option<Resolution<'p>> {
+        let dialect = self.config.grammar.dialect;
+        let attached = self.specs.cited_as(&reference.attached);
         // With loose references, the word in `docs/AC-1` may be anything.
-        let must_be_a_name = reference.is_qualified && !self.config.grammar.dialect.loose_references;
-        if !attached.is_empty() || must_be_a_name {
-            return (Basis::Attached, self.within(attached, &reference.attached, id));
+        if !attached.is_empty() || (reference.is_qualified && !dialect.loose_references) {
+            return Some(self.within(attached, &reference.attached, id));
         }
-        if let Some(directive) = self.references.directive_over(reference) {
-            let name = name_in_directive(directive, self.specs);
-            return (Basis::Directive { line: directive.line }, self.within(self.specs.named(name), name, id));
+        let is_story_number = dialect.spellings.ac_numbers
+            && WrittenKey::whole(&reference.attached).is_some_and(|key| key.word.is_empty() && key.is_story_number());
+        let is_other_key = self.specs.keys.whole(&reference.attached).is_some_and(|key| key.instances.is_empty());
+        if reference.is_qualified && (is_story_number || is_other_key) {
+            return Some(Err(WhyUncounted::OtherKey { key: reference.attached.clone(), line: reference.line }));
         }
+        // Where no page has such an ID, `AC-4.2.2` is item 2 of the story 4.2.
+        let (story, item) = id.strip_prefix("AC")?.trim_start_matches('-').rsplit_once('.')?;
+        if !dialect.spellings.ac_numbers || !story.contains('.') || !self.specs.definers(id).is_empty() {
+            return None;
+        }
+        match self.specs.keys.whole(story)?.instances {
+            [] => Some(Err(WhyUncounted::OtherKey { key: story.into(), line: reference.line })),
+            named => Some(self.within(named, "", self.specs.as_defined(&format!("AC-{item}")))),
+        }
+    }
+
+    fn resolve_bare(&self, nth: usize, id: &str) -> (Basis, Resolution<'p>) {
+        let dialect = self.config.grammar.dialect;
         let definers = self.specs.definers(id);
-        if let Some(context) = &self.context
-            && let Some(named) = context.instances_for(nth, reference.line, definers)
-        {
-            return (Basis::Context { line: named.line }, self.within(&named.instances, "", id));
+        let is_shared = self.specs.is_shared(id);
+        let context = self.context.as_ref().filter(|_| dialect.context);
+        let named = context.and_then(|context| match definers {
+            _ if is_shared => context.instances_for(nth),
+            [only] => context.instances_other_than(nth, *only),
+            _ => None,
+        });
+        if let Some(named) = named {
+            let resolution = match *named.instances {
+                [_] => self.only_definer_among(&named.instances, id),
+                _ => Err(WhyUncounted::SeveralNamed(named.instances)),
+            };
+            return (Basis::Context { line: named.line }, resolution);
         }
         if !self.scope().is_empty() {
             return (Basis::Scope, self.only_definer_among(self.scope(), id));
         }
-        if definers.len() > 1 {
-            return (Basis::OnlyDefiner, Err(WhyUncounted::SharedId));
+        if !is_shared {
+            return (Basis::OnlyDefiner, self.only_definer_among(definers, id));
         }
-        (Basis::OnlyDefiner, self.only_definer_among(definers, id))
+        match context.filter(|_| dialect.has_method).map(Context::instances_in_path) {
+            Some(named @ [_, ..]) => (Basis::Path, self.within(named, "", id)),
+            _ => (Basis::OnlyDefiner, Err(WhyUncounted::SharedId)),
+        }
     }
 
-    fn attached_instances(&self, word: &str) -> &[InstanceIndex] {
-        let named = self.specs.named(word);
-        if !named.is_empty() || word.is_ascii() {
-            return named;
+    /// The key of another spec that overrules `resolution`.
+    fn key_against(&self, nth: usize, basis: Basis, resolution: &Resolution<'p>) -> Option<SeenKey> {
+        let context = self.context.as_ref()?;
+        let has_method = self.config.grammar.dialect.has_method;
+        let owner = match resolution {
+            Ok(criterion) => self.specs[*criterion].instance,
+            Err(WhyUncounted::Undefined(named)) if named.len() == 1 => named[0],
+            // It is no more ambiguous than any other reference to a spec that is gone.
+            Err(WhyUncounted::SharedId) if has_method => return context.unknown_key_around(nth),
+            Err(_) => return None,
+        };
+        match basis {
+            Basis::Directive { .. } if has_method => context.key_just_before_against(nth, owner),
+            Basis::Directive { .. } => None,
+            _ => context.key_against(nth, owner),
         }
-        // Chinese and Japanese put no space before a name in Latin letters.
-        let latin_end = word.rsplit(|c: char| c >= '\u{2e80}').next().unwrap_or(word);
-        self.specs.named(latin_end)
     }
 
     fn scope(&self) -> &[InstanceIndex] {

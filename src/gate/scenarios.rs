@@ -65,7 +65,7 @@ impl<'a, 'p> Scenarios<'a, 'p> {
             Ok(criterion) => vec![self.specs[*criterion].instance],
             Err(WhyUncounted::Undefined(instances)) => instances.clone(),
             Err(WhyUncounted::SeveralNamed(instances)) => instances.to_vec(),
-            Err(WhyUncounted::UnknownInstance(_)) => return Some((basis, resolution)),
+            Err(WhyUncounted::UnknownInstance(_) | WhyUncounted::OtherKey { .. }) => return Some((basis, resolution)),
             Err(_) => Vec::new(),
         };
         let is_named = |criterion: &GatedCriterion<'_>| named.contains(&criterion.instance);

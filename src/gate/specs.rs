@@ -7,10 +7,13 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::due::{self, DueCause, Dueness};
+use super::keys::Keys;
 use super::question::Question;
+use super::series::SharedSeries;
 use super::sources::{InstanceSource, instance_sources};
 use crate::config::{Layout, Level};
 use crate::finding::{CriterionIndex, Finding, InstanceIndex, Place, Rule};
+use crate::ids::without_leading_zeros;
 use crate::index::{File, Project};
 use crate::method::PageDetails;
 use crate::spec::Criterion;
@@ -116,6 +119,10 @@ pub struct Specs<'p> {
     pub criteria: IndexVec<CriterionIndex, GatedCriterion<'p>>,
     /// Whether the run is about every instance.
     pub are_all_selected: bool,
+    pub(super) keys: Keys,
+    has_method: bool,
+    /// Empty unless a method is set.
+    shared_series: SharedSeries,
     by_name: FxHashMap<&'p str, Vec<InstanceIndex>>,
     by_key: FxHashMap<&'p str, Vec<InstanceIndex>>,
     definers: FxHashMap<&'p str, Vec<InstanceIndex>>,
@@ -158,6 +165,11 @@ impl<'p> Specs<'p> {
             let path = &source.file.path;
             let notes = notes_by_folder.get(split_path(path).0).copied().filter(|notes| notes.path != *path);
             specs.add_instance(source, notes, project, question);
+        }
+        specs.has_method = project.config.grammar.dialect.has_method;
+        if specs.has_method {
+            let shared_ids = specs.definers.iter().filter(|(_, definers)| definers.len() > 1);
+            specs.shared_series = SharedSeries::of(shared_ids.map(|(id, _)| *id));
         }
         for name in question.instances {
             if specs.named(name).is_empty() {
@@ -238,6 +250,7 @@ impl<'p> Specs<'p> {
         self.by_name.entry(name).or_default().push(index);
         for key in all_keys {
             self.by_key.entry(key).or_default().push(index);
+            self.keys.add(key, index);
         }
         self.instances.push(Instance {
             index,
@@ -262,6 +275,40 @@ impl<'p> Specs<'p> {
     /// The instances with this name, or else with this key. More than one only where that is shared.
     pub fn named(&self, name: &str) -> &[InstanceIndex] {
         self.by_name.get(name).or_else(|| self.by_key.get(name)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The instances that a test means by `word` before an ID. Under a method, a key may be written in any way.
+    pub fn cited_as(&self, word: &str) -> &[InstanceIndex] {
+        let mut named = self.named(word);
+        if named.is_empty() && !word.is_ascii() {
+            // Chinese and Japanese put no space before a name in Latin letters.
+            named = self.named(word.rsplit(|c: char| c >= '\u{2e80}').next().unwrap_or(word));
+        }
+        if named.is_empty() && self.has_method {
+            named = self.keys.whole(word).map_or(&[], |key| key.instances);
+        }
+        named
+    }
+
+    /// `id` as the specs spell it. Under a method, `AC1.2.3`, `AC-1.2.3` and `AC-01.02.03` are one.
+    pub fn as_defined<'id>(&'id self, id: &'id str) -> &'id str {
+        let Some(number) = id.strip_prefix("AC").filter(|_| self.has_method && self.definers(id).is_empty()) else {
+            return id;
+        };
+        let number = without_leading_zeros(number.trim_start_matches('-'));
+        let defined = ["AC-", "AC"]
+            .iter()
+            .find_map(|word| self.definers.get_key_value(format!("{word}{number}").as_str()).map(|(id, _)| *id));
+        defined.unwrap_or(id)
+    }
+
+    /// Whether `id` alone leaves open whose it is: several instances define it, or number their criteria alike.
+    pub(super) fn is_shared(&self, id: &str) -> bool {
+        match self.definers(id) {
+            [] => false,
+            [_] => self.shared_series.has(id),
+            _ => true,
+        }
     }
 
     /// The instances that define `id`: as a criterion, the title of namesakes, or an item that may only be cited. Ascending.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use compact_str::CompactString;
+
 use super::citation::{Basis, Citation};
 use super::specs::Specs;
 use crate::finding::{CriterionIndex, InstanceIndex};
@@ -15,7 +17,7 @@ pub struct UncountedReference<'p> {
 
 /// Why a reference counts for nothing. Each list of instances is ascending.
 pub enum WhyUncounted<'p> {
-    /// Several instances define its ID, and nothing names one.
+    /// Several instances define its ID, or under a method number their criteria alike, and nothing names one.
     SharedId,
     /// What stands around it names all of these.
     SeveralNamed(Arc<[InstanceIndex]>),
@@ -25,6 +27,8 @@ pub enum WhyUncounted<'p> {
     OtherCapability(InstanceIndex),
     /// It is tied to this name, which is no instance's.
     UnknownInstance(&'p str),
+    /// It stands by this key of another spec, on this line or else (at 0) in its file's path.
+    OtherKey { key: CompactString, line: u32 },
     /// It is tied to these instances, none of which has the ID. Empty when it is tied to none.
     Undefined(Vec<InstanceIndex>),
     /// It would count for this instance, were it not in a Rust file's production code.
@@ -43,9 +47,10 @@ impl UncountedReference<'_> {
             WhyUncounted::Undefined(instances) => instances,
             WhyUncounted::InProduction(instance) => std::slice::from_ref(instance),
             WhyUncounted::Namesakes(scenarios) => std::slice::from_ref(&specs[scenarios[0]].instance),
-            WhyUncounted::SharedId | WhyUncounted::UnknownInstance(_) | WhyUncounted::OtherCapability(_) => {
-                specs.definers(&self.citation.reference.id)
-            }
+            WhyUncounted::SharedId
+            | WhyUncounted::UnknownInstance(_)
+            | WhyUncounted::OtherCapability(_)
+            | WhyUncounted::OtherKey { .. } => specs.definers(specs.as_defined(&self.citation.reference.id)),
         }
     }
 
@@ -58,6 +63,18 @@ impl UncountedReference<'_> {
         let names = self.candidates(specs).iter().map(|&instance| format!("`{}`", specs[instance].name));
         let names = wording::list(names, 4);
         match (&self.why, self.citation.basis) {
+            (WhyUncounted::SharedId, _) if self.candidates(specs).len() == 1 => {
+                format!("is ambiguous: only {names} goes that far, but others number their criteria alike")
+            }
+            (WhyUncounted::OtherKey { key, line: 0 }, _) => {
+                format!("is in a file whose path names `{key}`, another spec")
+            }
+            (WhyUncounted::OtherKey { key, line }, _) => {
+                format!("goes with `{key}` at line {line}, which is another spec")
+            }
+            (WhyUncounted::Undefined(_), Basis::Path) => {
+                format!("is not defined by {names}, which its file's path names")
+            }
             (WhyUncounted::SharedId | WhyUncounted::SeveralNamed(_), Basis::Context { line }) => {
                 format!("is ambiguous between {names}, named at or near line {line}")
             }

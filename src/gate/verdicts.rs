@@ -3,9 +3,10 @@
 use anyhow::Result;
 
 use super::coverage::{Coverage, Status};
+use super::keys::KeyShape;
 use super::scenarios::citation_by_title;
 use super::shortfall::FIX_FAILURE;
-use super::specs::GatedCriterion;
+use super::specs::{GatedCriterion, Specs};
 use crate::config::Level;
 use crate::finding::{Finding, Place, Rule};
 use crate::runs::Run;
@@ -135,9 +136,22 @@ pub fn advice(coverage: &Coverage<'_>, criterion: &GatedCriterion<'_>) -> Result
     let name = criterion.instance_name;
     let id = coverage.project().config.grammar.citation(criterion.id());
     let can_stand_before_an_id = name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-    if can_stand_before_an_id {
-        Ok(format!("cite `{name}/{id}` in the title of the test that checks it, or in a comment above that test"))
+    let place = "in the title of the test that checks it, or in a comment above that test";
+    if let Some(story) = story_number(coverage.specs(), criterion)
+        && let Some(item) = id.strip_prefix("AC-")
+    {
+        Ok(format!("cite `{story}/{id}` or `Story {story} AC{item}` {place}"))
+    } else if can_stand_before_an_id {
+        Ok(format!("cite `{name}/{id}` {place}"))
     } else {
         Ok(format!("cite `{id}` in the test that checks it, below a comment `acgate-instance: {name}`"))
     }
+}
+
+/// The number, such as `4.2`, of the story that has `criterion`, unless another story has it too.
+fn story_number<'p>(specs: &Specs<'p>, criterion: &GatedCriterion<'_>) -> Option<&'p str> {
+    let number = specs[criterion.instance].method_keys.first()?;
+    let key = specs.keys.whole(number)?;
+    let is_its_own = key.instances == [criterion.instance] && specs.named(number) == [criterion.instance];
+    (key.shape == KeyShape::Story && is_its_own).then_some(number)
 }

@@ -29,7 +29,16 @@ pub struct Dialect {
     pub context: bool,
     /// Whether `method` is set, so that keys and paths name instances too.
     pub has_method: bool,
+    /// Whether `alias_pattern` is set, so that another spec's key can speak against a reference.
+    pub has_aliases: bool,
     pub spellings: Spellings,
+}
+
+impl Dialect {
+    /// Whether the text around a bare ID has any say in whose it is.
+    pub fn reads_surroundings(&self) -> bool {
+        self.context || self.has_aliases
+    }
 }
 
 /// The ways to cite a criterion that the users of some methods have, beyond writing its ID.

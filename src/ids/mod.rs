@@ -2,6 +2,7 @@
 
 mod dialect;
 mod grammar;
+pub mod keys;
 pub mod kiro;
 pub mod title;
 

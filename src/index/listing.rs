@@ -76,6 +76,11 @@ impl File {
         !self.cited().is_empty()
     }
 
+    /// The hashes of its lines that may be boilerplate.
+    pub fn stock_lines(&self) -> impl Iterator<Item = u64> {
+        self.references().into_iter().flat_map(|found| &found.stock_lines).map(|line| line.hash)
+    }
+
     pub fn language(&self) -> Option<Language> {
         Language::of(&self.path)
     }

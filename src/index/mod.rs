@@ -1,5 +1,6 @@
 //! What each file holds, kept between runs, so that a run scans and parses only what it has not seen.
 
+mod boilerplate;
 pub mod cache_file;
 mod caches;
 mod facts;

@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail};
 use index_vec::{IndexSlice, IndexVec};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use rustc_hash::FxHashMap;
-
+use super::boilerplate;
 use super::caches::Index;
 use super::facts::Facts;
 use super::listing::{File, FileIndex, Listing};
@@ -29,6 +29,9 @@ pub struct Project {
     structures: OnceLock<IndexVec<FileIndex, OnceLock<Arc<Structure>>>>,
     /// The texts that stand in for those of the snapshot, by path.
     unsaved: FxHashMap<Arc<str>, String>,
+    /// All the files, even where `listing` is narrowed to a few.
+    whole_listing: Arc<Listing>,
+    boilerplate: Arc<OnceLock<FxHashSet<u64>>>,
 }
 
 impl Project {
@@ -39,8 +42,18 @@ impl Project {
     }
 
     fn of(listing: Arc<Listing>, scanner: Scanner) -> Self {
-        let (restated, structures, unsaved) = Default::default();
-        Self { config: Arc::clone(&scanner.config), listing, restated, scanner, structures, unsaved }
+        let (restated, structures, unsaved, boilerplate) = Default::default();
+        let whole_listing = Arc::clone(&listing);
+        Self {
+            config: Arc::clone(&scanner.config),
+            listing,
+            restated,
+            scanner,
+            structures,
+            unsaved,
+            whole_listing,
+            boilerplate,
+        }
     }
 
     /// A project of these paths and texts, for tests in process. `settings` is a YAML mapping.
@@ -55,7 +68,11 @@ impl Project {
         files.sort_by_key(|file| &file.path);
         let listing = Arc::new(Listing { files: files.into_iter().cloned().collect(), ..Listing::default() });
         let scanner = Scanner { caches: Index::default().caches_for(&self.config), ..self.scanner.clone() };
-        Self::of(listing, scanner)
+        Self {
+            whole_listing: Arc::clone(&self.whole_listing),
+            boilerplate: Arc::clone(&self.boilerplate),
+            ..Self::of(listing, scanner)
+        }
     }
 
     /// The project as it would be if these files had these texts.
@@ -79,6 +96,17 @@ impl Project {
 
     pub fn has_requirements(&self) -> bool {
         self.files().iter().any(|file| matches!(file.role, Role::Requirements { .. }))
+    }
+
+    /// The hashes of the lines that many test files repeat. There are none unless a method is set.
+    pub fn boilerplate(&self) -> &FxHashSet<u64> {
+        self.boilerplate.get_or_init(|| boilerplate::among(&self.whole_listing.files))
+    }
+
+    pub fn is_boilerplate(&self, file: &File, line: u32) -> bool {
+        let Some(found) = file.references() else { return false };
+        let position = found.stock_lines.binary_search_by_key(&line, |stock| stock.number);
+        position.is_ok_and(|position| self.boilerplate().contains(&found.stock_lines[position].hash))
     }
 
     /// Whether the files come from git, and not from the working tree.

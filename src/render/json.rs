@@ -38,6 +38,7 @@ struct CriterionRow<'a> {
     evidence: Level,
     attested: bool,
     covered: bool,
+    inferred: bool,
     references: Vec<PlaceRow<'a>>,
 }
 
@@ -119,6 +120,7 @@ fn criterion(criterion: &CriterionReport) -> CriterionRow<'_> {
         evidence: criterion.evidence,
         attested: criterion.attestation.is_some(),
         covered: criterion.is_covered,
+        inferred: criterion.is_inferred,
         references: criterion.references.iter().map(|place| PlaceRow { path: &place.path, line: place.line }).collect(),
     }
 }

@@ -17,6 +17,8 @@ pub struct CriterionReport {
     pub status: Status,
     pub is_due: bool,
     pub is_covered: bool,
+    /// Whether surroundings chose the instance of every reference that counted, and any did.
+    pub is_inferred: bool,
     pub evidence: Level,
     /// The lines that cite it.
     pub references: Vec<Place>,
@@ -27,7 +29,8 @@ pub struct CriterionReport {
 
 impl CriterionReport {
     pub fn new(coverage: &Coverage<'_>, criterion: &GatedCriterion<'_>) -> Self {
-        let mut references: Vec<Place> = coverage.citations(criterion).iter().map(Citation::place).collect();
+        let citations = coverage.citations(criterion);
+        let mut references: Vec<Place> = citations.iter().map(Citation::place).collect();
         references.dedup();
         Self {
             instance: criterion.instance_name.to_owned(),
@@ -38,6 +41,7 @@ impl CriterionReport {
             is_due: criterion.due.is_due,
             kind: criterion.definition.kind,
             is_covered: coverage.is_covered(criterion),
+            is_inferred: !citations.is_empty() && citations.iter().all(|citation| citation.basis.is_inferred()),
             evidence: coverage.grade(criterion).level,
             references,
             attestation: coverage.attestation(criterion).cloned(),

@@ -18,7 +18,7 @@ use crate::ids::Grammar;
 pub struct Structure {
     /// One for each of the file's references, or why it was not parsed. Empty for a language that has no parser.
     pub placements: Result<Box<[Placement]>, ParseLimit>,
-    /// Only with `context: true`.
+    /// Only under a method, `context` or `alias_pattern`.
     pub surroundings: Option<Box<Surroundings>>,
     pub title_sites: TitleSites,
 }
@@ -53,8 +53,8 @@ impl Structure {
             None => (Arc::new(Outline::sketch(text)), Box::default()),
         };
         let mut surroundings = None;
-        if grammar.dialect.context {
-            surroundings = Some(Box::new(Surroundings::scan(text, &outline, language, references)));
+        if grammar.dialect.reads_surroundings() {
+            surroundings = Some(Box::new(Surroundings::scan(text, &outline, language, references, grammar.dialect)));
         }
         let mut title_sites = TitleSites::default();
         if grammar.dialect.spellings.scenario_titles {

@@ -17,7 +17,7 @@ fn project() -> Repo {
 
 /// Each row is a file with one reference, and the instance that gets it. `TEST` stands for a JavaScript test of AC-1.
 #[track_caller]
-fn assert_owners(repo: &Repo, ending: &str, rows: &[(&str, &str)]) {
+pub fn assert_owners(repo: &Repo, ending: &str, rows: &[(&str, &str)]) {
     let path = |n| format!("tests/case{n}.{ending}");
     for (n, (text, _)) in rows.iter().enumerate() {
         repo.write(&path(n), text.replace("TEST", "test('AC-1', () => run());") + "\n");
@@ -48,7 +48,8 @@ fn what_names_an_instance() {
         ("// AC-1 after login", NONE),
         ("// Feature: login-page AC-1", NONE),
         ("// Feature: login history AC-1", NONE),
-        ("// REQ-711 XREQ-7 req-7 gift-cards AC-1", NONE),
+        ("// req-7 AC-1", IN),
+        ("// REQ-711 AC-1", NONE),
         ("// XREQ-7 AC-1", NONE),
         ("// gift-cards AC-1", NONE),
     ];
@@ -83,7 +84,8 @@ fn the_nearest_place_decides() {
         ("// REQ-7\nlet a;\n// REQ-71\ntest('REQ-7', () => {\n  run('AC-1');\n});", NONE),
         ("// REQ-7\nlet a;\ndescribe('REQ-9', () => {\n  TEST\n});", NONE),
         ("// REQ-7\nlet a;\ndescribe('REQ-8', () => {\n  TEST\n});", NONE),
-        ("// REQ-7\nlet a;\ntest('x', () => {\n  // REQ-71:\n  // AC-1\n  run();\n});", NONE),
+        ("// REQ-7\nlet a;\ntest('x', () => {\n  // REQ-71:\n  // AC-1\n  run();\n});", CART),
+        ("// REQ-7\nlet a;\ntest('x', () => {\n  // As in REQ-71,\n  // AC-1\n  run();\n});", NONE),
     ];
     assert_owners(&project(), "js", &rows);
 }
@@ -190,10 +192,11 @@ fn an_ids_own_number_names_nothing() {
 
 /// context/GATE-8
 #[test]
-fn only_its_own_line_vetoes_an_unshared_id() {
+fn an_unshared_id_needs_no_context() {
     let rows = [
         ("// AC-2", "REQ-9-tax"),
-        ("// REQ-7\nlet a;\n// AC-2", "REQ-9-tax"),
+        ("// gift-card\nlet a;\n// AC-2", "REQ-9-tax"),
+        ("// gift-card AC-2", NONE),
         ("// REQ-7 and REQ-9: AC-2", "REQ-9-tax"),
         ("// REQ-7 AC-2", NONE),
     ];
@@ -241,4 +244,54 @@ fn another_instances_ticket_vetoes() {
     let files = titles.map(|(title, owner)| (format!("// REQ-7\nlet a;\ntest('{title}', () => run());"), owner));
     assert_owners(&repo, "js", &files.each_ref().map(|(text, owner)| (text.as_str(), *owner)));
     repo.acgate("why REQ-7/AC-1").says("case0.js:3  is ambiguous between `REQ-7-sign-in` and `fix_1744b_alarm`");
+}
+
+/// context/GATE-12
+#[test]
+fn another_specs_key_vetoes() {
+    let rows = [
+        ("// REQ-99 AC-2", NONE),
+        ("// req-7\nlet a;\n// AC-2", NONE),
+        ("// REQ-99\nlet a;\ntest('REQ-9', () => {\n  run('AC-2');\n});", "REQ-9-tax"),
+        ("// REQ-9\nlet a;\ntest('REQ-99', () => {\n  run('AC-2');\n});", NONE),
+        ("// REQ-9: follows up REQ-99\nlet a;\n// AC-2", "REQ-9-tax"),
+        ("// REQ-9 and REQ-99\nlet a;\n// AC-2", NONE),
+        ("test('AC-2', () => run());\ntest('REQ-99', () => run());", NONE),
+        ("test('AC-2', () => run());\ntest('REQ-99', () => run());\ntest('REQ-9', () => run());", "REQ-9-tax"),
+        ("// BUG-99 AC-2", "REQ-9-tax"),
+        ("test('AC-2', () => run(req1));", "REQ-9-tax"),
+    ];
+    let repo = project();
+    assert_owners(&repo, "js", &rows);
+    assert_owners(repo.settings("alias_pattern: 'REQ-[0-9]+'"), "js", &rows);
+    repo.acgate("why REQ-9/AC-2").says("case0.js:1  goes with `REQ-99` at line 1, which is another spec");
+    assert_owners(repo.settings(SETTINGS), "js", &[("// REQ-7\nlet a;\ntest('REQ-99 AC-1', () => run());", NONE)]);
+}
+
+/// context/GATE-13
+#[test]
+fn a_passing_mention_does_not_overrule_the_file() {
+    let titles = [
+        ("takes its input from gift-card", NONE),
+        ("takes its input from gift-card (AC-1)", NONE),
+        ("takes its input from \"gift-card\"", NONE),
+        ("gift-card連携の確認", NONE),
+        ("works as REQ-71 does", NONE),
+        ("works as REQ-7 says", IN),
+        ("gift-card: pays", "gift-card"),
+        ("pays, for gift-card AC-1", "gift-card"),
+        ("pays (REQ-71)", CART),
+        ("pays as specs/login/requirements.md says", "login"),
+    ];
+    let file = |title: &str| {
+        let body = if title.contains("AC-1") { "run()" } else { "run('AC-1')" };
+        format!("// REQ-7\nlet a;\ntest('{title}', () => {{\n  {body};\n}});")
+    };
+    let files = titles.map(|(title, owner)| (file(title), owner));
+    assert_owners(&project(), "js", &files.each_ref().map(|(text, owner)| (text.as_str(), *owner)));
+
+    let repo = project();
+    let test = "def test_a():\n    \"\"\"Takes its input from gift-card\"\"\"\n    run('AC-1')\n";
+    repo.write("tests/login/test_a.py", test).report("check").covers(&[]);
+    repo.write(TEST, "# AC-1\n").write("tests/test_b.py", test).report("check").covers(&["gift-card/AC-1"]);
 }

@@ -14,6 +14,7 @@ mod bmad;
 mod cache;
 mod checklist;
 mod ci;
+mod citing;
 mod compare;
 mod context;
 mod criteria;

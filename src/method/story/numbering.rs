@@ -12,7 +12,7 @@ use crate::spec::Criterion;
 pub const IDS_OF_ONE_STORY: &str = r"AC-(?:[0-9]+[a-z]?\.)*[0-9]+(?:bis|ter|[a-z])?";
 /// Those, and `AC-1.2.3`, `AC1.2.3` and `US-004.3`.
 pub const IDS_OF_SEVERAL_STORIES: &str = concat!(
-    r"(?:[A-Z][A-Z0-9]*-)*[A-Z]*[A-Z-][0-9]+[a-z]?(?:[.-][0-9]+[a-z]?)*\.[0-9]+(?:bis|ter|[a-z])?",
+    r"(?:[A-Z][A-Z0-9]*-)*[A-Z]+-?[0-9]+[a-z]?(?:[.-][0-9]+[a-z]?)*\.[0-9]+(?:bis|ter|[a-z])?",
     r"|AC-[0-9]+(?:bis|ter|[a-z])?"
 );
 

@@ -7,7 +7,6 @@ use compact_str::format_compact;
 use regex::Regex;
 
 use super::number_lists::{ITEM_NUMBER, rest_of_list};
-use super::qualifier::Qualifier;
 use super::reference::ReferenceForm;
 use super::written::WrittenId;
 use crate::ids::{Grammar, without_leading_zeros};
@@ -46,19 +45,8 @@ pub fn read<'text>(text: &'text str, grammar: &Grammar) -> Vec<WrittenId<'text>>
     ids
 }
 
-/// The ID that has `number`, whose parts are joined by `.` or `_`. Where no ID has three parts, `4.2.2` is item 2 of
-/// the story `4.2`.
-pub fn numbered<'text>(number: &'text str, bytes: Range<usize>, grammar: &Grammar) -> Option<WrittenId<'text>> {
-    let dotted = without_leading_zeros(&number.replace('_', "."));
-    if let Some(id) =
-        [format_compact!("AC-{dotted}"), format_compact!("AC{dotted}")].iter().find(|id| grammar.is_id(id))
-    {
-        return Some(WrittenId::new(id.clone(), bytes, ReferenceForm::Loose));
-    }
-    let (story, item) = number.rsplit_once(['.', '_'])?;
-    if !story.contains(['.', '_']) {
-        return None;
-    }
-    let qualifier = Qualifier { word: story, is_certain: true, is_part_of_id: true, is_required: false };
-    Some(WrittenId { qualifier, ..numbered(item, bytes, grammar)? })
+/// The ID that has `number`, whose parts are joined by `.` or `_`.
+pub fn numbered<'text>(number: &str, bytes: Range<usize>, grammar: &Grammar) -> Option<WrittenId<'text>> {
+    let id = without_leading_zeros(&format_compact!("AC-{}", number.replace('_', ".")));
+    grammar.is_id(&id).then(|| WrittenId::new(id, bytes, ReferenceForm::Loose))
 }

@@ -13,6 +13,7 @@ mod qualifier;
 mod reference;
 mod scan;
 mod shorthand;
+mod stock_lines;
 mod story_scenarios;
 mod test_names;
 #[cfg(test)]

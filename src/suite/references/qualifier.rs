@@ -10,8 +10,6 @@ pub struct Qualifier<'text> {
     pub word: &'text str,
     /// Whether the word can only be meant as an instance. It is in `login/AC-1`, but not in `covers:AC-1`.
     pub is_certain: bool,
-    /// Whether it is written inside the ID, as the story `4.2` is in `AC-4.2.1`.
-    pub is_part_of_id: bool,
     /// Whether there is no citation unless the word is an instance: `cart/1.1` is one, and `HTTP/1.1` is none.
     pub is_required: bool,
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::markers::{Directive, Markers};
 use super::qualifier::Qualifier;
 use super::reference::Reference;
+use super::stock_lines::{self, StockLine};
 use super::written::WrittenId;
 use super::{ac_numbers, kiro, plain, shorthand, story_scenarios, test_names, titles};
 use crate::ids::Grammar;
@@ -21,6 +22,8 @@ pub struct References {
     pub references: Box<[Reference]>,
     /// In file order.
     pub directives: Box<[Directive]>,
+    /// In file order. Empty unless a method is set.
+    pub stock_lines: Box<[StockLine]>,
 }
 
 impl References {
@@ -35,7 +38,14 @@ impl References {
                 references.push(reference);
             }
         }
-        Self { digest: text::digest(text), references: references.into(), directives: markers.directives.into() }
+        let stock_lines =
+            if grammar.dialect.has_method { stock_lines::scan(text, &references) } else { Box::default() };
+        Self {
+            digest: text::digest(text),
+            stock_lines,
+            references: references.into(),
+            directives: markers.directives.into(),
+        }
     }
 
     /// The last directive above `reference`.
@@ -62,8 +72,7 @@ fn read_ids<'text>(text: &'text str, grammar: &Grammar) -> Vec<WrittenId<'text>>
     if spellings.ac_numbers {
         ids.extend(ac_numbers::read(text, grammar));
     }
-    // The `AS2` of `US1/AS2` is only part of a citation. Of two readings of the same bytes, a method's knows the story.
-    ids.reverse();
+    // The `AS2` of `US1/AS2` is only part of a citation.
     ids.sort_by_key(|id| (id.bytes.start, Reverse(id.bytes.end)));
     ids.dedup_by(|later, earlier| later.bytes.start < earlier.bytes.end);
     add_qualifiers(&mut ids, text);

@@ -86,7 +86,6 @@ impl<'text> Expansion<'text, '_> {
         if let Some(previous) = self.ids.last()
             && let Some(between) = self.text.get(previous.bytes.end..id.bytes.start)
             && let Some(joint) = Joint::between_ids(between, self.grammar)
-            && (!id.qualifier.is_part_of_id || id.qualifier.word == previous.qualifier.word)
         {
             id.qualifier = previous.qualifier;
             if !id.qualifier.word.is_empty() {

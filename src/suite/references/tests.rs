@@ -115,15 +115,14 @@ fn the_spellings_of_a_numbered_criterion() {
         ("AC1..AC3, AC5/6", "AC-1 AC-2 AC-3 AC-5 AC-6"),
         ("4.2/AC1, AC2", "4.2/AC-1 4.2/AC-2"),
         ("12/AC1, 13/AC2", "12/AC-1 13/AC-2"),
-        ("AC-4.2.1, AC-4.3.2", "4.2/AC-1 4.3/AC-2"),
-        ("AC-4.2.1..AC-4.2.3", "4.2/AC-1 4.2/AC-2 4.2/AC-3"),
+        ("AC-4.2.1, AC-4.3.2", "AC-4.2.1 AC-4.3.2"),
+        ("AC-4.2.1..AC-4.2.3", "AC-4.2.1 AC-4.2.2 AC-4.2.3"),
         ("def test_ac_2_boils; TestAC3Stops; test_ac_4_404_page", "AC-2 AC-3 AC-4"),
-        ("def test_ac_4_2_1_boils", "4_2/AC-1"),
+        ("def test_ac_4_2_1_boils; AC 4.2.3", "AC-4.2.1 AC-4.2.3"),
         ("AC1, 2 tries lock it; AC3, 404; AC5, 4.2", "AC-1 AC-3 AC-5"),
-        ("AC-4.2; test_ac_4_2; AC 230 volts; MAC2; ac2; AC-1-2; AC:12:34; AC12-3456", ""),
+        ("AC 230 volts; MAC2; ac2; AC-1-2; AC:12:34; AC12-3456", ""),
     ];
-    check_spelled("AC-[0-9]+[a-z]?", spellings, &rows);
-    check_spelled(r"AC[0-9]+\.[0-9]+\.[0-9]+", spellings, &[("AC-1.2.3; test_ac1_2_4; AC2", "AC1.2.3 AC1.2.4")]);
+    check_spelled(r"AC-[0-9]+(?:\.[0-9]+)*[a-z]?", spellings, &rows);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! `context: true`: the texts around each reference that may name its instance.
+//! The texts around each reference that may name its instance.
 //! Which instances exist is not known here, so the result can be kept for as long as the file stays the same.
 
 mod model;

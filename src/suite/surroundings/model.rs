@@ -15,15 +15,19 @@ pub struct Surroundings {
     pub header: Vec<u32>,
     /// One for each reference. None where its line is too long.
     pub spots: Vec<Option<ReferenceSite>>,
+    /// Each line of the file that may hold a numbered key, once. Empty where instances have no keys.
+    pub keyed_lines: Vec<PassageLine>,
 }
 
 /// One text that may name an instance: a reference's line, a comment, or the head of a test.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Passage {
     /// Lines on which a name or a key is enough.
     pub open: Vec<PassageLine>,
     /// Lines that may hold a path or `Feature:`, which then outrank the others.
     pub explicit: Vec<PassageLine>,
+    /// Under a method, a comment's lines after the first, which are read if nothing else in it names an instance.
+    pub rest: Vec<PassageLine>,
 }
 
 /// One line of a passage, trimmed, with its number in the file.
@@ -55,8 +59,12 @@ pub struct Scope {
 pub struct ReferenceSite {
     /// The passage of its line.
     pub line: u32,
+    /// Where in that line's text its citation starts, in bytes. All of a list have the same.
+    pub citation_start: u32,
     /// The passage of the comment that holds it.
     pub comment: Option<u32>,
+    /// Whether that comment is among the passages of `item`.
+    pub is_about_item: bool,
     /// The scope of the innermost test, group or helper that holds it.
     pub item: Option<u32>,
     /// The scope of the section that it is in.

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::{Passage, PassageLine, ReferenceSite, Scope, Surroundings};
 use super::sections::{DividedSections, section_started_by};
-use super::tickets::TicketReader;
+use super::tickets::{ListOpening, ListReader};
+use crate::ids::Dialect;
+use crate::ids::keys::{WrittenKey, written_keys};
 use crate::suite::lang::Language;
 use crate::suite::outline::offsets::slice;
 use crate::suite::outline::{CaseKind, Outline};
@@ -18,13 +20,22 @@ const LONGEST_LINE: usize = 2000;
 
 impl Surroundings {
     /// `language` is None where `outline` is only a sketch.
-    pub fn scan(text: &str, outline: &Outline, language: Option<Language>, references: &[Reference]) -> Self {
-        let mut builder = SurroundingsBuilder::new(text, outline);
+    pub fn scan(
+        text: &str,
+        outline: &Outline,
+        language: Option<Language>,
+        references: &[Reference],
+        dialect: Dialect,
+    ) -> Self {
+        let mut builder = SurroundingsBuilder::new(text, outline, dialect.has_method);
+        if dialect.has_method || dialect.has_aliases {
+            builder.surroundings.keyed_lines = keyed_lines(text);
+        }
         builder.add_sections();
         builder.add_header(language);
-        let mut tickets = TicketReader::new(text);
+        let mut lists = ListReader::new(text);
         for reference in references {
-            let site = builder.site_of(reference, tickets.advance_to(reference));
+            let site = builder.site_of(reference, lists.advance_to(reference));
             builder.surroundings.spots.push(site);
         }
         builder.surroundings
@@ -35,6 +46,7 @@ impl Surroundings {
 struct SurroundingsBuilder<'file> {
     text: &'file str,
     outline: &'file Outline,
+    reads_whole_comments: bool,
     lines: LineIndex,
     surroundings: Surroundings,
     sections: DividedSections,
@@ -44,10 +56,11 @@ struct SurroundingsBuilder<'file> {
 }
 
 impl<'file> SurroundingsBuilder<'file> {
-    fn new(text: &'file str, outline: &'file Outline) -> Self {
+    fn new(text: &'file str, outline: &'file Outline, reads_whole_comments: bool) -> Self {
         Self {
             text,
             outline,
+            reads_whole_comments,
             lines: LineIndex::new(text),
             surroundings: Surroundings::default(),
             sections: DividedSections::default(),
@@ -88,19 +101,23 @@ impl<'file> SurroundingsBuilder<'file> {
     }
 
     /// None if the reference's line is too long.
-    fn site_of(&mut self, reference: &Reference, ticket: Option<&str>) -> Option<ReferenceSite> {
+    fn site_of(&mut self, reference: &Reference, opening: ListOpening<'_>) -> Option<ReferenceSite> {
+        let line = self.line_passage(reference.line)?;
+        let before = self.text.get(self.lines.bytes_of(reference.line).start..opening.start).unwrap_or_default();
         let mut site = ReferenceSite {
-            line: self.line_passage(reference.line)?,
+            line,
+            citation_start: before.trim_start().len() as u32,
             comment: None,
+            is_about_item: false,
             item: None,
             section: self.sections.scope_at(reference.offset),
-            ticket: ticket.map(Into::into),
+            ticket: opening.ticket.map(Into::into),
         };
-        if let Some(comment) = self.outline.comment_at(reference.offset) {
-            site.comment = Some(self.comment_passage(comment));
-        }
+        let comment = self.outline.comment_at(reference.offset);
+        site.comment = comment.map(|comment| self.comment_passage(comment));
         if let Some(case) = self.outline.case_at(reference.offset) {
             site.item = Some(self.case_scope(case));
+            site.is_about_item = comment.is_some_and(|own| self.outline.cases[case].about.binary_search(&own).is_ok());
         }
         Some(site)
     }
@@ -114,27 +131,30 @@ impl<'file> SurroundingsBuilder<'file> {
         if line.len() > LONGEST_LINE {
             return None;
         }
-        let passage = self.add_passage(Passage { open: vec![passage_line(number, line)], explicit: Vec::new() });
+        let passage = self.add_passage(Passage { open: vec![passage_line(number, line)], ..Passage::default() });
         self.passage_by_line.insert(number, passage);
         Some(passage)
     }
 
-    /// A name counts on a comment's first line of text, and a path or `Feature:` on any.
+    /// A name counts first of all on a comment's first line of text, and a path or `Feature:` on any.
     fn comment_passage(&mut self, comment: usize) -> u32 {
         if let Some(&passage) = self.passage_by_comment.get(&comment) {
             return passage;
         }
         let mut open = Vec::new();
         let mut explicit = Vec::new();
+        let mut rest = Vec::new();
         for (number, line) in self.lines_with_words(&self.outline.comments[comment].span) {
             if open.is_empty() {
                 open.push(passage_line(number, line));
+            } else if self.reads_whole_comments {
+                rest.push(passage_line(number, line));
             }
             if may_be_explicit(line) {
                 explicit.push(passage_line(number, line));
             }
         }
-        let passage = self.add_passage(Passage { open, explicit });
+        let passage = self.add_passage(Passage { open, explicit, rest });
         self.passage_by_comment.insert(comment, passage);
         passage
     }
@@ -153,7 +173,7 @@ impl<'file> SurroundingsBuilder<'file> {
     fn add_case_scope(&mut self, index: usize) {
         let case = &self.outline.cases[index];
         let head = self.lines_with_words(&case.head).map(|(number, line)| passage_line(number, line)).collect();
-        let mut passages = vec![self.add_passage(Passage { open: head, explicit: Vec::new() })];
+        let mut passages = vec![self.add_passage(Passage { open: head, ..Passage::default() })];
         for &comment in &case.about {
             passages.push(self.comment_passage(comment));
         }
@@ -178,6 +198,17 @@ impl<'file> SurroundingsBuilder<'file> {
         self.surroundings.scopes.push(scope);
         self.surroundings.scopes.len() as u32 - 1
     }
+}
+
+fn keyed_lines(text: &str) -> Vec<PassageLine> {
+    let mut seen = FxHashSet::default();
+    let mut lines = Vec::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        if line.len() <= LONGEST_LINE && written_keys(line).iter().any(WrittenKey::stands_out) && seen.insert(line) {
+            lines.push(passage_line(number, line));
+        }
+    }
+    lines
 }
 
 /// Whether `code` has anything but blank lines and attributes of the whole file, such as `#![cfg(test)]`.

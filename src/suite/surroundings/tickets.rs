@@ -1,4 +1,4 @@
-//! Ticket numbers in front of references, as in `#1744 AC-7`.
+//! Where each list of references starts, and any ticket number in front of it, as in `#1744 AC-7`.
 
 use std::sync::LazyLock;
 
@@ -9,35 +9,43 @@ use crate::suite::references::Reference;
 /// How many bytes before a reference are searched.
 const LOOK_BACK: usize = 40;
 
-/// Follows the references of a file in order, since all of a list share the ticket in front of its first.
-pub struct TicketReader<'text> {
-    text: &'text str,
-    previous_end: usize,
-    ticket: Option<&'text str>,
+/// The start of a reference, or of the list that it is in.
+#[derive(Clone, Copy, Default)]
+pub struct ListOpening<'text> {
+    /// In bytes.
+    pub start: usize,
+    pub ticket: Option<&'text str>,
 }
 
-impl<'text> TicketReader<'text> {
+/// Follows the references of a file in order, since all of a list share what stands in front of its first.
+pub struct ListReader<'text> {
+    text: &'text str,
+    previous_end: Option<usize>,
+    opening: ListOpening<'text>,
+}
+
+impl<'text> ListReader<'text> {
     pub fn new(text: &'text str) -> Self {
-        Self { text, previous_end: 0, ticket: None }
+        Self { text, previous_end: None, opening: ListOpening::default() }
     }
 
-    /// The ticket of `reference`, which must be the file's next.
-    pub fn advance_to(&mut self, reference: &Reference) -> Option<&'text str> {
+    /// `reference` must be the file's next.
+    pub fn advance_to(&mut self, reference: &Reference) -> ListOpening<'text> {
         let start = reference.offset as usize;
-        let search_start = self.text.floor_char_boundary(start.saturating_sub(LOOK_BACK)).max(self.previous_end);
-        let before = self.text.get(search_start..start).unwrap_or_default();
-        if !continues_list(before) {
-            self.ticket = ticket_at_end(before);
+        let earliest = self.text.floor_char_boundary(start.saturating_sub(LOOK_BACK));
+        let near_previous_end = self.previous_end.filter(|end| *end >= earliest);
+        let before = self.text.get(near_previous_end.unwrap_or(earliest)..start).unwrap_or_default();
+        if near_previous_end.is_none() || !continues_list(before) {
+            self.opening = ListOpening { start, ticket: ticket_at_end(before) };
         }
-        // The `2` of `AC-1/2` is shorter than its ID.
-        let longest = self.text[start..].bytes().take(reference.id.len());
-        self.previous_end = start + longest.take_while(|c| c.is_ascii_alphanumeric() || b"-_.".contains(c)).count();
-        self.ticket
+        let written = self.text[start..].chars().take((reference.span.end - reference.span.start) as usize);
+        self.previous_end = Some(start + written.map(char::len_utf8).sum::<usize>());
+        self.opening
     }
 }
 
 fn continues_list(between: &str) -> bool {
-    between.replace("and", "").chars().all(|c| " ,/&+.…–-〜～~、".contains(c))
+    between.replace("and", "").replace("through", "").chars().all(|c| " ,/&+.…–-〜～~、".contains(c))
 }
 
 /// A bare number is no ticket, or `returns 404 (AC-1)` would have one.

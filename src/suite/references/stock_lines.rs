@@ -1,0 +1,47 @@
+//! The lines that may be boilerplate, such as a header that a generator writes into every test file.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+
+use super::reference::Reference;
+
+/// In so many lines at the top of a file, a docstring's count too, though no mark opens them.
+const HEADER_LINES: u32 = 30;
+const COMMENT_AND_GROUP_OPENERS: [&str; 12] =
+    ["/", "*", "#", "--", "\"", "'", "@", "describe", "test.describe", "group", "RSpec", "Feature"];
+const IMPORT_OPENERS: [&str; 6] = ["import ", "from ", "use ", "using ", "package ", "#include"];
+
+/// A line that could name an instance, known by its hash so that files can be compared without reading them again.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct StockLine {
+    pub number: u32,
+    pub hash: u64,
+}
+
+/// In file order. A line that writes a name onto its ID needs no inference, and is left out.
+pub fn scan(text: &str, references: &[Reference]) -> Box<[StockLine]> {
+    let mut lines = Vec::new();
+    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+        let opens_with = |openers: &[&str]| openers.iter().any(|opener| line.starts_with(opener));
+        let is_prose =
+            (number <= HEADER_LINES || opens_with(&COMMENT_AND_GROUP_OPENERS)) && !opens_with(&IMPORT_OPENERS);
+        if !is_prose || !may_name_instance(line) {
+            continue;
+        }
+        let first_on_line = references[references.partition_point(|reference| reference.line < number)..].first();
+        if !first_on_line.is_some_and(|reference| reference.line == number && reference.is_qualified) {
+            lines.push(StockLine { number, hash: FxBuildHasher.hash_one(line) });
+        }
+    }
+    lines.into()
+}
+
+/// A name of letters alone needs `Feature:` or a path.
+fn may_name_instance(line: &str) -> bool {
+    let words = line.trim_matches(|c: char| !c.is_alphanumeric());
+    words.contains(|c: char| c.is_ascii_digit() || c == '-' || c == '_')
+        || words.contains(".md")
+        || words.contains("Feature")
+}
