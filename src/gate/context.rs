@@ -34,6 +34,11 @@ impl<'a> Context<'a> {
     pub fn instances_for(&self, nth: usize) -> Option<Naming> {
         let site = self.site(nth)?;
         let named = self.around(site)?;
+        let line = self.places.text_of(site).0.number;
+        let is_header_apart = self.places.header().names_any() && self.places.header().line != line;
+        if named.line == line && !named.is_firm() && !is_header_apart && self.places.is_named_in_later_clause(site) {
+            return None;
+        }
         match *named.instances {
             [owner] => self.dispute(site, owner).or(Some(named)),
             _ => Some(named),

@@ -124,6 +124,7 @@ fn what_a_key_looks_like() {
         ("// spec 006 FR-001", "006-kettle"),
         ("// Feature: 007-pot\nlet a;\n// User Story 6, FR-001", "007-pot"),
         ("// Feature: 006-toaster\nlet a;\n// FR-001", NONE),
+        ("// As ever (FR-001); the rest came with feature 007", NONE),
         ("// T006 FR-001 returns 007", NONE),
     ];
     assert_owners(&spec_kit(), "js", &rows);

@@ -292,6 +292,6 @@ fn a_passing_mention_does_not_overrule_the_file() {
 
     let repo = project();
     let test = "def test_a():\n    \"\"\"Takes its input from gift-card\"\"\"\n    run('AC-1')\n";
-    repo.write("tests/login/test_a.py", test).report("check").covers(&[]);
-    repo.write(TEST, "# AC-1\n").write("tests/test_b.py", test).report("check").covers(&["gift-card/AC-1"]);
+    repo.write("tests/gift_card_refund/test_a.py", test).report("check").covers(&[]);
+    repo.write("tests/test_b.py", test).report("check").covers(&["gift-card/AC-1"]);
 }

@@ -91,7 +91,7 @@ impl<'a> InstanceNames<'a> {
             meanings.push((kind, instances));
         }
         let finder = AhoCorasick::new(texts)?;
-        Ok(Self { specs, has_method, in_paths: PathNames::new(specs), finder, meanings, by_number })
+        Ok(Self { specs, has_method, in_paths: PathNames::new(specs, has_method), finder, meanings, by_number })
     }
 
     /// The instances whose names hold `number`, ascending.

@@ -19,10 +19,14 @@ pub struct PathNames {
 }
 
 impl PathNames {
-    pub fn new(specs: &Specs<'_>) -> Self {
+    /// Without a method, a name of one word is left out, as it is a word like any other.
+    pub fn new(specs: &Specs<'_>, has_method: bool) -> Self {
         let mut names = Self { by_words: FxHashMap::default(), most_words: 0 };
         for instance in specs.instances.iter().filter(|instance| instance.name.contains(char::is_alphabetic)) {
             let words = words_of(instance.name);
+            if words.len() == 1 && !has_method {
+                continue;
+            }
             names.most_words = names.most_words.max(words.len());
             names.by_words.entry(words.join("-")).or_default().push(instance.index);
         }

@@ -64,13 +64,25 @@ impl<'a> Places<'a> {
     /// What stands just before the reference, if that is a name or a key.
     pub fn just_before(&self, site: &ReferenceSite) -> Option<Naming> {
         let (line, before) = self.text_of(site);
-        let mentions = self.mentions[site.line as usize].get_or_init(|| self.mentions_on(line));
+        let mentions = self.mentions_beside(site);
         let last = mentions.iter().rfind(|mention| mention.bytes.end <= before.len())?;
         let has_leeway = last.shape.is_some() && mentions.len() == 1;
         if !prominence::is_just_before(&before[last.bytes.end..], has_leeway) {
             return None;
         }
         Some(Naming::of_line(&[Mention { prominence: Prominence::Leading, ..last.clone() }], &line.text, line.number))
+    }
+
+    /// Whether the line's first name comes only after the reference's clause has ended: `as before (FR-006); spec 002 adds`.
+    pub fn is_named_in_later_clause(&self, site: &ReferenceSite) -> bool {
+        let (line, before) = self.text_of(site);
+        let between =
+            self.mentions_beside(site).first().and_then(|first| line.text.get(before.len()..first.bytes.start));
+        between.is_some_and(|between| between.contains("; ") || between.contains(". "))
+    }
+
+    fn mentions_beside(&self, site: &ReferenceSite) -> &[Mention<'a>] {
+        self.mentions[site.line as usize].get_or_init(|| self.mentions_on(self.text_of(site).0))
     }
 
     /// The reference's own line. Under a method, what stands just before the ID is all that counts.

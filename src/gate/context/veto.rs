@@ -18,6 +18,12 @@ impl Context<'_> {
             if let Some(key) = self.story_number_against(site, owner) {
                 return Some(key);
             }
+            // The `#9` of `#9 AC-2` is too little to pick an instance, but it is nearer than any key.
+            if site.ticket.as_ref().is_some_and(|ticket| self.places.names.with_number(ticket) == [owner])
+                && self.places.just_before(site).is_none()
+            {
+                return None;
+            }
             for place in self.every_place(site) {
                 let key = place.key_against(owner, shapes);
                 if key.is_some() || place.names(owner) {

@@ -72,7 +72,8 @@ fn read_ids<'text>(text: &'text str, grammar: &Grammar) -> Vec<WrittenId<'text>>
     if spellings.ac_numbers {
         ids.extend(ac_numbers::read(text, grammar));
     }
-    // The `AS2` of `US1/AS2` is only part of a citation.
+    // The `AS2` of `US1/AS2` is only part of a citation. Of two readings of the same bytes, a method's knows the story.
+    ids.reverse();
     ids.sort_by_key(|id| (id.bytes.start, Reverse(id.bytes.end)));
     ids.dedup_by(|later, earlier| later.bytes.start < earlier.bytes.end);
     add_qualifiers(&mut ids, text);
