@@ -16,5 +16,5 @@ pub use outline::title::Piece;
 pub use outline::{CaseKind, Outline, TestCase};
 pub use references::{Directive, Reference, ReferenceForm, References};
 pub use structure::{Placement, Structure};
-pub use surroundings::{Passage, PassageLine, ReferenceSite, Surroundings};
+pub use surroundings::{PassageLine, ReferenceSite, Surroundings};
 pub use title_sites::{TitleSites, TitleSpot};
