@@ -125,13 +125,14 @@ impl CitedCode<'_> {
     }
 
     fn is_to_subject(&self, reference: &Reference) -> bool {
-        if reference.form.is_of_scenario() {
+        // A title, and an ID such as `AC-4.2.2`, are not spelled as their criterion is.
+        if reference.form.is_of_scenario() || self.subject.id != Some(reference.id.as_str()) {
             let path = &self.cited.file.path;
             return self.subject.criterion.is_some_and(|criterion| self.linked.counts_for(criterion, path, reference));
         }
         let is_another_instances =
             |criterion| self.linked.counts_for_another(criterion, &self.cited.file.path, reference);
-        self.subject.id == Some(reference.id.as_str()) && !self.subject.criterion.is_some_and(is_another_instances)
+        !self.subject.criterion.is_some_and(is_another_instances)
     }
 
     /// The references inside a test, and those on the groups around it.

@@ -6,4 +6,4 @@ mod scan;
 mod sections;
 mod tickets;
 
-pub use model::{Passage, PassageLine, ReferenceSite, Surroundings};
+pub use model::{PassageLine, ReferenceSite, Surroundings};
