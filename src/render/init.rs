@@ -68,6 +68,9 @@ pub fn render(proposal: &Proposal, change: &ConfigChange) -> String {
     }
     screen.line("acgate install    adds the hooks, which block only new gaps; then commit the config");
     screen.line("acgate check      lists every finding with its fix; `acgate why INSTANCE` explains one spec");
+    if report.criteria.iter().any(|criterion| !criterion.is_covered && criterion.status != Status::Retired) {
+        screen.line("acgate link       finds the tests that you already have, and helps you cite them");
+    }
     screen.text
 }
 

@@ -105,7 +105,7 @@ fn summary(screen: &mut Screen, proposals: &Proposals, offered: usize) {
     }
     let sure = proposals.sure_choices().len();
     if sure > 0 {
-        screen.line(&format!("`acgate link --yes` writes the {}.", count(sure, "sure proposal")));
+        screen.line(&format!("`acgate link --yes` writes what is sure: {}.", count(sure, "proposal")));
     }
     if offered + files.len() > 0 {
         screen.line("`acgate link --interactive` shows each test's code, and takes one key to accept it.");
