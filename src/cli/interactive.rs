@@ -5,9 +5,10 @@ use std::io::{self, IsTerminal};
 use ::console::{Key, Term};
 use anyhow::{Result, bail};
 
-use super::console;
+use super::{console, progress};
 use crate::engine::Linking;
 use crate::link::{Action, Choice, Session, Step};
+use crate::render;
 use crate::render::link_step::{self, Size};
 
 /// The terminal's second screen, which leaves what was on the first as it is.
@@ -31,30 +32,35 @@ pub fn choose(linking: &Linking<'_>) -> Result<Vec<Choice>> {
     let proposals = linking.proposals()?;
     let mut session = Session::new(&proposals);
     if session.step().is_none() {
-        console::print(&crate::render::link::proposals(&proposals, false))?;
+        console::print(&render::link::proposals(&proposals, false))?;
         return Ok(Vec::new());
     }
-    let _paused = super::progress::pause();
+    let _paused = progress::pause();
     let terminal = Term::stdout();
     terminal.write_str(ENTER_SCREEN)?;
     while let Some(step) = session.step() {
         // A terminal that has gone away loses nothing of what was accepted.
         let key = draw(&terminal, &mut session, step, linking).and_then(|()| terminal.read_key_raw());
-        if let Some(action) = key.map_or(Some(Action::Quit), action_of) {
+        let action = match (key, &session.search) {
+            (Err(_), _) => Some(Action::Quit),
+            (Ok(key), Some(words)) => action_while_searching(key, words),
+            (Ok(key), None) => action_of(key),
+        };
+        if let Some(action) = action {
             session.act(action);
         }
     }
     _ = terminal.write_str(LEAVE_SCREEN);
-    Ok(session.choices())
+    Ok(session.into_choices())
 }
 
 fn draw(terminal: &Term, session: &mut Session<'_>, step: Step<'_>, linking: &Linking<'_>) -> io::Result<()> {
     let file = match step {
-        Step::File(parts) => parts[0].file,
-        Step::Criterion(criterion) => criterion.candidates[session.shown].file,
+        Step::File(parts) => Some(parts[0].file),
+        Step::Criterion(_) => session.candidates.get(session.shown).map(|test| test.file),
     };
     // A file that has changed shows no code, and is named at the end if it is chosen.
-    let source = linking.text_of(file).unwrap_or_default();
+    let source = file.and_then(|file| linking.text_of(file).ok()).unwrap_or_default();
     let (rows, columns) = terminal.size();
     let lines = link_step::render(session, step, &source, Size { rows: rows.into(), columns: columns.into() });
     let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
@@ -64,9 +70,21 @@ fn draw(terminal: &Term, session: &mut Session<'_>, step: Step<'_>, linking: &Li
     terminal.write_str(&format!("{TOP_LEFT}{}", lines.iter().map(line).collect::<Vec<_>>().join("\r\n")))
 }
 
+fn action_while_searching(key: Key, typed: &str) -> Option<Action> {
+    let mut words = typed.to_owned();
+    match key {
+        Key::Escape => return Some(Action::Search(None)),
+        Key::Backspace => _ = words.pop(),
+        Key::Char(c) if !c.is_control() => words.push(c),
+        other => return action_of(other),
+    }
+    Some(Action::Search(Some(words)))
+}
+
 fn action_of(key: Key) -> Option<Action> {
     Some(match key {
         Key::Enter | Key::Char('y' | 'a') => Action::Accept,
+        Key::Char('/') => Action::Search(Some(String::new())),
         Key::Char(' ') => Action::Toggle,
         Key::ArrowRight | Key::Char('s' | 'n') => Action::Next,
         Key::ArrowLeft | Key::Backspace | Key::Char('b') => Action::Back,

@@ -153,16 +153,7 @@ impl<'a> Ranker<'a> {
         } else if let Some(tie) = self.ties.between(test.file, criterion.instance) {
             reasons.extend(tie.reasons(criterion.instance_name));
         }
-        let path = self.linked.project.files()[test.file].path.clone();
-        Candidate {
-            file: test.file,
-            path,
-            line: test.line,
-            end_line: test.end_line,
-            title: test.title.clone(),
-            sure,
-            reasons,
-        }
+        Candidate::new(test, sure, reasons)
     }
 
     /// Such as "shares the words coupon, expired", the rarest first.
@@ -185,6 +176,14 @@ impl<'a> Ranker<'a> {
             _ => Some(format!("shares the words {}", shown.join(", "))),
         }
     }
+}
+
+/// The tests that fit best the `words` that a person typed.
+pub fn find_tests(catalog: &Catalog, words: &str) -> Vec<Candidate> {
+    let scores = catalog.tests_by_word.search(&Stems::new().bag(words));
+    let mut tests: Vec<ScoredTest> = scores.into_iter().map(|(test, score)| (test as usize, score)).collect();
+    keep_best(&mut tests, MOST_CANDIDATES);
+    tests.into_iter().map(|(test, _)| Candidate::new(&catalog.tests[test], false, Vec::new())).collect()
 }
 
 /// Leaves the `most` with the highest scores, the best first. Among equals the earlier test wins.

@@ -1,5 +1,7 @@
 //! Every live test and every criterion of a project, searchable by their words.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
@@ -22,6 +24,7 @@ const DETAIL_WEIGHT: f32 = 0.7;
 /// A test that runs, and so can cover a criterion.
 pub struct LiveTest {
     pub file: FileIndex,
+    pub path: Arc<str>,
     pub line: u32,
     pub end_line: u32,
     pub title: String,
@@ -97,6 +100,7 @@ fn tests_of(project: &Project, index: FileIndex) -> Result<Vec<LiveTest>> {
         }
         tests.push(LiveTest {
             file: index,
+            path: Arc::clone(&file.path),
             line: case.line,
             end_line: case.last_line(&lines),
             title: case.label.as_ref().unwrap_or(&case.title).to_string(),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::catalog::{Catalog, LiveTest};
 use super::choice::{Choice, Subject};
 use crate::finding::{CriterionIndex, InstanceIndex};
 use crate::index::FileIndex;
@@ -13,8 +14,8 @@ pub struct Proposals {
     /// For each file with ambiguous references, its parts from the top down. Most files have one.
     pub files: Vec<Vec<InstanceProposal>>,
     pub criteria: Vec<CriterionProposal>,
-    /// How many test files offer no test, as acgate does not parse their language.
-    pub unparsed_files: usize,
+    /// Every test that could have been proposed.
+    pub catalog: Catalog,
 }
 
 /// The instance that a test file's ambiguous references probably mean, from one line on.
@@ -61,7 +62,7 @@ pub struct CriterionProposal {
 }
 
 /// A live test that may check a criterion.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Candidate {
     #[serde(skip)]
     pub file: FileIndex,
@@ -71,6 +72,13 @@ pub struct Candidate {
     pub title: String,
     pub sure: bool,
     pub reasons: Vec<String>,
+}
+
+impl Candidate {
+    pub(super) fn new(test: &LiveTest, sure: bool, reasons: Vec<String>) -> Self {
+        let LiveTest { file, line, end_line, .. } = *test;
+        Self { file, path: Arc::clone(&test.path), line, end_line, title: test.title.clone(), sure, reasons }
+    }
 }
 
 impl Proposals {

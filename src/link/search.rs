@@ -8,12 +8,13 @@ use super::catalog::Catalog;
 use super::owners::propose_instances;
 use super::proposal::{CriterionProposal, Proposals};
 use super::ties::{Commit, Ties};
+use crate::config::Level;
 use crate::gate::{Coverage, GatedCriterion, Linked};
 
 /// Whether `link` looks for a test for it: it is active, and neither a live test nor an attestation covers it.
 pub fn lacks_a_test(coverage: &Coverage<'_>, criterion: &GatedCriterion<'_>) -> bool {
-    let is_tested = coverage.grade(criterion).level >= criterion.require.min(crate::config::Level::Tested)
-        && !coverage.grade(criterion).is_hollow;
+    let is_tested =
+        coverage.grade(criterion).level >= criterion.require.min(Level::Tested) && !coverage.grade(criterion).is_hollow;
     !criterion.is_retired() && !is_tested && coverage.attestation(criterion).is_none()
 }
 
@@ -34,7 +35,7 @@ pub fn propose(coverage: &Coverage<'_>, history: impl FnOnce() -> Vec<Commit> + 
     let mut files = propose_instances(linked, &catalog, &ties)?;
     // A comment governs the rest of its file, so a file's parts go together.
     files.retain(|parts| parts.iter().any(|part| linked.specs[part.index].is_selected));
-    Ok(Proposals { files, criteria, unparsed_files: catalog.unparsed_files })
+    Ok(Proposals { files, criteria, catalog })
 }
 
 /// The candidates for `wanted` alone, which are in the project's order.

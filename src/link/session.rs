@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
+use super::candidates::find_tests;
 use super::choice::Choice;
-use super::proposal::{CriterionProposal, InstanceProposal, Proposals};
+use super::proposal::{Candidate, CriterionProposal, InstanceProposal, Proposals};
 use crate::finding::CriterionIndex;
 
 /// One question.
@@ -16,7 +17,6 @@ pub enum Step<'a> {
 }
 
 /// What a key asks for.
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
     /// Accept what is shown, and go on.
     Accept,
@@ -30,17 +30,25 @@ pub enum Action {
     ShowNext,
     /// Move the code by this many lines.
     Scroll(isize),
+    /// Offer the tests that have these words or, with None, the proposed ones again.
+    Search(Option<String>),
     Quit,
 }
 
-/// The questions, files first, and the answers so far.
+/// The questions, and the answers so far.
 pub struct Session<'a> {
+    proposals: &'a Proposals,
+    /// The files, then the criteria that have candidates, then those that only a search can help.
     steps: Vec<Step<'a>>,
-    /// For each step, the positions of the accepted candidates. A file has the one candidate 0.
-    accepted: Vec<Vec<usize>>,
+    /// For each step, what was accepted.
+    accepted: Vec<Vec<Choice>>,
     /// Past the last step when the session is over.
     position: usize,
-    /// The candidate whose code is shown.
+    /// The words that are being searched for, if any are.
+    pub search: Option<String>,
+    /// The tests that are on offer now. None for a file.
+    pub candidates: Vec<Candidate>,
+    /// The position of the one whose code is shown.
     pub shown: usize,
     /// How many lines of that code are scrolled away.
     pub scrolled: usize,
@@ -49,10 +57,22 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn new(proposals: &'a Proposals) -> Self {
         let mut steps: Vec<Step<'a>> = proposals.files.iter().map(|parts| Step::File(parts)).collect();
-        steps.extend(
-            proposals.criteria.iter().filter(|criterion| !criterion.candidates.is_empty()).map(Step::Criterion),
-        );
-        Self { accepted: vec![Vec::new(); steps.len()], steps, position: 0, shown: 0, scrolled: 0 }
+        let mut criteria: Vec<&CriterionProposal> = proposals.criteria.iter().collect();
+        criteria.sort_by_key(|criterion| criterion.candidates.is_empty());
+        steps.extend(criteria.into_iter().map(Step::Criterion));
+        let accepted = vec![Vec::new(); steps.len()];
+        let mut session = Self {
+            proposals,
+            steps,
+            accepted,
+            position: 0,
+            search: None,
+            candidates: Vec::new(),
+            shown: 0,
+            scrolled: 0,
+        };
+        session.go_to(0);
+        session
     }
 
     /// None when the session is over.
@@ -60,8 +80,9 @@ impl<'a> Session<'a> {
         self.steps.get(self.position).copied()
     }
 
+    /// Whether the candidate at this position is accepted, or else the file that is asked about.
     pub fn is_accepted(&self, candidate: usize) -> bool {
-        self.accepted[self.position].contains(&candidate)
+        self.answer(candidate).first().is_some_and(|choice| self.accepted[self.position].contains(choice))
     }
 
     /// The number of this question, how many there are, and how many have an accepted answer.
@@ -72,17 +93,18 @@ impl<'a> Session<'a> {
     }
 
     pub fn act(&mut self, action: Action) {
-        let candidates = match self.step() {
-            Some(Step::Criterion(criterion)) => criterion.candidates.len(),
-            _ => 1,
-        };
-        let is_accepted = self.is_accepted(self.shown);
-        let accepted = &mut self.accepted[self.position];
+        let answer = self.answer(self.shown);
+        let offered = self.candidates.len().max(1);
         match action {
-            Action::Toggle if is_accepted => accepted.retain(|&candidate| candidate != self.shown),
-            Action::Toggle => accepted.push(self.shown),
+            Action::Toggle if self.is_accepted(self.shown) => {
+                self.accepted[self.position].retain(|choice| !answer.contains(choice));
+            }
+            Action::Toggle => self.accepted[self.position].extend(answer),
+            Action::Accept if answer.is_empty() => {}
             Action::Accept => {
-                accepted.extend(if is_accepted { None } else { Some(self.shown) });
+                if !self.is_accepted(self.shown) {
+                    self.accepted[self.position].extend(answer);
+                }
                 self.act(Action::Next);
             }
             Action::Next => {
@@ -92,30 +114,30 @@ impl<'a> Session<'a> {
             Action::Back => {
                 let Some(previous) = self.asked().into_iter().rfind(|&step| step < self.position) else { return };
                 // Going back takes the answer back, so that the next key decides afresh.
-                let answer = std::mem::take(&mut self.accepted[previous]);
+                self.accepted[previous].clear();
                 self.go_to(previous);
-                self.show(answer.first().copied().unwrap_or(0));
             }
-            Action::Show(candidate) if candidate < candidates => self.show(candidate),
+            Action::Show(candidate) if candidate < offered => self.show(candidate),
             Action::Show(_) => {}
-            Action::ShowPrevious => self.show((self.shown + candidates - 1) % candidates),
-            Action::ShowNext => self.show((self.shown + 1) % candidates),
+            Action::ShowPrevious => self.show((self.shown + offered - 1) % offered),
+            Action::ShowNext => self.show((self.shown + 1) % offered),
             Action::Scroll(lines) => self.scrolled = self.scrolled.saturating_add_signed(lines),
+            Action::Search(words) => self.offer(words),
             Action::Quit => self.go_to(self.steps.len()),
         }
     }
 
-    pub fn choices(&self) -> Vec<Choice> {
-        let mut choices = Vec::new();
-        for (step, accepted) in self.steps.iter().zip(&self.accepted) {
-            for &candidate in accepted {
-                match step {
-                    Step::File(parts) => choices.extend(parts.iter().map(InstanceProposal::choice)),
-                    Step::Criterion(criterion) => choices.push(criterion.choice(&criterion.candidates[candidate])),
-                }
-            }
+    pub fn into_choices(self) -> Vec<Choice> {
+        self.accepted.concat()
+    }
+
+    /// What accepting the candidate at this position would write.
+    fn answer(&self, candidate: usize) -> Vec<Choice> {
+        match (self.step(), self.candidates.get(candidate)) {
+            (Some(Step::File(parts)), _) => parts.iter().map(InstanceProposal::choice).collect(),
+            (Some(Step::Criterion(criterion)), Some(test)) => vec![criterion.choice(test)],
+            _ => Vec::new(),
         }
-        choices
     }
 
     /// The positions of the steps that are worth asking: not a criterion that an accepted file cites.
@@ -123,11 +145,12 @@ impl<'a> Session<'a> {
         let mut settled: FxHashSet<CriterionIndex> = FxHashSet::default();
         let mut asked = Vec::new();
         for (position, step) in self.steps.iter().enumerate() {
+            let is_answered = !self.accepted[position].is_empty();
             match step {
-                Step::File(parts) if !self.accepted[position].is_empty() => {
+                Step::File(parts) if is_answered => {
                     settled.extend(parts.iter().flat_map(|part| &part.references).map(|reference| reference.criterion));
                 }
-                Step::Criterion(criterion) if settled.contains(&criterion.index) => continue,
+                Step::Criterion(criterion) if !is_answered && settled.contains(&criterion.index) => continue,
                 _ => {}
             }
             asked.push(position);
@@ -137,6 +160,15 @@ impl<'a> Session<'a> {
 
     fn go_to(&mut self, position: usize) {
         self.position = position;
+        self.offer(None);
+    }
+
+    fn offer(&mut self, search: Option<String>) {
+        (self.candidates, self.search) = match (self.step(), search) {
+            (Some(Step::Criterion(_)), Some(words)) => (find_tests(&self.proposals.catalog, &words), Some(words)),
+            (Some(Step::Criterion(criterion)), None) => (criterion.candidates.clone(), None),
+            _ => (Vec::new(), None),
+        };
         self.show(0);
     }
 

@@ -24,7 +24,9 @@ pub static SPEC_KIT: MethodDefinition = MethodDefinition {
     places: &["specs/**/spec.md"],
     instance_nouns: ["feature", "features"],
     markers: &[".specify"],
-    shape: Some(r"(?m)^#+ +(Feature Specification:|User Scenarios (&|and) Testing|User Story [0-9]+ .*\(Priority: P[0-9]\))"),
+    shape: Some(
+        r"(?m)^#+ +(Feature Specification:|User Scenarios (&|and) Testing|User Story [0-9]+ .*\(Priority: P[0-9]\))",
+    ),
     record_names: &[tasks::FILE_NAME],
     positional_ids: Some(r"(?:US[0-9]+(?:\.[0-9]+)?[a-z]?-)?AS[0-9]+(?:bis|ter|[a-z])?"),
     labelled_ids: Some("FR-[0-9]+[a-z]?"),

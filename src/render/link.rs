@@ -35,13 +35,20 @@ pub fn proposals(proposals: &Proposals, is_verbose: bool) -> String {
             criterion.name(),
             wording::shorten(&one_line(&criterion.text), LONGEST_TEXT)
         ));
+        // A reason that holds for several tests is given once.
+        let mut given = FxHashSet::default();
         for (number, test) in (1..).zip(&criterion.candidates) {
             screen.line(&format!("{number}. {}", describe(test)));
-            screen.note(&format!("   {}", test.reasons.join("; ")));
+            let reasons: Vec<&str> =
+                test.reasons.iter().map(String::as_str).filter(|reason| given.insert(*reason)).collect();
+            if !reasons.is_empty() {
+                screen.note(&format!("   {}", reasons.join("; ")));
+            }
         }
     }
     if !unmatched.is_empty() {
-        screen.heading("No test looks like one for these. Write their tests, or cite them yourself");
+        screen
+            .heading("No test looks like one for these. Write their tests, or search with `acgate link --interactive`");
         let row = |criterion: &&CriterionProposal| {
             format!("{}  {}", criterion.name(), wording::shorten(&one_line(&criterion.text), 80))
         };
@@ -77,7 +84,7 @@ pub(super) fn one_line(text: &str) -> String {
 }
 
 fn summary(screen: &mut Screen, proposals: &Proposals, offered: usize) {
-    let Proposals { files, criteria, unparsed_files } = proposals;
+    let Proposals { files, criteria, catalog } = proposals;
     if files.is_empty() && criteria.is_empty() {
         return screen.heading("Nothing to link: every criterion is covered, and no reference is ambiguous.");
     }
@@ -97,17 +104,17 @@ fn summary(screen: &mut Screen, proposals: &Proposals, offered: usize) {
             "The first {FEW} are shown. Name an instance, as in `acgate link NAME`, or add -v for all."
         ));
     }
-    if *unparsed_files > 0 && !criteria.is_empty() {
+    if catalog.unparsed_files > 0 && !criteria.is_empty() {
         screen.line(&format!(
             "No test is offered from {} whose language acgate does not parse.",
-            count(*unparsed_files, "test file")
+            count(catalog.unparsed_files, "test file")
         ));
     }
     let sure = proposals.sure_choices().len();
     if sure > 0 {
         screen.line(&format!("`acgate link --yes` writes what is sure: {}.", count(sure, "proposal")));
     }
-    if offered + files.len() > 0 {
+    if !catalog.tests.is_empty() || !files.is_empty() {
         screen.line("`acgate link --interactive` shows each test's code, and takes one key to accept it.");
     }
 }

@@ -5,9 +5,14 @@ use owo_colors::{OwoColorize, Style};
 use super::escape::terminal;
 use super::link::{claim_of, one_line, sure_mark};
 use crate::link::{CriterionProposal, InstanceProposal, Session, Step};
+use crate::text::split_path;
+use crate::wording::count;
 
 /// How many lines, from an ambiguous reference on, are shown.
 const LINES_AT_REFERENCE: u32 = 4;
+const FILE_KEYS: &str = "Enter accept  s skip  b back  q save and quit";
+const CRITERION_KEYS: &str = "Enter accept  ↑↓ choose  Space mark  / search  s skip  b back  q save and quit";
+const SEARCH_KEYS: &str = "Type words of the test  Enter accept  ↑↓ choose  Esc stop  Ctrl-C save and quit";
 
 /// The size of the terminal, in characters.
 #[derive(Clone, Copy)]
@@ -37,14 +42,16 @@ pub fn render(session: &mut Session<'_>, step: Step<'_>, source: &str, size: Siz
     let (code, keys) = match step {
         Step::File(parts) => {
             rows.extend(file_question(parts, session.is_accepted(0), size));
-            (references_in(parts, &source), "Enter accept  s skip  b back  q save and quit")
+            (references_in(parts, &source), FILE_KEYS)
         }
         Step::Criterion(criterion) => {
             rows.extend(criterion_question(criterion, session, size));
-            let test = &criterion.candidates[session.shown];
-            rows.push(rule(&format!("{}:{}", test.path, test.line), size));
-            let keys = "Enter accept  ↑↓ other test  Space mark several  s skip  b back  q save and quit";
-            (numbered(&source, test.line, test.end_line), keys)
+            let mut code = Vec::new();
+            if let Some(test) = session.candidates.get(session.shown) {
+                rows.push(rule(&format!("{}:{}", test.path, test.line), size));
+                code = numbered(&source, test.line, test.end_line);
+            }
+            (code, if session.search.is_some() { SEARCH_KEYS } else { CRITERION_KEYS })
         }
     };
     // The keys take the last row, and the one above it says what is scrolled away.
@@ -56,7 +63,7 @@ pub fn render(session: &mut Session<'_>, step: Step<'_>, source: &str, size: Siz
     rows.push(Row::faint(match (session.scrolled, below) {
         (0, 0) => String::new(),
         (_, 0) => "u scrolls up".to_owned(),
-        _ => format!("{} below; d scrolls down, u up", crate::wording::count(below, "more line")),
+        _ => format!("{} below; d scrolls down, u up", count(below, "more line")),
     }));
     rows.push(Row(keys.to_owned(), Style::new().cyan()));
 
@@ -85,12 +92,18 @@ fn file_question(parts: &[InstanceProposal], is_accepted: bool, size: Size) -> V
 fn criterion_question(criterion: &CriterionProposal, session: &Session<'_>, size: Size) -> Vec<Row> {
     let question = format!("{}  {}", criterion.name(), one_line(&criterion.text));
     let mut rows = wrapped(&question, Style::new().bold(), size.rows / 4, size);
-    rows.push(Row::plain(""));
-    for (position, test) in criterion.candidates.iter().enumerate() {
+    rows.push(match &session.search {
+        Some(words) => Row(format!("Search: {words}_"), Style::new().cyan()),
+        None if session.candidates.is_empty() => {
+            Row::faint("No test shares its rarer words. Press / to search, or s to skip.")
+        }
+        None => Row::plain(""),
+    });
+    for (position, test) in session.candidates.iter().enumerate() {
         let is_shown = position == session.shown;
         let pointer = if is_shown { '>' } else { ' ' };
         let tick = if session.is_accepted(position) { '✓' } else { ' ' };
-        let file_name = crate::text::split_path(&test.path).1;
+        let file_name = split_path(&test.path).1;
         let text = format!(
             "{pointer}{tick}{} {}{}  in {file_name}",
             position + 1,
@@ -99,7 +112,9 @@ fn criterion_question(criterion: &CriterionProposal, session: &Session<'_>, size
         );
         rows.push(Row(text, if is_shown { Style::new().reversed() } else { Style::new() }));
     }
-    rows.extend(wrapped(&criterion.candidates[session.shown].reasons.join("; "), Style::new().dimmed(), 2, size));
+    if let Some(test) = session.candidates.get(session.shown) {
+        rows.extend(wrapped(&test.reasons.join("; "), Style::new().dimmed(), 2, size));
+    }
     rows
 }
 

@@ -57,13 +57,17 @@ fn one_key_accepts_skips_goes_back_or_quits() {
     repo.append(SHOP, "\n\ndef test_total_of_none():\n    assert total('\x1b]0;title\x07') == 0\n");
     let mut person = Person::starts(&repo);
     assert!(person.sees.contains("The total is the sum of the prices") && person.sees.contains("total() == 5"));
-    person.presses("\r", "cart/AC-2").presses("b", "1 of 2, 0 accepted");
-    person.presses("2", r"assert total('\u{1b}]0;title").presses("\r", "2 of 2, 1 accepted");
+    person.presses("\r", "cart/AC-2").presses("b", "1 of 3, 0 accepted");
+    person.presses("2", r"assert total('\u{1b}]0;title").presses("\r", "2 of 3, 1 accepted");
     person.presses("q", "Linked 1 criterion").is_done();
     assert_eq!(repo.read(SHOP).matches("cart/").count(), 1);
     assert!(repo.read(SHOP).contains("# cart/AC-1\ndef test_total_of_none"));
 
-    Person::starts(&repo).presses("s", "Nothing was changed").is_done();
+    Person::starts(&repo)
+        .presses("s", "No test shares")
+        .presses("\r", "2 of 2")
+        .presses("s", "Nothing was changed")
+        .is_done();
 }
 
 /// link/GATE-11
@@ -74,6 +78,20 @@ fn an_accepted_file_spares_the_questions_about_its_criteria() {
     assert!(person.sees.contains("tests/test_bare.py probably cites `cart`"), "{}", person.sees);
     person.presses("\r", "cart/AC-2").presses(" ", "✓1").presses("q", "Linked 2 criteria").is_done();
     repo.report("check").covers(&["cart/AC-1", "cart/AC-2"]);
+}
+
+/// link/GATE-11
+#[test]
+fn a_search_finds_a_test_that_was_not_proposed() {
+    let repo = shop();
+    let mut person = Person::starts(&repo);
+    person.presses("/", "Search: _").presses("t", "Search: t_").presses("e", "Search: te_");
+    person
+        .presses("a", "1 test_a_quantity_below_one_is_refused")
+        .presses("\r", "1 accepted")
+        .presses("q", "Linked 1")
+        .is_done();
+    assert!(repo.read(SHOP).contains("# cart/AC-1\n@pytest.mark.parametrize"));
 }
 
 /// link/GATE-9
