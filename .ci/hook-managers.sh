@@ -47,6 +47,7 @@ try() (
 
 	mkdir -p specs/login tests
 	echo 'AC-1: A user signs in' >specs/login/requirements.md
+	[ "$(acgate status | grep -c '  in force')" = 2 ]
 	git add --all
 	expect accepted git commit --message 'Add a criterion'
 	expect refused git push --set-upstream origin main

@@ -60,9 +60,11 @@ pub enum Command {
         #[command(flatten)]
         flags: GateFlags,
     },
-    /// Show what counted for a criterion or instance and what did not, or explain a rule
+    /// Show where each instance stands, whether the hooks are in force, and what to do next
+    Status(StatusFlags),
+    /// Show what counted for a criterion or instance, what rests on a test, or what a rule means
     Why {
-        /// INSTANCE/ID, ID, INSTANCE or RULE
+        /// INSTANCE/ID, ID, INSTANCE, PATH, PATH:LINE or RULE
         topic: String,
         #[command(flatten)]
         source: SourceFlags,
@@ -227,6 +229,18 @@ pub struct GateFlags {
     pub evidence: EvidenceFlags,
     #[command(flatten)]
     pub output: OutputFlags,
+}
+
+/// The flags of `status`.
+#[derive(Args)]
+pub struct StatusFlags {
+    #[command(flatten)]
+    pub source: SourceFlags,
+    #[command(flatten)]
+    pub evidence: EvidenceFlags,
+    /// The format on stdout
+    #[arg(long, default_value = "text", value_parser = text_or_json())]
+    pub format: Format,
 }
 
 /// The flags of every hook.

@@ -55,6 +55,7 @@ fn run(cli: &Cli) -> Result<Verdict> {
         Command::Ci(flags) => return commands::ci::run(environment, flags),
         Command::Hook(hook) => return commands::hook::run(environment, hook),
         // The others have no verdict: they succeed if they run.
+        Command::Status(flags) => commands::status::run(environment, flags)?,
         Command::Why { topic, source, evidence, format } => {
             commands::why::run(environment, topic, source, evidence, *format)?
         }

@@ -8,7 +8,7 @@ use super::provenance::provenance;
 use super::pull_request::PullRequestReview;
 use super::workspace::Workspace;
 use crate::adopt::sightings;
-use crate::config::{Level, Policy};
+use crate::config::Policy;
 use crate::finding::{self, Finding, Place, Rule};
 use crate::gate::{Question, WithoutCriteria};
 use crate::index::Project;
@@ -105,14 +105,10 @@ pub struct SupportedChecklist {
 pub fn checklist(
     workspace: &Workspace,
     selection: Selection<'_>,
-    mut question: Question<'_>,
+    question: Question<'_>,
 ) -> Result<SupportedChecklist> {
     let inputs = Inputs::read(workspace, selection)?;
-    // A builder may want the list before there are results, unless `--require` says otherwise.
-    if inputs.reports.is_none() && question.require.is_none() {
-        question.require_at_most = Some(Level::Tested);
-    }
-    let coverage = inputs.evaluate(&question)?.coverage;
+    let coverage = inputs.evaluate(&inputs.within_reach(question))?.coverage;
     inputs.demand_results(coverage.specs())?;
     let entries = review::checklist_entries(&coverage)?;
     workspace.save_index();

@@ -76,6 +76,14 @@ impl Inputs {
         self.bases.iter().map(|base| &base.project).collect()
     }
 
+    /// For a command that only reports: with no results, a live test is enough, unless `--require` says otherwise.
+    pub fn within_reach<'a>(&self, mut question: Question<'a>) -> Question<'a> {
+        if self.reports.is_none() && question.require.is_none() {
+            question.require_at_most = Some(Level::Tested);
+        }
+        question
+    }
+
     /// The gate on the head alone.
     pub fn evaluate(&self, question: &Question<'_>) -> Result<Outcome<'_>> {
         gate::evaluate(&self.head, question, self.reports.as_ref())

@@ -16,7 +16,9 @@ mod pull_request;
 mod readiness;
 mod results;
 mod review;
+mod status;
 mod why;
+mod why_path;
 mod workspace;
 
 pub use check::{Check, check, checklist};
@@ -30,5 +32,7 @@ pub use pull_request::PullRequestReview;
 pub use readiness::{Readiness, prepare_for_hooks};
 pub use results::ResultsChoice;
 pub use review::{ReviewRequest, review};
+pub use status::status;
 pub use why::{severity_of, why_as_accounts, why_as_report};
+pub use why_path::why_of_path;
 pub use workspace::{Caching, RunSetup, Version, Workspace};

@@ -109,6 +109,10 @@ impl Project {
         position.is_ok_and(|position| self.boilerplate().contains(&found.stock_lines[position].hash))
     }
 
+    pub fn has_tests(&self) -> bool {
+        self.files().iter().any(|file| !file.role.is_document())
+    }
+
     /// Whether the files come from git, and not from the working tree.
     pub fn is_recorded(&self) -> bool {
         self.scanner.snapshot.tree().is_some()

@@ -8,8 +8,7 @@ use crate::wording;
 /// For a project that lacks coverage, and in which no file was taken for a test.
 pub fn no_test_file(outcome: &Outcome<'_>) -> Option<String> {
     let lacks_coverage = outcome.findings.iter().any(|finding| finding.rule == Rule::UncoveredCriterion);
-    let has_tests = outcome.coverage.project().files().iter().any(|file| !file.role.is_document());
-    if !lacks_coverage || has_tests {
+    if !lacks_coverage || outcome.coverage.project().has_tests() {
         return None;
     }
     Some("no test file was found; if there are some, name them in the `tests` setting".to_owned())

@@ -4,10 +4,14 @@ mod citing_test;
 mod criterion;
 mod details;
 mod hints;
+mod hook_state;
+mod overview;
 mod run;
 
 pub use citing_test::{CitingTest, Excerpt, Standing};
 pub use criterion::CriterionReport;
 pub use details::{Details, Difference, InstanceDetails, Provenance, ShownCommit};
 pub use hints::{no_test_file, phase_for_new_specs};
+pub use hook_state::{HookState, HookStates};
+pub use overview::{Counts, Overview};
 pub use run::{Report, RunKind, Threshold};

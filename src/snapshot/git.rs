@@ -218,6 +218,11 @@ impl Git {
         Ok(commits)
     }
 
+    /// Whether the index holds `path`, which starts at the top level.
+    pub fn tracks(&self, path: &str) -> Result<bool> {
+        Ok(!self.run(&["--literal-pathspecs", "ls-files", "--", path])?.is_empty())
+    }
+
     /// The index entries below `prefix`, with paths relative to it.
     pub fn tracked(&self, prefix: &[u8]) -> Result<Vec<TrackedFile>> {
         let output = self.run(&["ls-files", "-z", "-t", "--stage"])?;

@@ -49,6 +49,7 @@ mod scenario_titles;
 mod settings;
 mod snapshots;
 mod speckit;
+mod status;
 mod stories;
 mod tasks;
 mod why;

@@ -113,3 +113,81 @@ fn the_likeliest_ambiguous_reference_comes_first() {
     repo.acgate("why login/AC-1").says("not counted:\n    tests/test_login.py:1").says("tests/test_cart.py:1");
     repo.acgate("why cart/AC-1").says("not counted:\n    tests/test_cart.py:1");
 }
+
+/// Each criterion that rests on `topic`, with whether it rests on that alone.
+#[track_caller]
+fn resting_on(repo: &Repo, topic: &str) -> Vec<String> {
+    let rows = repo.report(&format!("why {topic}")).exits(0).rows("criteria");
+    let how = |row: &serde_json::Value| if row["alone"] == true { "alone" } else { "shared" };
+    rows.iter().map(|row| format!("{} {}", row["id"].as_str().unwrap(), how(row))).collect()
+}
+
+/// why/GATE-9
+#[test]
+fn why_takes_a_test_file() {
+    let repo = Repo::login_without_git();
+    let skipped = "# AC-2\n@pytest.mark.skip\ndef test_later():\n    assert later()\n";
+    repo.write("tests/test_more.py", citing(&["AC-1", "AC-9"]) + skipped);
+    assert_eq!(resting_on(&repo, TEST), ["AC-1 shared", "AC-2 shared"]);
+    repo.settings("require: tested");
+    assert_eq!(resting_on(&repo, TEST), ["AC-1 shared", "AC-2 alone"]);
+    let run = repo.acgate(&format!("why {TEST}"));
+    run.exits(0).says("2 criteria rest on this file, 1 on it alone").says("also covered by tests/test_more.py:1");
+    assert_eq!(resting_on(&repo, "tests/test_more.py"), ["AC-1 shared"]);
+    repo.acgate("why tests/test_more.py").says("line 4  AC-9 is defined by no instance").says("is skipped");
+}
+
+/// why/GATE-10
+#[test]
+fn why_takes_any_line_of_a_test() {
+    let repo = Repo::login_without_git();
+    for line in 4..=6 {
+        assert_eq!(resting_on(&repo, &format!("{TEST}:{line}")), ["AC-2 alone"]);
+    }
+    repo.acgate(&format!("why {TEST}:6")).says(&format!("{TEST}:5  test_case_1")).never_says("AC-1");
+
+    let group = |second: &str| {
+        let tests = format!(
+            "  it('AC-2 a', () => {{ expect(a()).ok() }})\r\n  {second}('b', () => {{ expect(b()).ok() }})\r\n"
+        );
+        format!("\u{feff}import a from 'a'\r\ndescribe('AC-1', () => {{\r\n{tests}}})\r\n")
+    };
+    repo.remove(TEST).write("a.test.js", group("it"));
+    assert_eq!(resting_on(&repo, "a.test.js:2"), ["AC-1 alone", "AC-2 alone"]);
+    assert_eq!(resting_on(&repo, "a.test.js:3"), ["AC-1 shared", "AC-2 alone"]);
+    assert_eq!(resting_on(&repo, "a.test.js:4"), ["AC-1 shared"]);
+    repo.acgate("why a.test.js:1").exits(0).says("in no test").says("no criterion rests");
+    repo.write("a.test.js", group("it.skip"));
+    assert_eq!(resting_on(&repo, "a.test.js:3"), ["AC-1 alone", "AC-2 alone"]);
+    assert!(resting_on(&repo, "a.test.js:4").is_empty());
+}
+
+/// why/GATE-11
+#[test]
+fn why_takes_a_path_as_it_is_typed() {
+    let repo = Repo::login();
+    let whole = format!("'{}:2'", repo.path(TEST).display());
+    for typed in
+        ["test_login.py:2", "./test_login.py:2:5", "../tests/test_login.py:2", r"'tests\test_login.py:2'", &whole]
+    {
+        assert_eq!(resting_on(&repo.at("tests"), typed), ["AC-1 alone"], "{typed}");
+    }
+    // A folder may have the name of an instance.
+    repo.remove(TEST).write("login/test_it.py", citing(&["AC-2"]));
+    assert_eq!(resting_on(&repo, "login/test_it.py"), ["AC-2 alone"]);
+    repo.acgate("why login").exits(0).says("login/AC-1 is uncovered");
+    assert_eq!(resting_on(&repo, &format!("{TEST}:2 --rev HEAD")), ["AC-1 alone"]);
+}
+
+/// why/GATE-12
+#[test]
+fn why_says_what_is_wrong_with_a_path() {
+    let repo = Repo::login();
+    repo.write("src/session.py", citing(&["AC-1"])).acgate("why src/session.py").exits(0).says("not named like a test");
+    repo.acgate("why tests/test_logon.py").exits(2).says(&format!("did you mean `{TEST}`"));
+    repo.acgate("why tests").exits(2).says("is a folder");
+    repo.write("../test_out.py", "").acgate("why ../test_out.py").exits(2).says("outside the project");
+    for line in [0, 7] {
+        repo.acgate(&format!("why {TEST}:{line}")).exits(2).says("it has 6 lines");
+    }
+}

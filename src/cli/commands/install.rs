@@ -8,15 +8,10 @@ use anyhow::{Context, Result, bail};
 use crate::cli::args::GitHook;
 use crate::cli::console;
 use crate::cli::environment::Environment;
-use crate::cli::hooks::script::Owner;
-use crate::cli::hooks::slot::{HookSlot, TOP_LEVEL, hooks_folder};
+use crate::cli::hooks::script::{Owner, TOP_LEVEL};
+use crate::cli::hooks::slot::{HookSlot, hooks_folder, project_name};
 use crate::config;
 use crate::engine::{self, Caching, Readiness, Workspace};
-
-/// What a hook's script calls the project.
-fn project_name(workspace: &Workspace) -> String {
-    workspace.prefix().strip_suffix('/').unwrap_or(TOP_LEVEL).to_owned()
-}
 
 pub fn install(environment: &Environment, hooks: &[GitHook], may_chain: bool) -> Result<()> {
     if environment.setup.config_file.is_some() {

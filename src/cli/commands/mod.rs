@@ -9,4 +9,5 @@ pub mod init;
 pub mod install;
 pub mod link;
 pub mod review;
+pub mod status;
 pub mod why;

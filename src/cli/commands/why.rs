@@ -22,6 +22,8 @@ pub fn run(
     let question = Question { require: evidence.require, ..Question::default() };
     let output = if let Some(rule) = Rule::named(topic) {
         render::why::rule(rule, engine::severity_of(&workspace, source.version(), rule)?, format)
+    } else if let Some(reliance) = engine::why_of_path(&workspace, selection, &question, topic)? {
+        render::reliance::render(&reliance, format, workspace.setup.is_verbose)
     } else if format == Format::Json {
         render::report(&engine::why_as_report(&workspace, selection, &question, topic)?, format)
     } else {

@@ -1,5 +1,9 @@
 //! The git hooks: their scripts, their places, and what git tells them.
 
+pub mod in_force;
+mod managers;
 pub mod push;
 pub mod script;
+mod shell;
 pub mod slot;
+mod trail;

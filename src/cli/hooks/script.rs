@@ -7,6 +7,9 @@ use crate::cli::args::GitHook;
 /// Opens a script's last line, which holds a hash of the rest, so that an edited script is never overwritten.
 const SEAL: &str = "# acgate seal: ";
 
+/// What a script calls the project at the top of the repository.
+pub const TOP_LEVEL: &str = ".";
+
 /// The author of a hook script that is already in place.
 pub enum Owner {
     /// acgate, for these projects.
@@ -31,8 +34,16 @@ pub fn write(hook: GitHook, binary: &str, projects: &[String]) -> Result<String>
     Ok(format!("{body}{SEAL}{}\n", hash(&body)))
 }
 
+/// The line that makes someone else's script run acgate on `project`.
+pub fn line_to_add(hook: GitHook, project: &str) -> Result<String> {
+    if project == TOP_LEVEL {
+        return Ok(format!("acgate hook {} || exit", hook.name()));
+    }
+    Ok(format!("acgate hook {} {} || exit", hook.name(), project_flags(&[project.to_owned()])?))
+}
+
 /// `--project=a --project=b`, quoted for the shell.
-pub fn project_flags(projects: &[String]) -> Result<String> {
+fn project_flags(projects: &[String]) -> Result<String> {
     let mut flags = Vec::new();
     for project in projects {
         flags.push(format!("--project={}", shlex::try_quote(project)?));

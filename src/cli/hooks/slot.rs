@@ -5,13 +5,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::script::{self, Owner};
+use super::script::{self, Owner, TOP_LEVEL};
 use crate::cli::args::GitHook;
 use crate::cli::files::{self, FileKind};
+use crate::engine::Workspace;
 use crate::snapshot::Repository;
 
-/// What a script calls the project at the top of the repository.
-pub const TOP_LEVEL: &str = ".";
+/// What a hook's script calls the project.
+pub fn project_name(workspace: &Workspace) -> String {
+    workspace.prefix().strip_suffix('/').unwrap_or(TOP_LEVEL).to_owned()
+}
 
 /// One hook's place in the hooks folder.
 pub struct HookSlot {
@@ -63,11 +66,7 @@ impl HookSlot {
     pub fn obstacle(&self, project: &str, may_chain: bool) -> Result<Option<String>> {
         let name = self.hook.name();
         let path = self.path.display();
-        let line = if project == TOP_LEVEL {
-            format!("acgate hook {name} || exit")
-        } else {
-            format!("acgate hook {name} {} || exit", script::project_flags(&[project.to_owned()])?)
-        };
+        let line = script::line_to_add(self.hook, project)?;
         if self.path.parent().is_some_and(|folder| folder.ends_with(".husky/_")) {
             return Ok(Some(format!("husky rewrites {path}. Add this line to .husky/{name} instead:\n\n    {line}")));
         }
@@ -92,13 +91,23 @@ fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
+/// Whether this value of `core.hooksPath` is one that people set to have no hooks.
+pub fn turns_hooks_off(hooks_path: &str) -> bool {
+    hooks_path.is_empty() || hooks_path == "/dev/null"
+}
+
+/// Whether a git setting of this scope serves this repository alone.
+pub fn is_own_scope(scope: &str) -> bool {
+    scope == "local" || scope == "worktree"
+}
+
 /// The folder whose hooks git runs. Fails where that is not this repository's to write in.
 pub fn hooks_folder(repository: &Repository) -> Result<PathBuf> {
     match repository.git.setting("core.hooksPath")? {
-        Some((_, path)) if path.is_empty() || path == "/dev/null" => {
+        Some((_, path)) if turns_hooks_off(&path) => {
             bail!("core.hooksPath turns hooks off here. Run `git config --unset core.hooksPath`, then install again")
         }
-        Some((scope, path)) if scope != "local" && scope != "worktree" => bail!(
+        Some((scope, path)) if !is_own_scope(&scope) => bail!(
             "the {scope} core.hooksPath ({path}) serves every repository, so acgate leaves it alone.\n\
              Run `git config core.hooksPath .git/hooks` and install again, or add these lines to the hooks there:\n\n    \
              acgate hook pre-commit || exit\n    acgate hook pre-push || exit"
