@@ -80,8 +80,8 @@ macro_rules! rules {
 
 rules! {
     UnreadableRequirements, "unreadable-requirements", Error, [Specs],
-    "A requirements file is unreadable, binary, too large or a symbolic link, or an unclosed comment or fence hides a criterion.",
-    "Criteria that cannot be read cannot be required. Save the file as text, close the comment or fence, or list the file under `exclude`.";
+    "A requirements file is unreadable, binary, too large, a symbolic link or a Git LFS pointer, or an unclosed comment or fence, or bytes of another encoding, hide a criterion.",
+    "Criteria that cannot be read cannot be required. Save the file as UTF-8, close the comment or fence, or list the file under `exclude`.";
 
     UnrecognizedCriteria, "unrecognized-criteria", Error, [Specs],
     "A requirements file seems to list criteria, but none is in a form that the settings read.",
@@ -104,7 +104,7 @@ rules! {
     "Nothing requires a test for it. Write it as `AC-1: text`, outside tables and code blocks, or change the setting that the finding names.";
 
     NumberingGap, "numbering-gap", Warning, [Specs],
-    "Numbers are missing between 1 and an instance's highest.",
+    "Numbers are missing below an instance's highest. A series starts at 1, or at the start of a later hundred, such as 101.",
     "A criterion may have been lost. Keep one that no longer applies as `AC-3 (retired): text`, so that its number is never reused.";
 
     SkippedFile, "skipped-file", Warning, [Specs, References],

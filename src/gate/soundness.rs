@@ -10,7 +10,7 @@ use crate::config::{Config, Settings};
 use crate::finding::{Finding, Place, Rule};
 use crate::ids::split_number;
 use crate::index::{Facts, File, Project};
-use crate::spec::{Criterion, Document};
+use crate::spec::{Criterion, Document, Hidden, Obstacle};
 use crate::text::NoText;
 use crate::wording;
 
@@ -103,19 +103,23 @@ fn remedy(cause: &NoText) -> &'static str {
         NoText::Binary => "save it as UTF-8 text, or list it under `exclude`",
         NoText::TooLarge { .. } => "split it, raise `max_file_size`, or list it under `exclude`",
         NoText::SymbolicLink => "replace the link with the file, or list it under `exclude`",
+        NoText::LfsPointer => "take it out of Git LFS in .gitattributes, and `git add --renormalize` the real file",
         NoText::Unreadable(_) => "make it readable, or list it under `exclude`",
     }
 }
 
 fn hidden(page: &File, document: &Document) -> Option<Finding> {
-    let hidden = document.hidden.as_ref()?;
-    let (what, closer) = if hidden.in_comment { ("comment", "`-->`") } else { ("code fence", "a matching fence") };
-    let message = format!("this {what} is never closed, and hides {} at line {}", hidden.id, hidden.line);
-    let fix = format!("close it with {closer}");
-    Some(
-        Finding::new(Rule::UnreadableRequirements, Place::new(&page.path, hidden.opened_at), message, fix)
-            .subject(&hidden.id),
-    )
+    let Hidden { id, line, opened_at, obstacle } = document.hidden.as_ref()?;
+    let unclosed = |what: &str| format!("this {what} is never closed, and hides {id} at line {line}");
+    let (message, fix) = match obstacle {
+        Obstacle::UnclosedComment => (unclosed("comment"), "close it with `-->`"),
+        Obstacle::UnclosedFence => (unclosed("code fence"), "close it with a matching fence"),
+        Obstacle::LostBytes => (
+            format!("bytes that are not in this file's encoding hide {id}"),
+            "save the file as UTF-8, and retype any character that is still wrong",
+        ),
+    };
+    Some(Finding::new(Rule::UnreadableRequirements, Place::new(&page.path, *opened_at), message, fix).subject(id))
 }
 
 fn front_matter(instance: &Instance<'_>, document: &Document, settings: &Settings) -> Option<Finding> {
@@ -211,7 +215,8 @@ fn gap(instance: &Instance<'_>, document: &Document) -> Option<Finding> {
         numbers.sort_unstable();
         let width = numbers[0].width;
         let id = |number: u128| format!("{series}{number:0width$}");
-        let mut expected = 1;
+        // Teams give each feature its own hundred, so a series may start at 101 or 2001.
+        let mut expected = numbers[0].number / 100 * 100 + 1;
         for Numbered { number, line, .. } in numbers {
             if number > expected {
                 first_gap.get_or_insert_with(|| (line, id(expected)));

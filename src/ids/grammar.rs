@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use compact_str::CompactString;
 use regex::{Regex, RegexBuilder};
 use regex_syntax::hir::Hir;
-use regex_syntax::hir::literal::Extractor;
+use regex_syntax::hir::literal::{ExtractKind, Extractor};
 
 use super::dialect::{Definitions, Dialect};
 use super::{kiro, title};
@@ -35,6 +35,11 @@ impl Grammar {
         }
         if syntax.properties().look_set().contains_anchor() {
             bail!("`{pattern}` is searched for inside lines, so leave out `^` and `$`");
+        }
+        for (edge, verb) in [(ExtractKind::Prefix, "start"), (ExtractKind::Suffix, "end")] {
+            if !may_have_word_edge(&syntax, edge) {
+                bail!("`{pattern}` can never match a word, so make it {verb} with an ASCII letter or a digit");
+            }
         }
         let regex = RegexBuilder::new(&format!(r"(?-u:\b)(?:{pattern})(?-u:\b)")).size_limit(1 << 20).build()?;
         Ok(Self { pattern: pattern.to_owned(), dialect, regex, syntax, stems: OnceLock::new() })
@@ -122,6 +127,13 @@ impl Grammar {
     fn is_kiro_number(&self, text: &str) -> bool {
         self.is_kiro() && self.kiro_number_length(text) == Some(text.len())
     }
+}
+
+/// Whether some match of `pattern` may have a character of a word at this edge. `#[0-9]+` has none at its start.
+fn may_have_word_edge(pattern: &Hir, edge: ExtractKind) -> bool {
+    let edges = Extractor::new().kind(edge).limit_class(100).limit_literal_len(1).extract(pattern);
+    let Some(literals) = edges.literals() else { return true };
+    literals.iter().any(|literal| literal.as_bytes().iter().all(|&byte| regex_syntax::is_word_byte(byte)))
 }
 
 fn stems_of(pattern: &Hir) -> Vec<String> {

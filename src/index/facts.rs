@@ -9,8 +9,8 @@ use crate::spec::Document;
 use crate::suite::References;
 use crate::text::{self, Digest, NoText, split_path};
 
-/// How the text starts that Git LFS leaves in place of a file.
-const LFS_POINTER: &str = "version https://git-lfs.";
+/// How the text starts that Git LFS leaves in place of a file, today and under its first name.
+const LFS_POINTERS: [&str; 2] = ["version https://git-lfs.", "version https://hawser."];
 
 /// What one scan of a file found.
 #[derive(Debug, Serialize, Deserialize)]
@@ -35,8 +35,8 @@ impl Facts {
             return Self::of_test(References::scan(text, grammar));
         }
         // Read as Markdown it would say nothing, and so nothing would be due.
-        if role != Role::Notes && !config.settings.method.is_empty() && text.starts_with(LFS_POINTER) {
-            return Self::Skipped(NoText::Unreadable("it is a Git LFS pointer".to_owned()));
+        if role != Role::Notes && LFS_POINTERS.iter().any(|start| text.starts_with(start)) {
+            return Self::Skipped(NoText::LfsPointer);
         }
         let file_name = split_path(path).1;
         if let Some(method) = config.layout.method_of_record(file_name) {

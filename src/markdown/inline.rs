@@ -2,22 +2,56 @@
 
 use pulldown_cmark::{Event, Parser};
 
+/// An invisible character that breaks up a mark in a code span, so that nothing takes it for one.
+const GUARD: char = '\u{2063}';
+
 /// The text as a reader sees it, on one line. Strikethrough is kept as `~~`, since it retires a criterion.
 pub fn plain(markdown: &str) -> String {
+    let mut text = guarded(markdown);
+    drop_guards(&mut text);
+    text
+}
+
+/// The same, for a text whose marks are still to be read: `~~`, `(retired)` and `(planned)` in code are guarded.
+pub fn guarded(markdown: &str) -> String {
     if !markdown.contains(['*', '_', '`', '[', '<', '\\', '&']) {
         return tidy(markdown);
     }
     // The leading word keeps the parser from reading the text as a block of some other kind.
     let source = format!("x {}", markdown.replace('\n', " "));
     let mut text = String::new();
+    let mut is_in_code_tag = false;
     for event in Parser::new(&source) {
         match event {
-            Event::Text(part) | Event::Code(part) => text.push_str(&part),
-            Event::InlineHtml(tag) => text.push_str(tag_text(&tag)),
+            Event::Text(part) if !is_in_code_tag => text.push_str(&part),
+            Event::Text(code) | Event::Code(code) => push_code(&mut text, &code),
+            Event::InlineHtml(tag) => {
+                is_in_code_tag = tag.starts_with("<code") || (is_in_code_tag && !tag.starts_with("</code"));
+                text.push_str(tag_text(&tag));
+            }
             _ => {}
         }
     }
     tidy(&text[1..])
+}
+
+/// Makes a guarded text plain, once its marks are read.
+pub fn drop_guards(text: &mut String) {
+    if text.contains(GUARD) {
+        text.retain(|c| c != GUARD);
+    }
+}
+
+fn push_code(text: &mut String, code: &str) {
+    for (offset, c) in code.char_indices() {
+        let opens_with =
+            |word: &str| code[offset..].get(..word.len()).is_some_and(|own| own.eq_ignore_ascii_case(word));
+        let is_mark_word = text.ends_with(['(', '[']) && (opens_with("retired") || opens_with("planned"));
+        if is_mark_word || (c == '~' && text.ends_with('~')) {
+            text.push(GUARD);
+        }
+        text.push(c);
+    }
 }
 
 /// What a reader sees of an HTML tag. Formatting tags are decoration.
@@ -45,5 +79,5 @@ pub fn label_words(plain: &str) -> String {
 
 /// Whether `c` is one of the characters that editors and chat programs leave behind, and nobody sees.
 pub fn is_invisible(c: char) -> bool {
-    matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}')
+    matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}')
 }

@@ -45,7 +45,7 @@ pub struct Line {
     pub ordinal: Option<u32>,
     /// What is left after the list, heading and quote marks.
     pub content: String,
-    /// `content` without inline decoration.
+    /// `content` without inline decoration, as `inline::guarded` gives it.
     pub plain: String,
     /// The line that opens the unclosed comment or fence around this one.
     pub unclosed_from: Option<u32>,

@@ -41,7 +41,7 @@ fn classify(written: &str, number: u32, block_kind: Option<LineKind>, above: Opt
         checkbox: marks.checkbox,
         ordinal: marks.ordinal,
         content: content.to_owned(),
-        plain: inline::plain(content),
+        plain: inline::guarded(content),
         unclosed_from: None,
     }
 }
@@ -60,7 +60,9 @@ struct LeadingMarks<'a> {
 impl<'a> LeadingMarks<'a> {
     fn read(text: &'a str) -> Self {
         static MARK: LazyLock<Regex> = LazyLock::new(|| {
-            let item = r"[•◦▪‣·●○■]|(?:[-*+–]|\(?(?:[0-9]{1,9}|[a-z])[.)])(?:\s|$)";
+            // Word puts a tab after any mark of a list, and draws bullets as letters of a symbol font, such as `o`.
+            let from_word = r"[\uF000-\uF0FF]|(?:[A-Za-z[^\x00-\x7f]]|\(?(?:[A-Z]|[ivx]+|[IVX]+)[.)])\t";
+            let item = format!(r"[•◦▪‣·●○■]|(?:[-*+–]|\(?(?:[0-9]{{1,9}}|[a-z])[.)])(?:\s|$)|{from_word}");
             let checkbox = r"(?:[-*+])?\[(?:\s*|\s*(?<tick>[xX✓✔])\s*)\]";
             Regex::new(&format!(r"^(?:>|(?<heading>#{{1,6}})(?:\s|$)|(?<box>{checkbox})|(?<item>{item}))"))
                 .expect("valid")

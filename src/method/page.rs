@@ -91,6 +91,7 @@ pub struct MethodPage {
 impl MethodPage {
     /// Whether it has criteria, or shows that it was meant to. Any other page in a method's place is no instance.
     pub fn is_spec(&self) -> bool {
-        !self.document.criteria.is_empty() || self.details.criteria_heading.is_some() || self.document.hidden.is_some()
+        let Document { criteria, near_misses, hidden, .. } = &self.document;
+        !criteria.is_empty() || !near_misses.is_empty() || hidden.is_some() || self.details.criteria_heading.is_some()
     }
 }

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::excerpt::CitedLocation;
 use super::expected::{Expected, ExpectedCriteria};
+use super::lost_bytes;
 use super::matching::ItemMatch;
 use super::support::{self, ClaimSubject};
 use super::terms::{Page, Terms};
@@ -123,11 +124,16 @@ impl<'a> ItemChecker<'a> {
             let finding = drift(message, "check the work against the criterion as it is now, then copy its wording")
                 .note(format!("item:      {}", matched.reading.wording))
                 .note(format!("criterion: {}", expected.definition.text));
-            return Some(finding);
+            let finding = lost_bytes::name(finding, "the criterion", &expected.definition.text);
+            return Some(lost_bytes::name(finding, "the item", &matched.reading.wording));
         }
         if let Some(against) = &self.expected.name {
             let fix = "give it the ID or the wording of its criterion, or remove it";
-            return Some(drift(format!("this item is no criterion of {against}"), fix));
+            return Some(lost_bytes::name(
+                drift(format!("this item is no criterion of {against}"), fix),
+                "the item",
+                &matched.reading.wording,
+            ));
         }
         let unknown_name = claim.instance.as_ref()?;
         Some(drift(self.terms.linked.specs.unknown(unknown_name), "correct the name"))

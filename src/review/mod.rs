@@ -4,6 +4,7 @@ mod committed;
 mod excerpt;
 mod expected;
 mod item;
+mod lost_bytes;
 mod matching;
 mod support;
 mod terms;

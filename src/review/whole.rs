@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::expected::ExpectedCriteria;
 use super::item::ReviewedItem;
+use super::lost_bytes;
 use super::matching::ItemMatch;
 use super::terms::{Page, Terms};
 use crate::finding::{Finding, Rule};
@@ -75,6 +76,8 @@ pub fn unanswered(expected: &ExpectedCriteria<'_>, matches: &[ItemMatch<'_>]) ->
             .subject(text)
             .quote(text)
             .source(format!("{label}{text}"));
+        // With an ID, the item would have been found whatever its wording.
+        let finding = if label.is_empty() { lost_bytes::name(finding, "the criterion", text) } else { finding };
         findings.push(Finding {
             instance: criterion.instance_name().map(str::to_owned),
             id: criterion.id(),

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::marks::Marks;
 use crate::ids::title;
+use crate::markdown::inline;
 use crate::text::Span;
 
 /// One thing that must hold, as a page states it: `AC-1: The account locks after five failures`.
@@ -63,6 +64,12 @@ impl Criterion {
         let mut marks = Marks::default();
         self.text = marks.take(&self.text).trim().to_owned();
         self.add_marks(marks);
+    }
+
+    /// Makes its wording plain. No mark may be read from it after this.
+    pub(super) fn drop_guards(&mut self) {
+        inline::drop_guards(&mut self.text);
+        inline::drop_guards(&mut self.detail);
     }
 
     pub(super) fn add_marks(&mut self, marks: Marks) {

@@ -9,6 +9,7 @@ use super::checklist;
 use super::criterion::Criterion;
 use super::definitions::{self, Hidden, NearMiss, OtherNumbering, kiro};
 use super::front_matter::FrontMatter;
+use super::rereading::Rereading;
 use crate::ids::Grammar;
 use crate::markdown::{self, Line};
 use crate::text::{self, Digest, LineIndex, Span};
@@ -24,7 +25,7 @@ pub struct Document {
     /// Further definitions of an ID in `criteria`.
     pub repeats: Vec<Criterion>,
     pub near_misses: Vec<NearMiss>,
-    /// The first criterion that an unclosed comment or fence hides.
+    /// The first criterion that an unclosed comment or fence hides, or bytes of another encoding.
     pub hidden: Option<Hidden>,
     /// Looked for only when there are no criteria.
     pub other_numbering: Option<OtherNumbering>,
@@ -63,9 +64,13 @@ impl Document {
         let defined: FxHashSet<&str> = definitions.iter().map(|criterion| criterion.id.as_str()).collect();
         let hidden = Hidden::find(&lines, &defined, grammar);
         let mut near_misses = near_misses(&lines, hidden.as_ref(), &defined, grammar);
+        let read = |text: &str| definitions::read(&ClassifiedPage::new(text, grammar).lines(), grammar);
+        let rereading = Rereading { text, lines: &lines, criteria: &definitions, read: &read };
         if grammar.is_kiro() {
             near_misses.extend(unnumbered_items(&lines, &definitions, &near_misses));
+            rereading.add_buried(&mut near_misses, grammar);
         }
+        let hidden = hidden.or_else(|| rereading.behind_lost_bytes(&mut near_misses));
         let other_numbering = if definitions.is_empty() { OtherNumbering::find(&lines) } else { None };
         Self { near_misses, hidden, other_numbering, ..Self::with_definitions(page, definitions, grammar) }
     }
@@ -73,6 +78,7 @@ impl Document {
     /// The document of a page in which some reader has found `definitions`, with any repeats.
     pub fn with_definitions(page: ClassifiedPage<'_>, mut definitions: Vec<Criterion>, grammar: &Grammar) -> Self {
         let mut attestations = attestation::read(&page.all_lines, grammar);
+        definitions.iter_mut().for_each(Criterion::drop_guards);
         fill_spans(page.text, &mut definitions, &mut attestations);
         let (criteria, repeats) = split_repeats(definitions);
         Self {

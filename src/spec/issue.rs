@@ -23,6 +23,7 @@ pub fn criteria(text: &str, grammar: &Grammar) -> Vec<Criterion> {
     if criteria.is_empty() || is_partly_numbered {
         criteria.extend(listed.into_iter().filter(|criterion| !lines_with_ids.contains(&criterion.line)));
     }
+    criteria.iter_mut().for_each(Criterion::drop_guards);
     criteria.sort_by_key(|criterion| criterion.line);
     criteria
 }

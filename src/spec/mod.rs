@@ -16,14 +16,16 @@ pub mod listed;
 mod location;
 mod marks;
 mod placeholder;
+mod rereading;
 mod unlabelled;
 
 pub use attestation::Attestation;
 pub use checklist::{ChecklistPage, Claim, Reading, claim};
 pub use criterion::{Criterion, CriterionKind};
 pub use definitions::kiro::may_hold_requirements;
-pub use definitions::{Hidden, NearMiss, is_id_label};
+pub use definitions::{Hidden, NearMiss, Obstacle, is_id_label};
 pub use document::{ClassifiedPage, Document};
 pub use location::{Location, Spot};
 pub use placeholder::is_left_blank;
+pub use rereading::Rereading;
 pub use unlabelled::Unlabelled;

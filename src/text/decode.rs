@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 /// How many bytes at the start of a text are searched for a NUL, as git does to tell a binary file.
 const BINARY_PROBE_LENGTH: usize = 8000;
 
+/// What `decode` leaves in place of bytes that are not in the file's encoding.
+pub const LOST_BYTE: char = char::REPLACEMENT_CHARACTER;
+
 /// A hash of a decoded text. Encoding and line ends do not change it, so a checked-out file equals its blob.
 pub type Digest = [u8; 16];
 
@@ -34,6 +37,7 @@ pub enum NoText {
     Binary,
     TooLarge { size: u64, limit: u64 },
     SymbolicLink,
+    LfsPointer,
     Unreadable(String),
 }
 
@@ -43,6 +47,7 @@ impl fmt::Display for NoText {
             Self::Binary => f.write_str("is binary (a NUL in its first 8,000 bytes)"),
             Self::TooLarge { size, limit } => write!(f, "is too large ({size} bytes; the limit is {limit})"),
             Self::SymbolicLink => f.write_str("is a symbolic link"),
+            Self::LfsPointer => f.write_str("is a Git LFS pointer"),
             Self::Unreadable(cause) => write!(f, "cannot be read ({cause})"),
         }
     }

@@ -5,7 +5,7 @@ mod lines;
 mod path;
 mod span;
 
-pub use decode::{Digest, NoText, decode, digest};
+pub use decode::{Digest, LOST_BYTE, NoText, decode, digest};
 pub use lines::{LineCounter, LineIndex};
 pub use path::split_path;
 pub use span::Span;

@@ -45,6 +45,7 @@ mod references;
 mod renumbering;
 mod results;
 mod review;
+mod saving;
 mod scenario_titles;
 mod settings;
 mod snapshots;

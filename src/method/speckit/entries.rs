@@ -49,11 +49,11 @@ impl<'a> ScenarioEntry<'a> {
         // Bold may run across the lines, so they are joined before it is taken off.
         let mut markdown = vec![self.first.content.as_str()];
         markdown.extend(wrapped.iter().map(|line| line.content.as_str()));
-        let paragraph = inline::plain(&markdown.join(" "));
+        let paragraph = inline::guarded(&markdown.join(" "));
         let label = &self.first.plain[..self.first.plain.len() - self.opening_text.len()];
         let text = paragraph.strip_prefix(label).unwrap_or(&paragraph).to_owned();
         let rest: Vec<&str> = rest.iter().map(|line| line.content.as_str()).collect();
-        (text, inline::plain(&rest.join(" ")))
+        (text, inline::guarded(&rest.join(" ")))
     }
 
     /// Whether `line`, which comes next, is part of it.

@@ -27,8 +27,8 @@ impl Item {
         Self {
             line: entry.line,
             label: None,
-            text: inline::plain(&entry.text),
-            detail: inline::plain(&entry.detail),
+            text: inline::guarded(&entry.text),
+            detail: inline::guarded(&entry.detail),
             shape,
         }
     }
@@ -40,13 +40,13 @@ impl Item {
         if !wrapped.is_empty() {
             // Decoration may run across the lines.
             let content = contents(std::iter::once(line).chain(wrapped));
-            let whole = Line { plain: inline::plain(&content), content, ..*line };
+            let whole = Line { plain: inline::guarded(&content), content, ..*line };
             text = match Label::of(&whole, None) {
                 Some((again, text)) if again.series == label.series => text,
-                _ => format!("{text} {}", inline::plain(&contents(wrapped))).trim().to_owned(),
+                _ => format!("{text} {}", inline::guarded(&contents(wrapped))).trim().to_owned(),
             };
         }
-        let mut detail = inline::plain(&contents(nested));
+        let mut detail = inline::guarded(&contents(nested));
         if text.is_empty() {
             text = std::mem::take(&mut detail);
         }

@@ -57,22 +57,39 @@ pub fn mark_definitions(lines: &[&Line], ids: &mut [Option<CompactString>]) {
     }
 }
 
-/// The lines of a requirement that spell their IDs out, as `2.1 WHEN …` does.
+/// The lines of a requirement that spell their IDs out, as `2.1 WHEN …` does. A remark on one of them is none.
 pub fn written_ids(lines: &[&Line], heading: usize, requirement: u32) -> Vec<(usize, CompactString)> {
     let prefix = format!("{requirement}.");
     let mut definitions = Vec::new();
+    let mut seen = FxHashSet::default();
+    // The indent of the first line that has a number.
+    let mut margin = None;
     for index in section(lines, heading) {
         let line = lines[index];
-        let Some((id, _)) = split_id(&line.plain) else { continue };
+        if line.ordinal.is_some() {
+            margin.get_or_insert(line.indent);
+        }
+        let Some((id, rest)) = split_id(&line.plain) else { continue };
+        let is_nested = line.indent > *margin.get_or_insert(line.indent) + 1;
+        let is_remark =
+            if names_a_part(rest) { is_nested || seen.contains(id) } else { is_nested && seen.contains(id) };
         // A sentence may happen to wrap just before a number.
         let above = lines[index - 1];
         let is_mid_sentence =
             line.kind == LineKind::Wrapped && split_id(&above.plain).is_none() && !is_criteria_label(above);
-        if line.is_prose() && id.starts_with(&prefix) && !is_mid_sentence {
+        if line.is_prose() && id.starts_with(&prefix) && !is_mid_sentence && !is_remark {
+            seen.insert(id);
             definitions.push((index, id.into()));
         }
     }
     definitions
+}
+
+/// Whether a number goes on with `rest` to name a part of a criterion, as in `1.1.a`, `1.1-b`, `1.1(c)` and `1.1.ii`.
+fn names_a_part(rest: &str) -> bool {
+    let Some(after_mark) = rest.strip_prefix(['.', '-', '(']) else { return false };
+    let letters = after_mark.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    letters.len() == 1 || (!letters.is_empty() && letters.chars().all(|c| "ivx".contains(c)))
 }
 
 /// The numbered items under a requirement's "Acceptance Criteria" label, or under its heading if it has none.

@@ -6,6 +6,7 @@ use compact_str::CompactString;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::pieces::FIRST_CJK;
 use super::{kiro, strict};
 use crate::ids::{self, Grammar};
 use crate::markdown::{Line, LineKind};
@@ -21,8 +22,6 @@ const ID_LABELS: &[&str] = &["id", "requirement id", "req id", "criterion id", "
 const HEADING_LABELS: &[&str] = &["requirement", "criterion", "acceptance criterion"];
 /// How many bytes at the start of a line are searched for an ID. That leaves room for the longest keyword.
 const SEARCHED_LENGTH: usize = 160;
-/// Where the Chinese, Japanese and Korean scripts start. Their sentences may have no spaces to count.
-const FIRST_CJK: char = '\u{2e80}';
 
 /// How surely a line that opens with an ID defines it.
 #[derive(Clone, Copy, PartialEq, Eq)]

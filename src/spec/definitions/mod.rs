@@ -8,10 +8,11 @@ mod lookalike;
 mod loose;
 mod near_miss;
 mod other_numbering;
+pub mod pieces;
 mod reader;
 mod strict;
 
-pub use hidden::Hidden;
+pub use hidden::{Hidden, Obstacle};
 pub use loose::{defined_id as loosely_defined_id, fill_wording, is_id_label};
 pub use near_miss::NearMiss;
 pub use other_numbering::OtherNumbering;

@@ -57,7 +57,7 @@ fn read_criterion(id: &str, line: &Line, wrapped: &[&Line], below: &[&Line], gra
     for next in wrapped {
         markdown.extend([" ", &next.content]);
     }
-    let plain = inline::plain(&markdown);
+    let plain = inline::guarded(&markdown);
     let detail = if loose::is_label_only(line, id) { text_below_label(below) } else { detail(line, below) };
     let mut criterion = Criterion { id: id.into(), line: line.number, detail, ..Criterion::default() };
     // Markup that runs across the lines may swallow the ID, which the first line alone still shows.
@@ -80,7 +80,7 @@ fn read_criterion(id: &str, line: &Line, wrapped: &[&Line], below: &[&Line], gra
 fn text_below_label(below: &[&Line]) -> String {
     let lines = below.iter().take_while(|line| !line.is_heading()).filter(|line| line.is_prose());
     let contents: Vec<&str> = lines.map(|line| line.content.as_str()).collect();
-    inline::plain(&contents.join(" "))
+    inline::guarded(&contents.join(" "))
 }
 
 /// The text of the lines in `below` that are nested under `parent`.
@@ -103,5 +103,5 @@ fn detail(parent: &Line, below: &[&Line]) -> String {
             contents.push(&line.content);
         }
     }
-    inline::plain(&contents.join(" "))
+    inline::guarded(&contents.join(" "))
 }

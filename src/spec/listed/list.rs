@@ -34,7 +34,7 @@ fn tight_item(line: &Line) -> Option<Line> {
         kind: LineKind::Item,
         ordinal: captures.name("number").and_then(|number| number.as_str().parse().ok()),
         content: text.to_owned(),
-        plain: inline::plain(text),
+        plain: inline::guarded(text),
         ..*line
     })
 }

@@ -40,7 +40,7 @@ fn entries(section: &CriteriaSection<'_>, grammar: &Grammar) -> Vec<ListedCriter
     entries.extend(sentences);
 
     for entry in &mut entries {
-        entry.text = inline::plain(&entry.text);
+        entry.text = inline::guarded(&entry.text);
         entry.detail = inline::plain(&entry.detail);
     }
     entries.retain(|entry| !entry.text.is_empty());
