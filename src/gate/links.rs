@@ -139,9 +139,9 @@ pub fn inline_test_files(project: &Project) -> impl Iterator<Item = FileIndex> {
     files.filter(move |(_, file)| file.has_inline_tests() && cites_id(file)).map(|(index, _)| index)
 }
 
-/// Whether it only looks like one, as `HTTP/1.1` does.
+/// Whether it only looks like one, as `HTTP/1.1` and the tail of `INV-AC-1` do.
 fn is_no_reference(reference: &Reference, specs: &Specs<'_>) -> bool {
-    reference.form == ReferenceForm::NumberAlone && specs.cited_as(&reference.attached).is_empty()
+    reference.form == ReferenceForm::NeedsInstance && specs.attached_to(reference).is_empty()
 }
 
 /// Whether the file cites a criterion without saying whose, so that its surroundings are worth reading.
@@ -149,8 +149,8 @@ fn has_bare_references(file: &File, specs: &Specs<'_>, dialect: Dialect) -> bool
     let Some(found) = file.references() else { return false };
     let keys_outweigh_directives = dialect.has_method && !specs.keys.is_empty();
     found.references.iter().any(|reference| {
-        specs.cited_as(&reference.attached).is_empty()
-            && reference.form != ReferenceForm::NumberAlone
+        specs.attached_to(reference).is_empty()
+            && reference.form != ReferenceForm::NeedsInstance
             && (keys_outweigh_directives || found.directive_over(reference).is_none())
             && !specs.definers(specs.as_defined(&reference.id)).is_empty()
     })

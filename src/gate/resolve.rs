@@ -60,7 +60,7 @@ impl<'a, 'p> Resolver<'a, 'p> {
     /// None unless the reference holds a name or a key.
     fn by_own_words(&self, reference: &'p Reference, id: &str) -> Option<Resolution<'p>> {
         let dialect = self.config.grammar.dialect;
-        let attached = self.specs.cited_as(&reference.attached);
+        let attached = self.specs.attached_to(reference);
         // With loose references, the word in `docs/AC-1` may be anything.
         if !attached.is_empty() || (reference.is_qualified && !dialect.loose_references) {
             return Some(self.within(attached, &reference.attached, id));

@@ -17,6 +17,7 @@ use crate::ids::without_leading_zeros;
 use crate::index::{File, Project};
 use crate::method::PageDetails;
 use crate::spec::Criterion;
+use crate::suite::Reference;
 use crate::text::split_path;
 use crate::wording;
 
@@ -288,6 +289,12 @@ impl<'p> Specs<'p> {
             named = self.keys.whole(word).map_or(&[], |key| key.instances);
         }
         named
+    }
+
+    /// The instances that the word attached to `reference` stands for.
+    pub fn attached_to(&self, reference: &Reference) -> &[InstanceIndex] {
+        let names = reference.attached_names().into_iter().filter(|name| !name.is_empty());
+        names.map(|name| self.cited_as(name)).find(|named| !named.is_empty()).unwrap_or_default()
     }
 
     /// `id` as the specs spell it. Under a method, `AC1.2.3`, `AC-1.2.3` and `AC-01.02.03` are one.

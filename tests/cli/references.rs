@@ -300,3 +300,27 @@ fn a_directive_for_no_instance_is_reported_even_when_idle() {
         .report("check")
         .finds("unknown-instance", &[&format!("{TEST}:1")]);
 }
+
+/// references/GATE-16
+#[test]
+fn the_tail_of_a_longer_id_is_no_reference() {
+    let repo = Repo::without_git();
+    repo.write(SPEC, "AC-1: x\nAC-2: y\n");
+    let cited = |text: &str| repo.write(TEST, citing(&[text])).report("check");
+    for settings in ["references: strict", "references: loose"] {
+        repo.settings(settings);
+        for tail in
+            ["INV-AC-1", "PAY-207-AC-1", "PAY-207a.AC-1", "covers-PAY-207-AC-1", "X-AC-1-AC-2", "X-AC-1/2", "X-AC-9"]
+        {
+            cited(tail).covers(&[]).never_says("unknown-");
+        }
+        for word in ["covers-AC-1", "login-AC-1", "Covers-AC-1", "loginUI-AC-1", "001-AC-1", "OK--AC-1", "IDS.AC-1"] {
+            cited(word).covers(&["login/AC-1"]);
+        }
+        cited("AC-1-AC-2").covers(&["login/AC-1", "login/AC-2"]);
+    }
+    repo.write("specs/PAY-207-refunds/requirements.md", "AC-1: x\n")
+        .write("specs/cart-UI/requirements.md", "AC-1: x\n");
+    repo.settings("alias_pattern: 'PAY-[0-9]+'");
+    cited("covers-PAY-207-AC-1 PAY-207-AC-2 cart-UI-AC-1").covers(&["PAY-207-refunds/AC-1", "cart-UI/AC-1"]);
+}

@@ -3,7 +3,7 @@
 /// No file system allows a longer name.
 pub const LONGEST_NAME: usize = 255;
 
-/// The word that `/`, `:` or `#` joins to a citation.
+/// The word that `/`, `:` or `#` joins to a citation, or the head of the longer ID that ends with it.
 #[derive(Clone, Copy, Default)]
 pub struct Qualifier<'text> {
     /// Empty when there is none.
@@ -26,6 +26,26 @@ impl<'text> Qualifier<'text> {
         let is_certain = !word.is_empty() && text[..start].ends_with('/') && !follows_id;
         Self { word, is_certain, ..Self::default() }
     }
+
+    /// The head of the upper-case ID whose tail starts at `start`: `PAY-207` of `PAY-207-AC-1` or `PAY-207.AC-1`.
+    pub fn head(text: &'text str, start: usize) -> Option<Self> {
+        let word = last_name(text[..start].strip_suffix(['-', '.'])?);
+        let head = upper_case_end(word);
+        // `IDS.AC1` is a constant.
+        let is_joined = text[..start].ends_with('-') || head.contains(|c: char| c.is_ascii_digit());
+        let is_id = is_joined && head.contains(|c: char| c.is_ascii_uppercase());
+        is_id.then_some(Self { word, is_certain: false, is_required: true })
+    }
+}
+
+/// The last parts of `word` that may be parts of an upper-case ID: `PAY-207a` of `covers-PAY-207a`.
+pub fn upper_case_end(word: &str) -> &str {
+    let is_part_of_id = |part: &&str| {
+        let is_number = part.starts_with(|c: char| c.is_ascii_digit());
+        !part.is_empty() && part.chars().filter(|c| c.is_lowercase()).count() <= usize::from(is_number)
+    };
+    let length: usize = word.rsplit(['-', '_', '.']).take_while(is_part_of_id).map(|part| part.len() + 1).sum();
+    &word[word.len() - length.saturating_sub(1)..]
 }
 
 /// The name that `text` ends with.

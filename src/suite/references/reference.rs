@@ -5,6 +5,7 @@ use std::ops::Range;
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
+use super::qualifier::upper_case_end;
 use crate::text::Span;
 
 /// An ID that a test file cites, such as `login/AC-1`. Which criterion it means is not known here.
@@ -12,7 +13,7 @@ use crate::text::Span;
 pub struct Reference {
     /// As the criterion spells it: `AC-1`, even in `test_ac_1_locks`.
     pub id: CompactString,
-    /// The word before `/`, `:` or `#`, which may name an instance. Empty when there is none.
+    /// The word before `/`, `:` or `#`, or the head of a longer ID, which may name an instance. Empty when there is none.
     pub attached: CompactString,
     /// Whether `attached` can only be meant as an instance, as in `login/AC-1`.
     pub is_qualified: bool,
@@ -34,8 +35,8 @@ pub enum ReferenceForm {
     Loose,
     /// Between the ends of a range, where a number may well be unused.
     Implied,
-    /// Kiro's number with only a word before it, as in `cart/2.3`. It is no reference unless that word is an instance.
-    NumberAlone,
+    /// No reference unless the word before it is an instance: Kiro's number in `cart/2.3`, or the tail of `PAY-207-AC-1`.
+    NeedsInstance,
     /// The words after `Scenario:`.
     ScenarioTitle,
     /// `empty-cart` in `cart/empty-cart`.
@@ -59,6 +60,12 @@ impl Reference {
         let start = self.offset as usize;
         let written = text[start..].chars().take((self.span.end - self.span.start) as usize);
         start..start + written.map(char::len_utf8).sum::<usize>()
+    }
+
+    /// The texts by which `attached` may name an instance: all of it, and the `PAY-207` of `covers-PAY-207-AC-1`.
+    pub fn attached_names(&self) -> [&str; 2] {
+        let is_head = self.form == ReferenceForm::NeedsInstance && !self.is_qualified;
+        [&self.attached, if is_head { upper_case_end(&self.attached) } else { "" }]
     }
 
     /// The ID, after its instance if it is qualified.

@@ -10,7 +10,7 @@ use super::reference::Reference;
 use super::stock_lines::{self, StockLine};
 use super::written::WrittenId;
 use super::{ac_numbers, kiro, plain, shorthand, story_scenarios, test_names, titles};
-use crate::ids::Grammar;
+use crate::ids::{Grammar, split_number};
 use crate::text::{self, Digest, LineCounter};
 
 /// Everything that one test file cites. Finding it takes no parser, so it is known for every test file.
@@ -91,11 +91,28 @@ fn read_ids<'text>(text: &'text str, grammar: &Grammar) -> Vec<WrittenId<'text>>
 }
 
 fn add_qualifiers<'text>(ids: &mut [WrittenId<'text>], text: &'text str) {
-    let mut previous_end = None;
-    for id in ids {
+    for index in 0..ids.len() {
+        let (id, previous) = (&ids[index], ids[..index].last());
         if id.qualifier.word.is_empty() {
-            id.qualifier = Qualifier::before(text, id.citation_start, previous_end);
+            ids[index].qualifier = qualifier_of(id, previous, text);
         }
-        previous_end = Some(id.bytes.end);
+    }
+}
+
+fn qualifier_of<'text>(
+    id: &WrittenId<'text>,
+    previous: Option<&WrittenId<'text>>,
+    text: &'text str,
+) -> Qualifier<'text> {
+    let Some(head) = Qualifier::head(text, id.citation_start) else {
+        return Qualifier::before(text, id.citation_start, previous.map(|previous| previous.bytes.end));
+    };
+    // `AC-1-AC-4` is a range, and has a head only if its first end does.
+    let series = |id: &WrittenId<'_>| split_number(&id.id).map_or(String::new(), |(series, _)| series.to_owned());
+    match previous {
+        Some(first) if first.bytes.end + 1 == id.citation_start && series(first).ends_with(&series(id)) => {
+            if first.qualifier.is_required { first.qualifier } else { Qualifier::default() }
+        }
+        _ => head,
     }
 }

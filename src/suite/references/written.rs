@@ -35,7 +35,7 @@ impl WrittenId<'_> {
             id: self.id,
             attached: self.qualifier.word.into(),
             is_qualified: self.qualifier.is_certain,
-            form: if self.qualifier.is_required { ReferenceForm::NumberAlone } else { self.form },
+            form: if self.qualifier.is_required { ReferenceForm::NeedsInstance } else { self.form },
             line,
             span: Span { start: column, end: column + width },
             offset: self.bytes.start as u32,
