@@ -92,7 +92,7 @@ fn excused(pairing: &Pairing<'_>, before: &GatedCriterion<'_>, after: &GatedCrit
 
 fn no_longer_due(pairing: &Pairing<'_>, before: &GatedCriterion<'_>, after: &GatedCriterion<'_>) -> Finding {
     let fix = "cite it from the test that checks it, or undo what put it off, unless the work is really open again";
-    let mut finding = after.finding(Rule::GateWeakened, "has no test, and is no longer due", fix);
+    let mut finding = after.finding(Rule::GateWeakened, "is uncovered, and is no longer due", fix);
     if let Some(reason) = before.due.reason() {
         finding.notes.push(format!("it was due, as {reason}"));
     }

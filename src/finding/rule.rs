@@ -189,7 +189,7 @@ rules! {
 
     UncoveredCriterion, "uncovered-criterion", Error, [Specs, AttestedFiles, BestEvidence],
     "An active criterion is due, and its evidence is below `require`.",
-    "Cite its ID in the test that checks it. Attest what no test can show, and retire what no longer applies.";
+    "Write a test that checks it and cites its ID, or find one that exists with `acgate link`. Attest what no test can show, and retire what no longer applies.";
 }
 
 impl Rule {

@@ -67,10 +67,10 @@ pub fn lacking_evidence(coverage: &Coverage<'_>) -> Result<Vec<Finding>> {
 fn lacking<'p>(coverage: &Coverage<'p>, criterion: &GatedCriterion<'p>, rule: Rule) -> Result<Finding> {
     let grade = coverage.grade(criterion);
     let predicate = match grade.level {
-        Level::None => "has no test",
+        Level::None => "is uncovered, as no test cites it",
         Level::Mentioned if grade.is_hollow => "is mentioned, but by no live test",
         Level::Mentioned => "is mentioned, but by no test that acgate can read",
-        Level::Tested | Level::Passed => "has no test that passed",
+        Level::Tested | Level::Passed => "is cited, but by no test that passed",
     };
     let mut finding = criterion.finding(rule, predicate, advice(coverage, criterion)?);
     finding.notes = references_that_fell_short(coverage, criterion)?;
@@ -115,7 +115,7 @@ fn level_to_reach(criterion: &GatedCriterion<'_>) -> Level {
     criterion.require.max(Level::Tested)
 }
 
-/// The shortest way to cover `criterion`: to mend its most promising reference, or else to cite it.
+/// The shortest way to cover `criterion`: to mend its most promising reference, or else to test it.
 pub fn advice(coverage: &Coverage<'_>, criterion: &GatedCriterion<'_>) -> Result<String> {
     let citations = coverage.citations(criterion);
     let mut nearest = citations.first();
@@ -130,22 +130,37 @@ pub fn advice(coverage: &Coverage<'_>, criterion: &GatedCriterion<'_>) -> Result
     {
         return Ok(shortfall.fix.to_owned());
     }
+    let mut advice = format!("write a test that checks it, and {}", how_to_cite(coverage, criterion));
+    if coverage.project().has_tests() {
+        let name = criterion.instance_name;
+        let argument = if is_plain(name) && !name.starts_with('-') { format!(" {name}") } else { String::new() };
+        advice += &format!("; if there is one, `acgate link{argument}` helps to find it");
+    }
+    Ok(advice)
+}
+
+/// Completes "write a test, and …".
+fn how_to_cite(coverage: &Coverage<'_>, criterion: &GatedCriterion<'_>) -> String {
     if let Some(title) = citation_by_title(criterion, coverage.specs()) {
-        return Ok(format!("write `{title}` as the title of the test that checks it, or in a comment above that test"));
+        return format!("put `{title}` as its title or in a comment above");
     }
     let name = criterion.instance_name;
     let id = coverage.project().config.grammar.citation(criterion.id());
-    let can_stand_before_an_id = name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-    let place = "in the title of the test that checks it, or in a comment above that test";
+    let place = "in its title or in a comment above";
     if let Some(story) = story_number(coverage.specs(), criterion)
         && let Some(item) = id.strip_prefix("AC-")
     {
-        Ok(format!("cite `{story}/{id}` or `Story {story} AC{item}` {place}"))
-    } else if can_stand_before_an_id {
-        Ok(format!("cite `{name}/{id}` {place}"))
+        format!("cite `{story}/{id}` or `Story {story} AC{item}` {place}")
+    } else if is_plain(name) {
+        format!("cite `{name}/{id}` {place}")
     } else {
-        Ok(format!("cite `{id}` in the test that checks it, below a comment `acgate-instance: {name}`"))
+        format!("cite `{id}` in it, below a comment `acgate-instance: {name}`")
     }
+}
+
+/// Whether an instance's name can stand before an ID, and in a command, as it is.
+fn is_plain(name: &str) -> bool {
+    name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
 }
 
 /// The number, such as `4.2`, of the story that has `criterion`, unless another story has it too.

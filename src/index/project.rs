@@ -32,6 +32,7 @@ pub struct Project {
     /// All the files, even where `listing` is narrowed to a few.
     whole_listing: Arc<Listing>,
     boilerplate: Arc<OnceLock<FxHashSet<u64>>>,
+    has_tests: OnceLock<bool>,
 }
 
 impl Project {
@@ -53,6 +54,7 @@ impl Project {
             unsaved,
             whole_listing,
             boilerplate,
+            has_tests: OnceLock::new(),
         }
     }
 
@@ -110,7 +112,7 @@ impl Project {
     }
 
     pub fn has_tests(&self) -> bool {
-        self.files().iter().any(|file| !file.role.is_document())
+        *self.has_tests.get_or_init(|| self.whole_listing.files.iter().any(|file| !file.role.is_document()))
     }
 
     /// Whether the files come from git, and not from the working tree.

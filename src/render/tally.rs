@@ -5,7 +5,7 @@ use crate::gate::Status;
 use crate::report::{Report, RunKind};
 use crate::wording::count;
 
-/// Such as "3 covered, 1 uncovered, 0 attested, 0 retired, 0 not yet due (1 error)".
+/// Such as "5 criteria, 3 covered, 1 uncovered, 1 retired (1 error)".
 pub fn tally(report: &Report) -> String {
     let subject = match report.kind {
         RunKind::Gate => of_criteria(report),
@@ -15,11 +15,33 @@ pub fn tally(report: &Report) -> String {
     if findings.is_empty() { subject } else { format!("{subject} ({})", findings.join(", ")) }
 }
 
+/// A pass that leaves old errors behind must not read as a clean one.
 fn of_criteria(report: &Report) -> String {
+    let has_errors = report.findings.iter().any(|finding| finding.severity == Severity::Error);
+    if !report.passes() || !has_errors {
+        return by_status(report);
+    }
+    if report.current_findings().next().is_some() {
+        return format!("no new errors; {}", by_status(report));
+    }
+    match report.count(Status::Uncovered) {
+        0 => format!("nothing new; {}", by_status(report)),
+        left => format!("nothing new; {left} of {} still uncovered", count(report.criteria.len(), "criterion")),
+    }
+}
+
+fn by_status(report: &Report) -> String {
     if report.criteria.is_empty() {
         return "no criteria".to_owned();
     }
-    Status::ALL.map(|status| format!("{} {}", report.count(status), status.name())).join(", ")
+    let mut counts = vec![count(report.criteria.len(), "criterion")];
+    for status in Status::ALL {
+        let number = report.count(status);
+        if number > 0 || matches!(status, Status::Covered | Status::Uncovered) {
+            counts.push(format!("{number} {}", status.name()));
+        }
+    }
+    counts.join(", ")
 }
 
 fn of_items(report: &Report) -> String {

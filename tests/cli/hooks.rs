@@ -315,7 +315,7 @@ fn a_merge_keeps_what_one_parent_added() {
     repo.acgate("hook pre-commit").exits(0).is_silent();
 
     repo.git(&format!("checkout topic -- {TEST} {SPEC}"));
-    let refused = |run: Run| _ = run.exits(1).says("login/AC-2 has no test").says("login/AC-3 was deleted");
+    let refused = |run: Run| _ = run.exits(1).says("login/AC-2 is uncovered").says("login/AC-3 was deleted");
     refused(commit(&repo));
     refused(repo.commit().try_git("push -q"));
 }

@@ -64,7 +64,7 @@ fn the_page_has_the_verdict_the_bars_and_the_findings() {
 
     let findings = words(part(page, "<h2>Findings", "</section>"));
     assert_has(&findings, "uncovered-criterion error 1");
-    assert_has(&findings, &format!("{SPEC}:3 Fix: cite login/AC-3"));
+    assert_has(&findings, &format!("{SPEC}:3 Fix: write a test that checks it, and cite login/AC-3"));
 
     repo.acgate("gate login design --format html").exits(0).says("PASS").never_says("A cart starts empty");
     repo.acgate("gate cart testing --format html").exits(1).says("at the phase <code>testing</code>");
@@ -86,7 +86,7 @@ fn each_criterion_stands_beside_its_own_tests() {
     let test = format!("test_case_1 {TEST}:5 # AC-2 def test_case_1(): assert run(1) == 1");
     assert_eq!(row(&page, "AC-2"), format!("AC-2 covered line 2 A user signs out {test}"));
     assert_has(&page, r#"<ol class="code" start="4"><li class="citing"># AC-2</li>"#);
-    assert_has(&row(&page, "AC-3"), "Fix: cite login/AC-3");
+    assert_has(&row(&page, "AC-3"), "Fix: write a test that checks it, and cite login/AC-3");
     assert_has(&row(&page, "AC-5"), "Attested: Printed it on A4 paper");
     assert_has(&row(&page, "AC-9"), "No test cites it");
 }

@@ -107,7 +107,7 @@ fn references_are_widened_only_where_needed() {
         let [first, second] = names.map(|name| format!("specs/{name}/requirements.md"));
         let repo = with(&[(&first, STRICT), (&second, OTHER), (path, &citing(&[citation]))]);
         assert_eq!(init(&repo), settings, "{citation}");
-        repo.acgate("check").says(&format!("FAIL: {covered} covered"));
+        repo.acgate("check").says(&format!("criteria, {covered} covered"));
     }
 }
 

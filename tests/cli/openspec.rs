@@ -72,7 +72,7 @@ fn an_added_scenario_is_due_once_its_change_is_done() {
     repo.report("check").exits(0).defines(&["cart/empty-cart", "cart/valid-coupon", "gifts/valid-coupon"]);
     repo.write(TASKS, "- [x] 1.1 Read\n- [ ] 1.2 Apply\n").report("check").exits(0);
     let run = repo.write(TASKS, "- [x] 1.1 Read\n- [x] 1.2 Apply\n").acgate("check");
-    run.exits(1).says("cart/valid-coupon has no test").says(TASKS).never_says("gifts/");
+    run.exits(1).says("cart/valid-coupon is uncovered").says(TASKS).never_says("gifts/");
 }
 
 /// Before and after a change that does all four things, and the delta between them.

@@ -26,12 +26,9 @@ fn text_shows_rule_place_source_and_fix() {
 fn the_last_line_is_the_verdict() {
     let repo = login_and("AC-3: Open\nAC-4: Seen\nAC-5 (retired): Gone\n\n```ac-attest\nAC-4: Seen on a phone\n```\n");
     let run = repo.write("specs/cart/requirements.md", "---\nphase: design\n---\nAC-6: Later\n").acgate("check");
-    let verdict = "FAIL: 2 covered, 1 uncovered, 1 attested, 1 retired, 1 not yet due";
+    let verdict = "FAIL: 6 criteria, 2 covered, 1 uncovered, 1 attested, 1 retired, 1 not yet due";
     assert!(run.stdout.lines().last().unwrap().starts_with(verdict), "{run}");
-    assert_eq!(
-        login_and("").acgate("check").stdout,
-        "PASS: 2 covered, 0 uncovered, 0 attested, 0 retired, 0 not yet due\n"
-    );
+    assert_eq!(login_and("").acgate("check").stdout, "PASS: 2 criteria, 2 covered, 0 uncovered\n");
 }
 
 /// output/GATE-3
@@ -145,4 +142,25 @@ fn completions_name_the_commands() {
         repo.acgate(&format!("completions {shell}")).exits(0).says("uninstall").says("staged");
     }
     repo.acgate("completions dos").exits(2).says("bash");
+}
+
+/// output/GATE-10
+#[test]
+fn a_pass_with_old_errors_is_no_clean_pass() {
+    let repo = Repo::login();
+    repo.append(SPEC, "AC-3: Open\n").commit();
+    let old_debt = "PASS: nothing new; 1 of 3 criteria still uncovered (1 old error)\n";
+    assert_eq!(repo.acgate("check --base HEAD").exits(0).stdout, old_debt);
+    repo.append(SPEC, "AC-5 (retired): Gone\n");
+    repo.acgate("check --base HEAD").exits(0).says("PASS: no new errors; 4 criteria, 2 covered, 1 uncovered");
+}
+
+/// output/GATE-11
+#[test]
+fn help_asks_for_a_test_first() {
+    let repo = Repo::without_git();
+    let run = repo.write(SPEC, "AC-1: A user signs in\n").acgate("check");
+    run.says("no test cites it").says("help: write a test that checks it").never_says("acgate link");
+    let run = repo.write("tests/test_other.py", "def test_other():\n    assert other()\n").acgate("check");
+    run.says("help: write a test that checks it").says("`acgate link login`");
 }

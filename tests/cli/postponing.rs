@@ -99,7 +99,7 @@ fn removing_a_method_or_a_kind_is_reported() {
     let report = repo.settings("method: speckit").report("check --base HEAD");
     report.finds_only(&["uncovered-criterion", WEAKENED]).says("`method` no longer lists `kiro`");
     let report = repo.settings("method: [speckit, kiro]\nkinds: [scenario]").report("check --base HEAD");
-    report.finds_only(&[WEAKENED, WEAKENED]).says("`kinds` no longer lists `requirement`").says("FR-001 has no test");
+    report.finds_only(&[WEAKENED, WEAKENED]).says("`kinds` no longer lists `requirement`").says("FR-001 is uncovered");
 }
 
 /// postponing/GATE-6

@@ -45,5 +45,5 @@ fn a_long_run_shows_progress_on_a_terminal_and_nowhere_else() {
     assert!(report.contains("2 covered") && !report.contains("working"), "{shown:?}");
     let piped = piped.wait_with_output().unwrap();
     assert_eq!(String::from_utf8_lossy(&piped.stderr), "");
-    assert!(piped.stdout.starts_with(b"PASS: 2 covered"));
+    assert!(piped.stdout.starts_with(b"PASS: 2 criteria"));
 }

@@ -40,7 +40,7 @@ fn the_label_cites_a_whole_title() {
     each_covers(&repo, &[(JS, quoted)], &["cart/the-user-s-oauth-token"]);
     let joined = "it('Scenario: Empty cart ' + 'is dull', () => { expect(a()).toBe(1); });";
     each_covers(&repo, &[(JS, &titled(&["Scenario: Empty cart stays", "Scenario: Empty"])), (JS, joined)], &[]);
-    repo.acgate("check").says("write `Scenario: Empty cart` as the title");
+    repo.acgate("check").says("put `Scenario: Empty cart` as its title");
 }
 
 /// scenario_titles/GATE-2
