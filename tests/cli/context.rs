@@ -280,6 +280,7 @@ fn a_passing_mention_does_not_overrule_the_file() {
         ("works as REQ-7 says", IN),
         ("gift-card: pays", "gift-card"),
         ("pays, for gift-card AC-1", "gift-card"),
+        ("BL-119 (gift-card) AC-1", "gift-card"),
         ("pays (REQ-71)", CART),
         ("pays as specs/login/requirements.md says", "login"),
     ];

@@ -67,7 +67,11 @@ impl<'a> Places<'a> {
         let mentions = self.mentions_beside(site);
         let last = mentions.iter().rfind(|mention| mention.bytes.end <= before.len())?;
         let has_leeway = last.shape.is_some() && mentions.len() == 1;
-        if !prominence::is_just_before(&before[last.bytes.end..], has_leeway) {
+        let mut between = &before[last.bytes.end..];
+        if mentions.len() == 1 && before[..last.bytes.start].ends_with(['(', '[']) {
+            between = between.trim_start_matches([')', ']']);
+        }
+        if !prominence::is_just_before(between, has_leeway) {
             return None;
         }
         Some(Naming::of_line(&[Mention { prominence: Prominence::Leading, ..last.clone() }], &line.text, line.number))
