@@ -67,8 +67,22 @@ try() (
 	git switch --quiet main
 	expect refused git push origin untested
 
+	# The default branch trusts no commit for being on the remote.
+	git push --quiet --no-verify origin untested
+	expect refused git push origin untested:main
+	git push --quiet --no-verify --delete origin untested
+
+	if [ "$2" = pre-commit ]; then
+		expect accepted pre-commit run --all-files
+		git switch --quiet untested
+		for stage in pre-commit pre-push; do
+			expect refused pre-commit run --hook-stage $stage --all-files
+			expect refused pre-commit run --hook-stage $stage --from-ref main --to-ref HEAD
+		done
+	fi
+
 	[ "$(git ls-remote --heads origin | cut -f 1)" = "$pushed" ]
-	echo "$1 refused one commit and three pushes, and let the covered push through"
+	echo "$1 refused one commit and four pushes, and let the covered push through"
 )
 
 # pre-commit clones the hooks' repository at the tag in the recipe.

@@ -18,13 +18,20 @@ pub struct BaseOutcome<'p> {
     pub before_adoption: Option<Coverage<'p>>,
 }
 
+/// A commit at which some of a merge's bases parted.
+pub struct Fork<'a, 'p> {
+    pub gate: &'a BaseOutcome<'p>,
+    /// The positions of the bases that have it in their history.
+    pub bases: &'a [usize],
+}
+
 /// Returns the findings of `head`, each marked as new unless one of `bases` had it, and those that the change raises.
-/// In a merge, `fork` is where the bases parted. What one of them has repaired since then must stay repaired.
+/// In a merge, what one base has repaired since it parted from another must stay repaired.
 pub fn compare(
     head: &Coverage<'_>,
     mut findings: Vec<Finding>,
     bases: &[BaseOutcome<'_>],
-    fork: Option<&BaseOutcome<'_>>,
+    forks: &[Fork<'_, '_>],
     policy: Policy,
 ) -> Result<Vec<Finding>> {
     let pairings: Vec<Pairing<'_>> = bases.iter().map(|base| Pairing::new(&base.outcome.coverage, head)).collect();
@@ -34,16 +41,17 @@ pub fn compare(
         histories.push(History::new(pairing, &base.outcome.findings)?);
         raised_by_base.push(raised_against(base, pairing)?);
     }
-    let fork_pairing = fork.map(|fork| Pairing::new(&fork.outcome.coverage, head));
-    let mut fork_history = None;
-    let mut raised_since_fork = None;
-    if let Some((fork, pairing)) = fork.zip(fork_pairing.as_ref()) {
-        fork_history = Some(History::new(pairing, &fork.outcome.findings)?);
-        raised_since_fork = Some(raised_against(fork, pairing)?);
+    let fork_pairings: Vec<Pairing<'_>> =
+        forks.iter().map(|fork| Pairing::new(&fork.gate.outcome.coverage, head)).collect();
+    let mut fork_histories = Vec::new();
+    let mut raised_by_fork = Vec::new();
+    for (fork, pairing) in forks.iter().zip(&fork_pairings) {
+        fork_histories.push(History::new(pairing, &fork.gate.outcome.findings)?);
+        raised_by_fork.push(raised_against(fork.gate, pairing)?);
     }
 
     for finding in &mut findings {
-        finding.new = is_new(finding, &histories, fork_history.as_ref());
+        finding.new = is_new(finding, &histories, forks, &fork_histories);
         if finding.new
             && finding.rule == Rule::UncoveredCriterion
             && let Some(criterion) = criterion_of(finding, head.specs())
@@ -55,18 +63,25 @@ pub fn compare(
             }
         }
     }
-    findings.extend(done_by_the_change(&raised_by_base, raised_since_fork.as_deref()));
+    findings.extend(done_by_the_change(&raised_by_base, forks, &raised_by_fork));
     Ok(findings)
 }
 
-fn is_new(finding: &Finding, bases: &[History<'_>], fork: Option<&History<'_>>) -> bool {
+fn is_new(finding: &Finding, bases: &[History<'_>], forks: &[Fork<'_, '_>], fork_histories: &[History<'_>]) -> bool {
     // A base has no results to compare with.
     if finding.rule == Rule::FailingTest {
         return true;
     }
-    let bases_that_had_it = bases.iter().filter(|base| base.had(finding)).count();
-    let was_repaired_since_fork = bases_that_had_it < bases.len() && fork.is_some_and(|fork| fork.had(finding));
-    bases_that_had_it == 0 || was_repaired_since_fork
+    let in_bases: Vec<bool> = bases.iter().map(|base| base.had(finding)).collect();
+    !in_bases.contains(&true) || one_base_undid(&in_bases, forks, |fork| fork_histories[fork].had(finding))
+}
+
+/// Whether something held where two bases parted, and now holds in only one of them.
+fn one_base_undid(holds_in_base: &[bool], forks: &[Fork<'_, '_>], held_in_fork: impl Fn(usize) -> bool) -> bool {
+    forks.iter().enumerate().any(|(position, fork)| {
+        let holding = fork.bases.iter().filter(|&&base| holds_in_base[base]).count();
+        0 < holding && holding < fork.bases.len() && held_in_fork(position)
+    })
 }
 
 /// Whether the `regressions` policy exempts a criterion: the change adds or rewords it, and no record says it is built.
@@ -95,23 +110,28 @@ fn raised_against(base: &BaseOutcome<'_>, pairing: &Pairing<'_>) -> Result<Vec<F
 
 /// Of what each base raises, what the change itself did.
 ///
-/// What holds against only one parent of a merge came from the other, which answered for it then. The exception is a
-/// merge that drops something which one parent has added since the fork, or renumbers under that parent's new test.
-fn done_by_the_change(raised_by_base: &[Vec<Finding>], raised_since_fork: Option<&[Finding]>) -> Vec<Finding> {
+/// What holds against only some parents of a merge came from another, which answered for it then. The exception is a
+/// merge that drops something which one parent has added since a fork, or renumbers under that parent's new test.
+fn done_by_the_change(
+    raised_by_base: &[Vec<Finding>],
+    forks: &[Fork<'_, '_>],
+    raised_by_fork: &[Vec<Finding>],
+) -> Vec<Finding> {
     let of_bases: Vec<FxHashSet<Identity<'_>>> = raised_by_base.iter().map(|raised| identities(raised)).collect();
-    let of_fork = raised_since_fork.map(identities);
+    let of_forks: Vec<FxHashSet<Identity<'_>>> = raised_by_fork.iter().map(|raised| identities(raised)).collect();
     let mut findings = Vec::new();
     for (base, raised) in raised_by_base.iter().enumerate() {
         for finding in raised {
             let identity = finding.identity();
-            let is_kept = if of_bases.iter().all(|of_base| of_base.contains(&identity)) {
-                // Once is enough.
-                base == 0
-            } else {
-                matches!(finding.rule, Rule::GateWeakened | Rule::LostCoverage | Rule::RenumberedCriterion)
-                    && of_fork.as_ref().is_some_and(|of_fork| !of_fork.contains(&identity))
-            };
-            if is_kept {
+            // Once is enough.
+            if of_bases[..base].iter().any(|of_base| of_base.contains(&identity)) {
+                continue;
+            }
+            let in_bases: Vec<bool> = of_bases.iter().map(|of_base| of_base.contains(&identity)).collect();
+            let is_a_loss = matches!(finding.rule, Rule::GateWeakened | Rule::LostCoverage | Rule::RenumberedCriterion);
+            if !in_bases.contains(&false)
+                || (is_a_loss && !one_base_undid(&in_bases, forks, |fork| of_forks[fork].contains(&identity)))
+            {
                 findings.push(finding.clone());
             }
         }

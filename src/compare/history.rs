@@ -8,6 +8,7 @@ use super::given_ids;
 use super::pairing::Pairing;
 use crate::finding::{CriterionIndex, Finding, Identity, InstanceIndex, Rule};
 use crate::gate::{DueCause, GatedCriterion, Specs};
+use crate::index::File;
 
 /// The findings of one base, ready to be asked about those of the head.
 pub struct History<'a> {
@@ -46,12 +47,13 @@ impl<'a> History<'a> {
         }
         let criterion = criterion_of(finding, self.pairing.head.specs());
 
-        // What new settings bring to light in an untouched file was there all along, unless they stop reading it.
+        // What new settings bring to light in an untouched file was there all along.
         if self.is_reread[index] && finding.place.path == file.path {
-            let is_newly_unread = finding.rule == Rule::UnrecognizedCriteria
-                && earlier_file.is_some_and(|old| !old.criteria().is_empty());
-            let was_read_before = criterion.is_some_and(|criterion| self.pairing.earlier(criterion).is_some());
-            if !is_newly_unread && !was_read_before {
+            let is_newly_read = match criterion {
+                Some(criterion) => self.pairing.earlier(criterion).is_none(),
+                None => self.is_in_newly_read_text(finding.rule, earlier_file),
+            };
+            if is_newly_read {
                 return true;
             }
         }
@@ -65,6 +67,24 @@ impl<'a> History<'a> {
             identity.id = self.pairing.earlier(criterion).map(GatedCriterion::id);
         }
         earlier_index.is_some() && self.findings.contains(&(earlier_index, identity))
+    }
+
+    /// For a finding that is about no criterion: whether it is about text of its file that the base did not read.
+    fn is_in_newly_read_text(&self, rule: Rule, earlier_file: Option<&File>) -> bool {
+        // Two files make a duplicate, and neither's text shows it.
+        if rule == Rule::DuplicateInstance {
+            return false;
+        }
+        let Some(earlier_file) = earlier_file else { return true };
+        let (before, now) = (&self.pairing.base.project().config, &self.pairing.head.project().config);
+        let reads_other_lines =
+            before.grammar.fingerprint() != now.grammar.fingerprint() || before.settings.method != now.settings.method;
+        match rule {
+            Rule::BadFrontMatter => false,
+            // Settings that stop reading a file's criteria bring nothing to light.
+            Rule::UnrecognizedCriteria => reads_other_lines && earlier_file.criteria().is_empty(),
+            _ => reads_other_lines,
+        }
     }
 
     /// Whether the base had the words of this criterion of the head, with or without an ID.

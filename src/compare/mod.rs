@@ -18,7 +18,7 @@ mod test_pairs;
 mod tests;
 mod weakening;
 
-pub use comparison::{BaseOutcome, compare};
+pub use comparison::{BaseOutcome, Fork, compare};
 pub use gist::Gist;
 pub use instance_pairs::InstancePairs;
 pub use pairing::Pairs;

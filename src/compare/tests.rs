@@ -20,7 +20,7 @@ fn new_findings(base: &Project, head: &Project) -> Vec<(Rule, String)> {
     let base =
         BaseOutcome { outcome: gate::evaluate(base, &Question::default(), None).unwrap(), before_adoption: None };
     let Outcome { coverage, findings } = gate::evaluate(head, &Question::default(), None).unwrap();
-    let findings = compare(&coverage, findings, &[base], None, Policy::New).unwrap();
+    let findings = compare(&coverage, findings, &[base], &[], Policy::New).unwrap();
     findings
         .into_iter()
         .filter(|finding| finding.new)

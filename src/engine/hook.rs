@@ -21,6 +21,10 @@ pub enum HookMoment {
     Push,
     /// A coding agent is about to stop.
     AgentStop,
+    /// The pre-commit hook is asked to check a range of commits, as in CI. No test can come in a later commit.
+    Range,
+    /// A hook is asked to check every file.
+    AllFiles,
 }
 
 impl HookMoment {
@@ -29,6 +33,8 @@ impl HookMoment {
             Self::Commit => settings.hooks.pre_commit,
             Self::Push => settings.hooks.pre_push,
             Self::AgentStop => Policy::New,
+            Self::Range => Policy::New.max(settings.hooks.pre_commit),
+            Self::AllFiles => Policy::All,
         }
     }
 }

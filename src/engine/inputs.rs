@@ -5,13 +5,13 @@ use anyhow::{Result, bail};
 use super::base::Base;
 use super::results::{self, ResultsChoice};
 use super::workspace::{Version, Workspace};
-use crate::compare;
+use crate::compare::{self, Fork};
 use crate::config::{self, Level, Policy};
 use crate::gate::{self, Outcome, Question, Specs};
 use crate::index::Project;
 use crate::review::{self, Terms};
 use crate::runs::TestReports;
-use crate::snapshot::Oid;
+use crate::snapshot::{ForkPoint, Oid};
 
 /// What to read for a run. The default is the working tree alone, which must have a requirements file.
 #[derive(Clone, Copy)]
@@ -97,7 +97,11 @@ impl Inputs {
         question: &Question<'_>,
         policy: Policy,
     ) -> Result<Outcome<'_>> {
-        let fork = self.fork(workspace)?;
+        let fork_points = self.fork_points(workspace)?;
+        let mut at_forks = Vec::new();
+        for point in &fork_points {
+            at_forks.push(Base::read(workspace, point.commit, &self.head.config)?);
+        }
         let of_bases = Question {
             instances: &[],
             phase: None,
@@ -106,15 +110,17 @@ impl Inputs {
             ..question.clone()
         };
         let evaluate_earlier =
-            || self.bases.iter().chain(&fork).map(|base| base.evaluate(&of_bases)).collect::<Result<Vec<_>>>();
+            || self.bases.iter().chain(&at_forks).map(|base| base.evaluate(&of_bases)).collect::<Result<Vec<_>>>();
         let (head, earlier) = std::thread::scope(|scope| {
             let earlier = scope.spawn(evaluate_earlier);
             (self.evaluate(question), earlier.join().expect("the gate does not panic"))
         });
         let Outcome { coverage, findings } = head?;
         let earlier = earlier?;
-        let (bases, fork) = earlier.split_at(self.bases.len());
-        let mut findings = compare::compare(&coverage, findings, bases, fork.first(), policy)?;
+        let (bases, at_forks) = earlier.split_at(self.bases.len());
+        let forks: Vec<Fork<'_, '_>> =
+            at_forks.iter().zip(&fork_points).map(|(gate, point)| Fork { gate, bases: &point.bases }).collect();
+        let mut findings = compare::compare(&coverage, findings, bases, &forks, policy)?;
 
         let base_projects = self.base_projects();
         for review in
@@ -125,13 +131,11 @@ impl Inputs {
         Ok(Outcome { coverage, findings })
     }
 
-    /// Where the two parents of a merge parted.
-    fn fork(&self, workspace: &Workspace) -> Result<Option<Base>> {
-        let [one, other] = &self.bases[..] else { return Ok(None) };
-        let Some(commit) = workspace.demand_repository()?.git.merge_base(one.commit, other.commit)? else {
-            return Ok(None);
-        };
-        Base::read(workspace, commit, &self.head.config).map(Some)
+    /// Where the bases of a merge parted.
+    fn fork_points(&self, workspace: &Workspace) -> Result<Vec<ForkPoint>> {
+        let Some(repository) = &workspace.repository else { return Ok(Vec::new()) };
+        let commits: Vec<Oid> = self.bases.iter().map(|base| base.commit).collect();
+        repository.fork_points(&commits)
     }
 
     /// Refuses a verdict at `passed` that had no results to go by.

@@ -6,12 +6,11 @@ use anyhow::Result;
 
 use super::workspace::{Version, Workspace};
 use crate::gate::Question;
-use crate::index::Project;
 
 /// What the hooks would find in what is staged.
 pub enum Readiness {
     Ready,
-    /// git tracks requirements files that only the settings on disk would find.
+    /// git tracks requirements files, and the settings on disk are not the staged ones.
     AwaitsSettings,
     NoRequirements,
 }
@@ -22,15 +21,15 @@ pub fn prepare_for_hooks(workspace: &Workspace) -> Result<Readiness> {
     if staged.has_requirements() {
         _ = crate::gate::evaluate(&staged, &Question::default(), None);
         workspace.save_index();
-        return Ok(Readiness::Ready);
     }
-    match staged_under_settings_on_disk(workspace) {
-        Ok(project) if project.has_requirements() => Ok(Readiness::AwaitsSettings),
-        _ => Ok(Readiness::NoRequirements),
+    let on_disk = workspace.config(&*workspace.snapshot(Version::WorkingTree)?);
+    if let Ok(on_disk) = on_disk
+        && on_disk.settings != staged.config.settings
+    {
+        let reread = workspace.project_with(&workspace.snapshot(Version::Staged)?, Arc::new(on_disk))?;
+        if staged.has_requirements() || reread.has_requirements() {
+            return Ok(Readiness::AwaitsSettings);
+        }
     }
-}
-
-fn staged_under_settings_on_disk(workspace: &Workspace) -> Result<Project> {
-    let on_disk = workspace.snapshot(Version::WorkingTree)?;
-    workspace.project_with(&workspace.snapshot(Version::Staged)?, Arc::new(workspace.config(&on_disk)?))
+    Ok(if staged.has_requirements() { Readiness::Ready } else { Readiness::NoRequirements })
 }

@@ -152,12 +152,34 @@ impl Git {
         Ok(first_oid(&output))
     }
 
-    /// Those of `commits` that are not ancestors of another.
-    pub fn independent(&self, commits: &[Oid]) -> Result<Vec<Oid>> {
+    /// The newest commits that are in the history of every one of `commits`.
+    pub fn common_ancestors(&self, commits: &[Oid]) -> Result<Vec<Oid>> {
         let names: Vec<String> = commits.iter().map(Oid::to_string).collect();
-        let mut args = vec!["merge-base", "--independent"];
+        let mut args = vec!["merge-base", "--octopus", "--all"];
         args.extend(names.iter().map(String::as_str));
-        Ok(oids_in(&self.run(&args)?).collect())
+        Ok(oids_in(&self.look_up(&args)?).collect())
+    }
+
+    /// Those of `commits` that are not ancestors of another. `merge-base --independent` would walk once for each.
+    pub fn independent(&self, commits: &[Oid]) -> Result<Vec<Oid>> {
+        let input: String = commits.iter().map(|commit| format!("{commit}\n^{commit}^@\n")).collect();
+        Ok(oids_in(&self.run_with_input(&["rev-list", "--stdin"], &input)?).collect())
+    }
+
+    /// The branch that a remote's HEAD names, else its `main`, else its `master`, as far as this clone has fetched them.
+    pub fn default_branch(&self, remote: &str) -> Result<Option<String>> {
+        let folder = format!("refs/remotes/{remote}/");
+        let [head, main, master] = ["HEAD", "main", "master"].map(|name| format!("{folder}{name}"));
+        let output = self.run(&["for-each-ref", "--format=%(refname) %(symref)", &head, &main, &master])?;
+        // The three sort in the order in which they count.
+        for line in String::from_utf8_lossy(&output).lines() {
+            let (name, target) = line.split_once(' ').unwrap_or((line, ""));
+            let branch = if name == head { target } else { name };
+            if (name == head || name == main || name == master) && branch.starts_with(&folder) {
+                return Ok(Some(branch[folder.len()..].to_owned()));
+            }
+        }
+        Ok(None)
     }
 
     pub fn is_shallow(&self) -> Result<bool> {
@@ -167,10 +189,19 @@ impl Git {
     /// The commits in the history of `tips` that are on no remote and not in the history of `pushed`.
     /// Each comes with its parents, and after them.
     pub fn unpushed(&self, tips: &[Oid], pushed: &[Oid]) -> Result<Vec<(Oid, Vec<Oid>)>> {
+        self.graph(tips, pushed, &["--reverse", "--not", "--remotes"])
+    }
+
+    /// The commits in the history of `tips` and not in that of `ends`. Each comes with its parents, and before them.
+    pub fn commits_since(&self, tips: &[Oid], ends: &[Oid]) -> Result<Vec<(Oid, Vec<Oid>)>> {
+        self.graph(tips, ends, &[])
+    }
+
+    fn graph(&self, tips: &[Oid], ends: &[Oid], options: &[&str]) -> Result<Vec<(Oid, Vec<Oid>)>> {
         let mut input = String::new();
         input.extend(tips.iter().map(|tip| format!("{tip}\n")));
-        input.extend(pushed.iter().map(|commit| format!("^{commit}\n")));
-        let args = ["rev-list", "--parents", "--topo-order", "--reverse", "--stdin", "--not", "--remotes"];
+        input.extend(ends.iter().map(|commit| format!("^{commit}\n")));
+        let args = [&["rev-list", "--parents", "--topo-order", "--stdin"], options].concat();
         let output = self.run_with_input(&args, &input)?;
 
         let mut commits = Vec::new();

@@ -2,6 +2,7 @@
 //!
 //! The index being committed and any commit are both "this tree id", so every git mode is one code path.
 
+mod ancestry;
 mod files;
 mod git;
 mod oid;
@@ -11,6 +12,7 @@ mod repository;
 mod trees;
 mod worktree;
 
+pub use ancestry::ForkPoint;
 pub use files::{FileText, Snapshot};
 pub use git::Git;
 pub use git2::Oid;

@@ -5,7 +5,6 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use anyhow::{Context, Result};
 use git2::{ErrorCode, ObjectFormat, ObjectType, Odb, Oid};
-use rustc_hash::FxHashMap;
 
 use super::git::{Git, GitPaths};
 use super::oid::oids_in;
@@ -103,6 +102,12 @@ impl Repository {
         Ok(self.head)
     }
 
+    /// Before the first commit, all that there is counts as staged.
+    pub fn has_staged_changes(&self) -> Result<bool> {
+        let Some(head) = self.head()? else { return Ok(true) };
+        Ok(self.git.staged_tree()? != self.tree_of(head)?)
+    }
+
     /// HEAD, and what is being merged into it.
     pub fn parents_of_next_commit(&self) -> Result<Vec<Oid>> {
         let mut parents = Vec::from_iter(self.head()?);
@@ -110,35 +115,6 @@ impl Repository {
             parents.extend(oids_in(&merge_heads));
         }
         Ok(parents)
-    }
-
-    /// Each tip that no remote has, with its bases: the pushed commits where its unpushed history starts.
-    /// A branch has one base. One that has merged other pushed branches may have several.
-    pub fn pushed_bases(&self, tips: &[Oid], pushed: &[Oid]) -> Result<Vec<(Oid, Vec<Oid>)>> {
-        // Parents come first, so a parent that is not in this map has been pushed.
-        let mut bases_of_unpushed: FxHashMap<Oid, Vec<Oid>> = FxHashMap::default();
-        for (commit, parents) in self.git.unpushed(tips, pushed)? {
-            let mut bases = Vec::new();
-            for parent in parents {
-                match bases_of_unpushed.get(&parent) {
-                    Some(inherited) => bases.extend_from_slice(inherited),
-                    None => bases.push(parent),
-                }
-            }
-            bases.sort();
-            bases.dedup();
-            bases_of_unpushed.insert(commit, bases);
-        }
-
-        let mut bases_of_tips = Vec::new();
-        for tip in tips {
-            let Some(mut bases) = bases_of_unpushed.remove(tip) else { continue };
-            if bases.len() > 1 {
-                bases = self.git.independent(&bases)?;
-            }
-            bases_of_tips.push((*tip, bases));
-        }
-        Ok(bases_of_tips)
     }
 
     /// Hands `consume` the bytes of a blob, unless it has more than `limit`.

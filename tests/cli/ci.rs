@@ -342,3 +342,34 @@ fn the_sarif_file_replaces_no_link_and_no_pipe() {
         assert!(!repo.path(name).symlink_metadata().unwrap().is_file());
     }
 }
+
+/// ci/GATE-16
+#[test]
+fn a_checkout_without_the_pull_request_is_told_of() {
+    let repo = Repo::login();
+    let payload = merge_pull_request(&repo, |repo| repo);
+    repo.git("branch merged");
+    repo.git("clone -q --no-local --depth=1 --branch merged . ../shallow");
+    on_event(&repo.at("../shallow"), "pull_request_target", &payload).acgate("ci").never_says("not checked");
+    repo.git("switch -q main");
+    repo.write("later.txt", "").commit();
+    for event in ["pull_request_target", "pull_request"] {
+        for (checkout, is_told) in [("main~", true), ("main", true), ("topic", false), ("merged", false)] {
+            repo.git(&format!("switch -q --detach {checkout}"));
+            let job = on_event(&repo, event, &payload);
+            let run = job.acgate("ci");
+            assert_eq!(run.exits(0).stdout.contains("files were not checked"), is_told, "{checkout}: {run}");
+            assert_eq!(job.read(SUMMARY).contains("files were not checked"), is_told);
+        }
+    }
+}
+
+/// ci/GATE-17
+#[test]
+fn a_moved_annotated_tag_has_a_base() {
+    let repo = with_old_gap();
+    repo.git("tag -a -m first v1");
+    let payload = json!({"ref": "refs/tags/v1", "before": repo.git("rev-parse v1")});
+    drop_second_test(&repo).commit().git("tag -f -a -m second v1");
+    assert_eq!(failing_lines(on_event(&repo, "push", &payload).acgate("ci --only-new").exits(1)), [2]);
+}

@@ -214,3 +214,23 @@ fn a_new_page_that_the_settings_call_a_test_weakens_the_gate() {
     repo.write("checks/login.py", citing(&["AC-1", "AC-2"])).report(CHECK).finds_only(&[]);
     repo.write("checks/README.md", "AC-1\n").acgate(CHECK).says("the tests now include checks/README.md");
 }
+
+/// compare/GATE-17
+#[test]
+fn editing_a_setting_excuses_no_other_finding() {
+    for setting in ["max_file_size: 3000000", "definitions: loose"] {
+        for folder in ["old", "zone"] {
+            let repo = Repo::login();
+            repo.settings("require: tested").commit().settings(&format!("require: tested\n{setting}"));
+            repo.write(&format!("{folder}/login/requirements.md"), "---\nphase: design\n---\nAC-7: It waits\n");
+            repo.acgate("check --base HEAD").exits(1).says("error[duplicate-instance]");
+        }
+    }
+    let repo = Repo::login();
+    repo.write("specs/cart/requirements.md", "---\nphase: design\n---\n").write("docs/pay.md", "AC-9: It pays\n");
+    repo.settings("require: tested").commit();
+    repo.settings("phases: [draft, testing]\nrequirements: ['specs/*/requirements.md', 'docs/*.md']");
+    let run = repo.report("check --base HEAD");
+    assert_eq!(run.finding("bad-front-matter")["new"], true);
+    assert_eq!(run.finding("numbering-gap")["new"], false);
+}

@@ -1,6 +1,7 @@
 //! Plays random histories, and checks after each turn that no way of reaching an answer changes it.
 
 mod changes;
+mod merges;
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -33,6 +34,8 @@ enum Move {
     Switch(&'static str),
     /// Left open, for the next turn's pre-commit to judge.
     Merge(&'static str),
+    /// Of all three branches, left open too. It keeps the current files, since git gives up an octopus at a conflict.
+    Octopus,
 }
 
 const BRANCHES: &[&str] = &["main", "left", "right"];
@@ -49,6 +52,7 @@ fn turn() -> impl Strategy<Value = Turn> {
         5 => Just(Move::Commit),
         2 => select(BRANCHES).prop_map(Move::Switch),
         2 => select(BRANCHES).prop_map(Move::Merge),
+        1 => Just(Move::Octopus),
     ];
     let changes = prop_oneof![prop::collection::vec(change(), 1), prop::collection::vec(change(), 2..5)];
     (changes, prop::bool::weighted(0.9), question, select(&["text", "json"][..]), next)
@@ -103,6 +107,7 @@ fn play(repo: &Repo, turn: &Turn) {
         Move::Stay => {}
         Move::Commit => _ = repo.commit(),
         Move::Switch(branch) => _ = repo.commit().git(&format!("switch -q {branch}")),
+        Move::Octopus => _ = repo.commit().git("merge -q --no-ff --no-commit -s ours main left right"),
         // Conflicts stay in the files, as they do when someone commits them by mistake.
         Move::Merge(branch) => {
             // git 2.47 aborts on some renames, and leaves its lock behind.

@@ -121,3 +121,53 @@ fn unstaged_settings_are_no_warning() {
     repo.acgate("install").exits(0).says("`git add .aidlc/config.yaml`").never_says("tracks no");
     repo.stage().acgate("install").exits(0).never_says("git add");
 }
+
+/// install/GATE-9
+#[test]
+fn unstaged_settings_are_told_of_beside_tracked_requirements() {
+    let repo = Repo::login();
+    repo.settings("require: tested").acgate("install").exits(0).says("`git add .aidlc/config.yaml`");
+    repo.stage().acgate("install").exits(0).never_says("git add");
+}
+
+/// install/GATE-10
+#[test]
+fn a_hook_that_goes_by_its_name_is_not_renamed() {
+    let repo = Repo::login();
+    repo.write(".git/hooks/dispatch.sh", "run \"$(basename \"$0\")\"\n").write(".git/hooks/lib.sh", "echo lib ran\n");
+    for script in [
+        "#!/bin/sh\nexec runner \"${0##*/}\"\n",
+        "#!/bin/sh\n. \"$(dirname \"$0\")/dispatch.sh\"\n",
+        "#!/bin/sh\n[ -f \"$LIB\" ] && . \"$LIB\"\n",
+        "#!/usr/bin/env ruby\nhook_type = File.basename($0)\n",
+        "#!/usr/bin/env python3\nimport sys\nrun(sys.argv[0])\n",
+        "#!/usr/bin/env node\nrun(__filename)\n",
+        "\x7fELF\0",
+    ] {
+        let run = repo.write_script(PRE_COMMIT, script).acgate("install --chain");
+        run.exits(2).says("own file name").says("acgate hook pre-commit");
+        assert_eq!((installed(&repo), repo.read(PRE_COMMIT)), ([true, false], script.to_owned()));
+    }
+    repo.write_script(PRE_COMMIT, "#!/bin/sh\n# Not by $0.\n. \"$(dirname -- \"$0\")/lib.sh\"\n");
+    repo.acgate("install --chain").exits(0).never_says("warning");
+    repo.try_git("commit -q --allow-empty -m change").exits(0).says("lib ran");
+
+    repo.write_script(&format!("{PRE_COMMIT}.before-acgate"), "#!/bin/sh\nbasename $0\n");
+    repo.acgate("install").exits(0).says("warning").says("own file name");
+}
+
+/// install/GATE-11
+#[test]
+fn husky_is_expected_before_it_is_set_up() {
+    for (path, text, hook) in [
+        (".husky/pre-commit", "npm test\n", ".husky/pre-push"),
+        ("frontend/.husky/pre-commit", "npm test\n", "frontend/.husky/pre-push"),
+        ("package.json", r#"{"scripts": {"prepare": "husky"}}"#, ".husky/pre-push"),
+    ] {
+        let repo = Repo::login();
+        repo.write(path, text).acgate("install").exits(2).says(hook).says("acgate hook pre-push");
+        assert_eq!(installed(&repo), [false, false]);
+        repo.git("config core.hooksPath .git/hooks");
+        repo.acgate("install").exits(0);
+    }
+}

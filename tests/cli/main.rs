@@ -41,6 +41,7 @@ mod paths;
 mod postponing;
 #[cfg(unix)]
 mod progress;
+mod pushes;
 mod references;
 mod renumbering;
 mod results;

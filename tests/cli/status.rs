@@ -125,6 +125,7 @@ fn a_hook_must_be_executable() {
 fn what_status_says_of_a_script_is_what_git_does() {
     let folder = std::path::Path::new(crate::harness::ACGATE).parent().unwrap();
     let repo = Repo::login().env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+    repo.at("other").settings("require: tested");
     repo.write_script("scripts/gate.sh", "#!/bin/sh\nexec acgate hook pre-commit\n").commit();
     for (script, stops) in [
         ("acgate hook pre-commit", true),

@@ -46,10 +46,11 @@ fn gate(environment: &Environment, flags: &CiFlags) -> Result<Verdict> {
         }
         EventBase::Missing(_) | EventBase::Empty => {}
     }
-    if repository.is_some_and(|repository| event.is_base_checked_out(repository)) {
-        hints.push(
-            "the checkout is the base, so this pull request's files were not checked; run on `pull_request`".to_owned(),
-        );
+    if let Some(repository) = repository
+        && event.is_pull_request_unseen(repository)?
+    {
+        let cause = "the checkout does not hold this pull request's head, so its files were not checked";
+        hints.push(format!("{cause}; run on `pull_request`, with the default checkout"));
     }
     let pull_request = pull_request_review(&event, flags)?;
     // An issue stands in for requirements only where a checklist will be held against it.

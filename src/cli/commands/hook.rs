@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use owo_colors::OwoColorize;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::cli::args::{Hook, HookFlags};
 use crate::cli::console;
 use crate::cli::environment::Environment;
-use crate::cli::hooks::push;
+use crate::cli::hooks::{framework, push};
 use crate::cli::verdict::Verdict;
 use crate::engine::{self, Audience, Caching, HookCheck, HookMoment, Version, Workspace};
 use crate::render::{self, Format, escape};
@@ -21,8 +21,9 @@ pub fn run(environment: &Environment, hook: &Hook) -> Result<Verdict> {
         Hook::PreCommit(flags) => {
             pre_commit(environment, flags).context("acgate could not check this commit, so it is refused")
         }
-        Hook::PrePush { flags, .. } => {
-            pre_push(environment, flags).context("acgate could not check this push, so it is refused")
+        Hook::PrePush { flags, remote } => {
+            let remote = remote.first().map(|name| name.to_string_lossy().into_owned());
+            pre_push(environment, flags, remote).context("acgate could not check this push, so it is refused")
         }
         Hook::AgentStop(flags) => agent_stop(environment, flags).context("acgate could not check this work"),
     }
@@ -30,6 +31,13 @@ pub fn run(environment: &Environment, hook: &Hook) -> Result<Verdict> {
 
 fn pre_commit(environment: &Environment, flags: &HookFlags) -> Result<Verdict> {
     let git = environment.git()?;
+    if framework::runs_without_a_commit() {
+        let repository = environment.repository()?;
+        // `pre-commit run` alone is for what is staged, and a hook cannot tell it from `--all-files` in any other way.
+        if framework::value("TO_REF").is_some() || !repository.has_staged_changes()? {
+            return on_request(environment, &repository, HookMoment::Range, flags);
+        }
+    }
     std::thread::scope(|scope| {
         // Naming the staged tree is the slowest step, and the index can be loaded meanwhile.
         let staged = scope.spawn(|| git.staged_tree());
@@ -51,31 +59,48 @@ fn pre_commit(environment: &Environment, flags: &HookFlags) -> Result<Verdict> {
     })
 }
 
-fn pre_push(environment: &Environment, flags: &HookFlags) -> Result<Verdict> {
+fn pre_push(environment: &Environment, flags: &HookFlags, remote: Option<String>) -> Result<Verdict> {
     let repository = environment.repository()?;
-    let updates = push::updates(&repository)?;
-    let tips: Vec<Oid> = updates.iter().map(|update| update.tip).collect();
-    let replaced: Vec<Oid> = updates.iter().filter_map(|update| update.replaces).collect();
-    let mut names: FxHashMap<Oid, &str> = FxHashMap::default();
-    for update in &updates {
-        names.entry(update.tip).or_insert(&update.name);
+    let list = console::hook_input()?;
+    if list.trim().is_empty() && framework::runs_without_a_push() {
+        return on_request(environment, &repository, HookMoment::Push, flags);
     }
-    let changes = repository.pushed_bases(&tips, &replaced)?;
+    let changes = push::changes(&repository, &list, remote)?;
+    let workspaces = workspaces(environment, &repository, flags)?;
+    for change in &changes {
+        engine::demand_projects(&workspaces, Version::Commit(change.tip), &change.bases)?;
+    }
     let mut verdict = Verdict::Passed;
-    for workspace in workspaces(environment, &repository, flags)? {
+    for workspace in &workspaces {
         // Two refs that make the same change to the project are checked once.
         let mut seen = FxHashSet::default();
-        for (tip, bases) in &changes {
-            let version = Version::Commit(*tip);
-            if seen.insert((workspace.snapshot(version)?.tree(), bases)) {
-                let check = hook_check(HookMoment::Push, version, bases, flags);
-                verdict =
-                    verdict.max(check_and_print(&workspace, &check, &format!("the push of {}", names[tip]), flags)?);
+        for change in &changes {
+            let version = Version::Commit(change.tip);
+            if seen.insert((workspace.snapshot(version)?.tree(), &change.bases)) {
+                let check = hook_check(HookMoment::Push, version, &change.bases, flags);
+                let title = format!("the push of {}", change.name);
+                verdict = verdict.max(check_and_print(workspace, &check, &title, flags)?);
             }
         }
         workspace.save_index();
     }
     Ok(verdict)
+}
+
+/// `pre-commit run`, with no commit or push under way: checks its range of commits, or else every file.
+fn on_request(
+    environment: &Environment,
+    repository: &Arc<Repository>,
+    of_range: HookMoment,
+    flags: &HookFlags,
+) -> Result<Verdict> {
+    let workspaces = workspaces(environment, repository, flags)?;
+    let Some(range) = framework::range(repository)? else {
+        let check = hook_check(HookMoment::AllFiles, Version::WorkingTree, &[], flags);
+        return check_in_each(&workspaces, &check, "these files", flags);
+    };
+    let check = hook_check(of_range, Version::Commit(range.tip), range.base.as_slice(), flags);
+    check_in_each(&workspaces, &check, &range.name, flags)
 }
 
 /// Whether the agent was already sent back to work once, as its Stop hook's input says.
@@ -102,8 +127,8 @@ fn agent_stop(environment: &Environment, flags: &HookFlags) -> Result<Verdict> {
 /// The pushed commits that HEAD builds on, or HEAD itself if it is pushed or builds on none.
 fn bases_of_unpushed_work(repository: &Repository) -> Result<Vec<Oid>> {
     let head = Vec::from_iter(repository.head()?);
-    match repository.pushed_bases(&head, &[])?.pop() {
-        Some((_, bases)) if !bases.is_empty() => Ok(bases),
+    match repository.pushed_bases(&head, &[])?.into_values().next() {
+        Some(bases) if !bases.is_empty() => Ok(bases),
         _ => Ok(head),
     }
 }
@@ -131,6 +156,7 @@ fn hook_check<'a>(moment: HookMoment, version: Version<'a>, bases: &'a [Oid], fl
 }
 
 fn check_in_each(workspaces: &[Workspace], check: &HookCheck<'_>, change: &str, flags: &HookFlags) -> Result<Verdict> {
+    engine::demand_projects(workspaces, check.version, check.bases)?;
     let mut verdict = Verdict::Passed;
     for workspace in workspaces {
         verdict = verdict.max(check_and_print(workspace, check, change, flags)?);

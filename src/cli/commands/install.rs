@@ -9,7 +9,8 @@ use crate::cli::args::GitHook;
 use crate::cli::console;
 use crate::cli::environment::Environment;
 use crate::cli::hooks::script::{Owner, TOP_LEVEL};
-use crate::cli::hooks::slot::{HookSlot, hooks_folder, project_name};
+use crate::cli::hooks::slot::{HookSlot, Surroundings, hooks_folder, project_name};
+use crate::cli::hooks::{husky, own_name};
 use crate::config;
 use crate::engine::{self, Caching, Readiness, Workspace};
 
@@ -19,17 +20,25 @@ pub fn install(environment: &Environment, hooks: &[GitHook], may_chain: bool) ->
     }
     let repository = environment.repository()?;
     let slots = HookSlot::all(&hooks_folder(&repository)?, hooks);
-    let workspace = environment.workspace(Some(repository), Caching::On);
+    let workspace = environment.workspace(Some(Arc::clone(&repository)), Caching::On);
+    let awaited_husky = husky::awaited_folder(&repository, &workspace.root)?.map(|folder| workspace.display(&folder));
+    let surroundings = Surroundings { top: &repository.paths.top, awaited_husky };
     let project = project_name(&workspace);
     let mut obstacles = Vec::new();
     for slot in &slots {
-        obstacles.extend(slot.obstacle(&project, may_chain)?);
+        obstacles.extend(slot.obstacle(&project, may_chain, &surroundings)?);
     }
     if !obstacles.is_empty() {
         bail!("nothing was installed.\n{}", obstacles.join("\n\n"));
     }
     for slot in &slots {
         console::say(&add_project(slot, &project, &workspace)?)?;
+        if own_name::may_be_read_by(&slot.chained, surroundings.top) {
+            let chained = workspace.display(&slot.chained);
+            console::warn(&format!(
+                "{chained} may go by its own file name, and so do nothing. Run `acgate uninstall`, then install again"
+            ));
+        }
     }
     match engine::prepare_for_hooks(&workspace) {
         Ok(Readiness::Ready) => {}

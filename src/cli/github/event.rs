@@ -107,10 +107,12 @@ impl Event {
         self.pull_request.is_some() || self.merge_group.is_some() || self.before.is_some()
     }
 
-    /// Whether the checkout is the pull request's base, as it is by default on `pull_request_target`.
-    pub fn is_base_checked_out(&self, repository: &Repository) -> bool {
-        let Some(base) = self.pull_request_base() else { return false };
-        self.name == "pull_request_target" && repository.commit("HEAD").is_ok_and(|checkout| checkout == base)
+    /// Whether the checkout lacks the pull request's commits, as it does by default on `pull_request_target`.
+    pub fn is_pull_request_unseen(&self, repository: &Repository) -> Result<bool> {
+        match (self.head(), repository.head()?) {
+            (Some(head), Some(checkout)) => Ok(!repository.holds(checkout, head)?),
+            _ => Ok(self.name == "pull_request_target"),
+        }
     }
 
     fn pull_request_base(&self) -> Option<Oid> {
@@ -180,8 +182,11 @@ impl Event {
                  unless a forced push has dropped that commit"
             )));
         };
+        let is_before = self.pull_request.is_none() && self.before.is_some_and(|before| before.0 == commit);
+        // When an annotated tag is moved, `before` is the old tag, which need not even be of a commit.
+        let Some(commit) = repository.peel(commit)? else { return Ok(EventBase::Empty) };
         // A forced push answers for what it dropped, which a merge base would hide.
-        if self.pull_request.is_none() && self.before.is_some_and(|before| before.0 == commit) {
+        if is_before {
             return Ok(EventBase::Commit(commit));
         }
         Ok(repository.base_between(commit, repository.commit("HEAD")?)?.map_or(EventBase::Empty, EventBase::Commit))

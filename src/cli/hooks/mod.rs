@@ -1,7 +1,10 @@
 //! The git hooks: their scripts, their places, and what git tells them.
 
+pub mod framework;
+pub mod husky;
 pub mod in_force;
 mod managers;
+pub mod own_name;
 pub mod push;
 pub mod script;
 mod shell;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::own_name;
 use super::script::{self, Owner, TOP_LEVEL};
 use crate::cli::args::GitHook;
 use crate::cli::files::{self, FileKind};
@@ -24,6 +25,13 @@ pub struct HookSlot {
     pub chained: PathBuf,
     /// None when there is no hook.
     pub owner: Option<Owner>,
+}
+
+/// What else in a working tree decides whether a hook can be installed.
+pub struct Surroundings<'a> {
+    pub top: &'a Path,
+    /// The folder of a husky that has not been set up yet, as messages show it.
+    pub awaited_husky: Option<String>,
 }
 
 impl HookSlot {
@@ -63,16 +71,27 @@ impl HookSlot {
     }
 
     /// Why the hook cannot be installed here without loss, and the way forward. None if it can.
-    pub fn obstacle(&self, project: &str, may_chain: bool) -> Result<Option<String>> {
+    pub fn obstacle(&self, project: &str, may_chain: bool, surroundings: &Surroundings<'_>) -> Result<Option<String>> {
         let name = self.hook.name();
         let path = self.path.display();
         let line = script::line_to_add(self.hook, project)?;
         if self.path.parent().is_some_and(|folder| folder.ends_with(".husky/_")) {
             return Ok(Some(format!("husky rewrites {path}. Add this line to .husky/{name} instead:\n\n    {line}")));
         }
+        if let Some(folder) = &surroundings.awaited_husky {
+            return Ok(Some(format!(
+                "this project uses husky, so git will stop reading {path} after `npm install`. \
+                 Run that, with this line in {folder}/{name}:\n\n    {line}\n\n\
+                 If husky is no longer used, run `git config core.hooksPath .git/hooks` and install again."
+            )));
+        }
         Ok(match &self.owner {
             Some(Owner::Edited) => Some(format!(
                 "{path} was edited after acgate wrote it. Delete it and install again, or see that it runs:\n\n    {line}"
+            )),
+            Some(Owner::Other) if own_name::may_be_read_by(&self.path, surroundings.top) => Some(format!(
+                "{path} is not acgate's, and cannot be chained: it may go by its own file name, and do nothing under another. \
+                 Have it run this line:\n\n    {line}"
             )),
             Some(Owner::Other) if !may_chain => Some(format!(
                 "{path} is not acgate's. Run `acgate install --chain` to keep it and run it first, or add this line to it:\n\n    {line}"
