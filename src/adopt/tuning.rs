@@ -56,7 +56,7 @@ pub fn tune(settings: Settings, written: &WrittenKeys, read: impl Fn(Settings) -
     }
     tuned.context = settings.context || trial.needs_context;
     if trial.is_all_parsed && !written.has("require") {
-        tuned.require = Level::Tested;
+        tuned.require = Some(Level::Tested);
     }
     Ok(tuned)
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::pairing::Pairing;
-use crate::config::{self, Config, Referencing, Settings};
+use crate::config::{self, Config, Preset, Referencing, Settings};
 use crate::finding::{Finding, Rule};
 use crate::wording;
 
@@ -61,9 +61,11 @@ impl RelaxedSettings<'_> {
 
     fn evidence(&mut self, pairing: &Pairing<'_>) {
         let old_config = &pairing.base.project().config;
-        let old_default = old_config.settings.require;
-        let new_default = self.config.settings.require;
-        if new_default < old_default {
+        let old_default = old_config.settings.require();
+        let new_default = self.config.settings.require();
+        // A default that goes with `preset` is reported with that.
+        let is_written = old_config.settings.require.is_some() || self.config.settings.require.is_some();
+        if is_written && new_default < old_default {
             self.went(&["require"], old_default.name(), new_default.name());
         }
         for instance in &pairing.head.specs().instances {
@@ -88,6 +90,9 @@ impl RelaxedSettings<'_> {
     }
 
     fn enforcement(&mut self, old: &Settings, new: &Settings) {
+        if new.preset < old.preset {
+            self.went(&["preset"], old.preset.map_or("null", Preset::name), new.preset.map_or("null", Preset::name));
+        }
         if new.hooks.pre_commit < old.hooks.pre_commit {
             self.went(&["hooks", "pre-commit"], old.hooks.pre_commit.name(), new.hooks.pre_commit.name());
         }
@@ -95,7 +100,7 @@ impl RelaxedSettings<'_> {
             self.went(&["hooks", "pre-push"], old.hooks.pre_push.name(), new.hooks.pre_push.name());
         }
         for &rule in Rule::ALL {
-            // A default that goes with `method` is reported with that.
+            // A default that goes with `method` or `preset` is reported with that.
             let is_written = old.rules.contains_key(&rule) || new.rules.contains_key(&rule);
             if is_written && new.severity(rule) < old.severity(rule) {
                 self.went(&["rules", rule.name()], old.severity(rule).name(), new.severity(rule).name());

@@ -123,7 +123,7 @@ impl Config {
 
     /// The evidence that an instance's criteria need: its own `require`, or else the project's.
     pub fn require_of(&self, name: &str, method_keys: &[String]) -> Level {
-        self.settings_of(name, method_keys).and_then(|instance| instance.require).unwrap_or(self.settings.require)
+        self.settings_of(name, method_keys).and_then(|instance| instance.require).unwrap_or(self.settings.require())
     }
 
     /// The instances whose `tests` setting matches `path`.

@@ -7,6 +7,7 @@ mod globs;
 mod layout;
 mod limits;
 mod list;
+mod preset;
 mod settings;
 
 pub use compiled::Config;
@@ -16,4 +17,5 @@ pub use globs::{Globs, has_wildcard};
 pub use layout::{Layout, Role};
 pub use limits::SIZE_LIMIT;
 pub use list::List;
+pub use preset::Preset;
 pub use settings::{Level, Policy, Referencing, Settings};

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::list::List;
+use super::preset::Preset;
 use crate::finding::{Rule, Severity};
 use crate::ids::{Definitions, Dialect, Spellings};
 use crate::method::Method;
@@ -19,6 +20,7 @@ const ALL_KINDS: [CriterionKind; 2] = [CriterionKind::Requirement, CriterionKind
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a mapping of settings")]
 pub struct Settings {
+    pub preset: Option<Preset>,
     #[serde(deserialize_with = "methods")]
     pub method: Vec<Method>,
     #[serde(deserialize_with = "kinds")]
@@ -27,7 +29,7 @@ pub struct Settings {
     pub tests: List,
     pub exclude: List,
     pub max_file_size: u64,
-    pub require: Level,
+    pub require: Option<Level>,
     pub results: List,
     pub phases: List,
     pub coverage_from: String,
@@ -49,13 +51,14 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            preset: None,
             method: Vec::new(),
             kinds: ALL_KINDS.to_vec(),
             requirements: List::default(),
             tests: List::default(),
             exclude: List::default(),
             max_file_size: 2 * 1024 * 1024,
-            require: Level::Mentioned,
+            require: None,
             results: List::default(),
             phases: List::default(),
             coverage_from: "testing".to_owned(),
@@ -125,9 +128,15 @@ impl Settings {
         !early_phases.any(|early| early == phase)
     }
 
+    /// The evidence that a criterion needs, unless its instance has a `require` of its own.
+    pub fn require(&self) -> Level {
+        self.require.unwrap_or(if self.preset.is_some() { Level::Tested } else { Level::Mentioned })
+    }
+
     pub fn severity(&self, rule: Rule) -> Severity {
-        match self.rules.get(&rule) {
-            Some(&severity) => severity,
+        let of_preset = self.preset.and_then(|preset| preset.severity(rule));
+        match self.rules.get(&rule).copied().or(of_preset) {
+            Some(severity) => severity,
             None if rule == Rule::LostCoverage && !self.method.is_empty() => Severity::Error,
             None => rule.default_severity(),
         }

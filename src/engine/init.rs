@@ -138,7 +138,7 @@ fn tune(discovery: &mut Discovery, written: &WrittenKeys, read: impl Fn(Settings
         discovery.has_chosen_kinds = true;
     }
     if tuning::is_all_parsed(&linked) && !written.has("require") {
-        discovery.settings.require = Level::Tested;
+        discovery.settings.require = Some(Level::Tested);
     }
     Ok(())
 }

@@ -38,7 +38,6 @@ pub enum RuleInput {
     /// JUnit results, which no hook reads.
     Results,
     /// The tests, in any other way: their code, or several of them together.
-    #[allow(dead_code, reason = "for a rule that fits none of the others")]
     AllTests,
 }
 
@@ -147,9 +146,17 @@ rules! {
     "A criterion's wording moved to another ID, and its test still cites the old one, which is now another criterion's.",
     "The test would cover a criterion that it does not check. Inserting an item into a numbered list does this. Run `acgate fix`, which rewrites the citations.";
 
+    BorrowedTest, "borrowed-test", Off, [Specs, AllTests],
+    "A change makes a criterion rest only on tests that did not cite it before, and whose code it did not touch.",
+    "An ID on a test that was written for something else checks nothing new. Write a test for the criterion, or add the assertions that check it.";
+
+    WeakenedTest, "weakened-test", Off, [Specs, AllTests],
+    "A criterion's wording stayed, and a test that cites it has fewer assertions, or one whose expected value or comparison changed.",
+    "The test may have been bent to fit the code. Restore the assertion, and make the code pass it.";
+
     LostCoverage, "lost-coverage", Off, [Specs, AttestedFiles, BestEvidence],
     "A criterion that is not yet due was covered in the base, and no longer is.",
-    "Work in progress keeps the tests that it has. Restore the test, or cite the criterion from the one that replaced it. Under a `method` this rule is an error by default.";
+    "Work in progress keeps the tests that it has. Restore the test, or cite the criterion from the one that replaced it. Under a `method` or a `preset` this rule is an error by default.";
 
     GateWeakened, "gate-weakened", Warning, [Specs, AttestedFiles],
     "A change requires less than its base did.",
@@ -175,6 +182,14 @@ rules! {
     "One location stands for three or more items, or none of an item's locations is in a changed file.",
     "The block may have been ticked without looking. Give each item the line that checks it, and read those that remain.";
 
+    UntestedClaim, "untested-claim", Off, [Specs],
+    "A checked item cites no live test and no attestation.",
+    "A line of the product shows that something was written, not that it works. Write a test that checks the criterion, and cite that.";
+
+    BlockedItem, "blocked-item", Off, [Specs],
+    "A checklist item is unchecked, however good its reason.",
+    "The work is not complete. Finish it, write a test that checks it, and tick the item.";
+
     CriteriaDrift, "criteria-drift", Error, [Specs],
     "An active criterion has no item, an item has no criterion, or their wording differs.",
     "The checklist answers for other criteria than the current ones. Check the work against the current wording, then bring the item up to date.";
@@ -182,6 +197,14 @@ rules! {
     HollowCoverage, "hollow-coverage", Warning, [Specs, AttestedFiles, BestEvidence],
     "A criterion meets `require: mentioned`, but none of its references belongs to a live test.",
     "A skipped, empty, vacuous or commented-out test proves nothing, and nor does a helper or a header. Make the test real, or move the reference onto one. `require: tested` makes this an error.";
+
+    WeakTest, "weak-test", Off, [Specs, AllTests],
+    "Every live test of a covered criterion is weak: it runs, but hardly anything that the product does could make it fail.",
+    "Such a test asserts on its own mock, on a value against itself or on source text, or loses or lacks its assertion. Call the product, and assert on what it does.";
+
+    CrowdedTest, "crowded-test", Off, [Specs, AllTests],
+    "One test is the only evidence of more than six criteria.",
+    "One test seldom checks that many. Write a test for each criterion.";
 
     FailingTest, "failing-test", Error, [Results],
     "A test that cites a due criterion failed in the JUnit results.",

@@ -6,6 +6,7 @@ use owo_colors::{OwoColorize, Style};
 
 use super::escape::{self, terminal};
 use super::format::Format;
+use crate::config::Preset;
 use crate::explain::Account;
 use crate::finding::{Place, Rule, Severity};
 use crate::gate::Status;
@@ -14,16 +15,23 @@ const MOST_PLACES: usize = 20;
 const MOST_CANDIDATES: usize = 3;
 
 pub fn rule(rule: Rule, severity: Severity, format: Format) -> String {
+    let mut presets = serde_json::Map::new();
+    let mut under_presets = String::new();
+    for preset in Preset::ALL {
+        let Some(severity) = preset.severity(rule) else { continue };
+        presets.insert(preset.name().to_owned(), severity.name().into());
+        _ = write!(under_presets, ", {} under `{}`", severity.name(), preset.name());
+    }
     if format == Format::Json {
         let (name, summary, help) = (rule.name(), rule.summary(), rule.help());
         return escape::json(
-            &serde_json::json!({"schema_version": 1, "rule": name, "severity": severity, "summary": summary, "help": help}),
+            &serde_json::json!({"schema_version": 1, "rule": name, "severity": severity, "presets": presets, "summary": summary, "help": help}),
         );
     }
     let default = rule.default_severity();
     let setting = if severity == default { String::new() } else { format!("{} here, ", severity.name()) };
     format!(
-        "{} ({setting}{} by default)\n\n{}\n{}\n\nSet it under `rules:` in .aidlc/config.yaml, to error, warning or off.\n",
+        "{} ({setting}{} by default{under_presets})\n\n{}\n{}\n\nSet it under `rules:` in .aidlc/config.yaml, to error, warning or off.\n",
         rule.name().bold(),
         default.name(),
         rule.summary(),

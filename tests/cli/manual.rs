@@ -40,7 +40,10 @@ fn the_rules_page_is_the_rule_table() {
     let mut wanted = RULES_OPENING.to_owned();
     for name in rule_names() {
         let rule = repo.report(&format!("why {name}")).exits(0).json();
-        let severity = rule["severity"].as_str().unwrap();
+        let mut severity = rule["severity"].as_str().unwrap().to_owned();
+        for (preset, under_it) in rule["presets"].as_object().unwrap() {
+            severity += &format!("; under `{preset}`: {}", under_it.as_str().unwrap());
+        }
         let summary = rule["summary"].as_str().unwrap();
         let help = rule["help"].as_str().unwrap();
         wanted += &format!("\n## {name}\n\nDefault: {severity}. {summary}\n\n{help}\n");
