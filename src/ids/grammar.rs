@@ -45,11 +45,6 @@ impl Grammar {
         Ok(Self { pattern: pattern.to_owned(), dialect, regex, syntax, stems: OnceLock::new() })
     }
 
-    /// The same IDs, defined in another form.
-    pub fn with_definitions(&self, definitions: Definitions) -> Self {
-        Self { dialect: Dialect { definitions, ..self.dialect }, ..self.clone() }
-    }
-
     /// Equal for two grammars that read every file alike.
     pub fn fingerprint(&self) -> String {
         format!("{} {:?}", self.pattern, self.dialect)

@@ -8,6 +8,7 @@ use crate::index::{FileIndex, Project};
 use crate::wording;
 
 const FORMS: &str = "write `INSTANCE/ID PATH:LINE` for a test, or `INSTANCE PATH` for a file's ambiguous references";
+const MOST_FAULTS_SHOWN: usize = 10;
 const MOST_WORDS_IN_NAME: usize = 40;
 
 /// One link to write.
@@ -32,6 +33,7 @@ pub enum Subject {
 /// One choice for each line of `text`, which came from `origin`. Empty lines and those that start with `#` say nothing.
 pub fn read_choices(text: &str, origin: &str, linked: &Linked<'_>) -> Result<Vec<Choice>> {
     let mut choices = Vec::new();
+    let mut faults = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
         let line = without_list_mark(line.trim()).trim_matches('`');
         if line.is_empty() || line.starts_with('#') {
@@ -40,8 +42,14 @@ pub fn read_choices(text: &str, origin: &str, linked: &Linked<'_>) -> Result<Vec
         let source = format!("{origin}:{number}: `{}`", wording::shorten(line, 200));
         match read_choice(line, linked) {
             Ok((subject, file, line)) => choices.push(Choice { subject, file, line, source }),
-            Err(cause) => bail!("{source}: {cause}\nNothing was written."),
+            Err(cause) => faults.push(format!("{source}: {cause}")),
         }
+        if faults.len() == MOST_FAULTS_SHOWN {
+            break;
+        }
+    }
+    if !faults.is_empty() {
+        bail!("{}\nNothing was written.", faults.join("\n"));
     }
     Ok(choices)
 }

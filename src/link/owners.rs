@@ -1,6 +1,7 @@
 //! Proposes an instance for each test file, or part of one, whose references are ambiguous.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,6 +10,7 @@ use super::catalog::Catalog;
 use super::proposal::{InstanceProposal, SettledReference};
 use super::ties::{Tie, Ties};
 use super::words::{Bag, Stems};
+use crate::adopt::{Standing, Standings};
 use crate::finding::InstanceIndex;
 use crate::gate::Linked;
 use crate::index::{FileIndex, in_parallel};
@@ -46,9 +48,10 @@ pub fn propose_instances(linked: &Linked<'_>, catalog: &Catalog, ties: &Ties) ->
                 .push((citation.reference, uncounted.candidates(&linked.specs)));
         }
     }
+    let standings = Standings::of(linked);
     let files: Vec<_> = by_file.into_iter().collect();
     let proposals = in_parallel(&files, |(file, ambiguous)| {
-        let judge = FileJudge { linked, catalog, ties, file: *file };
+        let judge = FileJudge { linked, catalog, ties, file: *file, standings: standings.in_file(*file) };
         Ok(judge.propose(&judge.weigh(ambiguous)?))
     })?;
     Ok(proposals.into_iter().filter(|parts| !parts.is_empty()).collect())
@@ -60,6 +63,8 @@ struct FileJudge<'a> {
     catalog: &'a Catalog,
     ties: &'a Ties,
     file: FileIndex,
+    /// Of all its references, ambiguous or not.
+    standings: &'a [Standing<'a>],
 }
 
 /// The instance that some references fit best.
@@ -128,13 +133,27 @@ impl FileJudge<'_> {
             let part = &open[start..end];
             let Some(favourite) = self.favourite(part) else { continue };
             let mut proposal = self.proposal(&favourite, part, if start == 0 { 1 } else { part[0].reference.line });
-            are_later_sure &= proposal.sure;
+            let governed = part[0].reference.offset..open.get(end).map_or(u32::MAX, |next| next.reference.offset);
+            are_later_sure &= proposal.sure && !self.has_foreign_reference(governed, favourite.instance);
             proposal.sure = are_later_sure;
             proposals.push(proposal);
             end = start;
         }
         proposals.reverse();
         proposals
+    }
+
+    /// Whether a bare reference among `offsets` is not ambiguous, and is not that of `instance` either.
+    fn has_foreign_reference(&self, offsets: Range<u32>, instance: InstanceIndex) -> bool {
+        let specs = &self.linked.specs;
+        let from = self.standings.partition_point(|standing| standing.offset() < offsets.start);
+        let among = self.standings[from..].iter().take_while(|standing| standing.offset() < offsets.end);
+        among.filter(|standing| !standing.is_ambiguous && !standing.citation.basis.is_stated()).any(|standing| {
+            match standing.criterion {
+                Some(criterion) => specs[criterion].instance != instance,
+                None => specs[instance].criterion(&standing.citation.reference.id).is_some(),
+            }
+        })
     }
 
     /// Whether a group fits its `own` favourite so much better than `other` that it is a part of its own.
@@ -192,6 +211,8 @@ impl FileJudge<'_> {
         let rival_fit = favourite.runner_up.map_or(0.0, |(_, fit)| fit);
         match self.agreeing(favourite.instance) {
             0 => false,
+            // One reference is little to go by.
+            _ if open.len() == 1 => favourite.fit > rival_fit * WIDE_LEAD,
             1 => favourite.fit > rival_fit * CLEAR_LEAD,
             _ => favourite.fit > rival_fit * NARROW_LEAD,
         }

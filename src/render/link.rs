@@ -47,8 +47,10 @@ pub fn proposals(proposals: &Proposals, is_verbose: bool) -> String {
         }
     }
     if !unmatched.is_empty() {
-        screen
-            .heading("No test looks like one for these. Write their tests, or search with `acgate link --interactive`");
+        screen.heading(match proposals.catalog.unparsed_files {
+            0 => "No test looks like one for these. Write their tests, or search with `acgate link --interactive`",
+            _ => "No parsed test looks like one for these. Where a test in another language checks one, cite it there yourself",
+        });
         let row = |criterion: &&CriterionProposal| {
             format!("{}  {}", criterion.name(), wording::shorten(&one_line(&criterion.text), 80))
         };
@@ -152,11 +154,11 @@ pub fn edits(files: &[(CommentedFile, EditState)], is_unread: bool, is_verbose: 
             "No proposal is sure, so nothing was changed. `acgate link --interactive` shows the others.".to_owned()
         }
         _ if edited == 0 => "Nothing was changed.".to_owned(),
-        Some((_, EditState::Planned)) => format!("Would link {done}."),
+        Some((_, EditState::Planned)) => format!("Would link tests to {done}."),
         _ if is_unread => {
-            format!("Linked {done}. A sure proposal can still be wrong: read `git diff` before you commit.")
+            format!("Linked tests to {done}. A sure proposal can still be wrong: read `git diff` before you commit.")
         }
-        _ => format!("Linked {done}. `acgate status` shows where that leaves you."),
+        _ => format!("Linked tests to {done}. `acgate status` shows where that leaves you."),
     });
     screen.text
 }

@@ -10,6 +10,9 @@ use crate::wording::count;
 
 /// How many lines, from an ambiguous reference on, are shown.
 const LINES_AT_REFERENCE: u32 = 4;
+/// On fewer rows than this, the code matters more than the reasons and the other candidates.
+const ROOMY: usize = 20;
+const FEW_KEYS: &str = "Enter accept  ↑↓  s skip  q quit";
 const FILE_KEYS: &str = "Enter accept  s skip  b back  q save and quit";
 const CRITERION_KEYS: &str = "Enter accept  ↑↓ choose  Space mark  / search  s skip  b back  q save and quit";
 const SEARCH_KEYS: &str = "Type words of the test  Enter accept  ↑↓ choose  Esc stop  Ctrl-C save and quit";
@@ -65,7 +68,8 @@ pub fn render(session: &mut Session<'_>, step: Step<'_>, source: &str, size: Siz
         (_, 0) => "u scrolls up".to_owned(),
         _ => format!("{} below; d scrolls down, u up", count(below, "more line")),
     }));
-    rows.push(Row(keys.to_owned(), Style::new().cyan()));
+    let is_too_wide = console::measure_text_width(keys) > size.columns && session.search.is_none();
+    rows.push(Row(if is_too_wide { FEW_KEYS } else { keys }.to_owned(), Style::new().cyan()));
 
     let fit =
         |Row(text, style): &Row| console::truncate_str(&terminal(text), size.columns, "…").style(*style).to_string();
@@ -101,6 +105,9 @@ fn criterion_question(criterion: &CriterionProposal, session: &Session<'_>, size
     });
     for (position, test) in session.candidates.iter().enumerate() {
         let is_shown = position == session.shown;
+        if !is_shown && size.rows < ROOMY {
+            continue;
+        }
         let pointer = if is_shown { '>' } else { ' ' };
         let tick = if session.is_accepted(position) { '✓' } else { ' ' };
         let file_name = split_path(&test.path).1;
@@ -112,7 +119,7 @@ fn criterion_question(criterion: &CriterionProposal, session: &Session<'_>, size
         );
         rows.push(Row(text, if is_shown { Style::new().reversed() } else { Style::new() }));
     }
-    if let Some(test) = session.candidates.get(session.shown) {
+    if let Some(test) = session.candidates.get(session.shown).filter(|_| size.rows >= ROOMY) {
         rows.extend(wrapped(&test.reasons.join("; "), Style::new().dimmed(), 2, size));
     }
     rows

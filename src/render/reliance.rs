@@ -20,7 +20,9 @@ pub fn render(reliance: &Reliance, format: Format, is_verbose: bool) -> String {
     let path = &reliance.path;
     let noun = reliance.part.as_ref().map_or("file", |part| part.noun);
     screen.heading(&match &reliance.part {
-        Some(part) => format!("{path}:{}  {}", part.line, part.title.as_deref().unwrap_or("(in no test)")),
+        Some(part) => {
+            format!("{path}:{}  {}", part.line, part.title.as_deref().unwrap_or("(in no test that acgate can parse)"))
+        }
         None => path.clone(),
     });
     let (alone, shared): (Vec<_>, Vec<_>) = reliance.criteria.iter().partition(|one| one.rests_here_alone());
@@ -58,7 +60,9 @@ fn criteria(screen: &mut Screen, heading: &str, criteria: &[&RestingCriterion]) 
                 let is_of_group = criterion.here.binary_search(place).is_ok();
                 if is_of_group { "the rest of its group".to_owned() } else { place.to_string() }
             });
-            places += &format!("; also covered by {}", list(others, screen.at_most(2)));
+            let mut others: Vec<String> = others.collect();
+            others.dedup();
+            places += &format!("; also covered by {}", list(others.iter(), screen.at_most(2)));
         }
         screen.line(&places);
     }

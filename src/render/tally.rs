@@ -41,6 +41,11 @@ fn by_status(report: &Report) -> String {
             counts.push(format!("{number} {}", status.name()));
         }
     }
+    let early =
+        report.criteria.iter().filter(|criterion| criterion.status == Status::NotDue && criterion.is_covered).count();
+    if early > 0 {
+        counts.push(format!("of which {early} already covered"));
+    }
     counts.join(", ")
 }
 

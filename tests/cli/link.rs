@@ -172,6 +172,15 @@ fn a_file_that_tests_two_instances_gets_a_proposal_for_each_part() {
     repo.report("check").covers(&["cart/AC-1", "login/AC-1"]);
 }
 
+/// link/GATE-5
+#[test]
+fn a_file_is_not_sure_where_a_reference_below_is_another_instances() {
+    let repo = rivals();
+    repo.append("specs/login/requirements.md", "- AC-7: A session ends.\n").write("specs/cart/tasks.md", SHOP);
+    repo.write(SHOP, format!("{BARE_CART}\n# AC-7\ndef test_ends():\n    assert ends()\n"));
+    repo.acgate("link --yes").exits(0).says("No proposal is sure");
+}
+
 /// link/GATE-12
 #[test]
 fn why_shows_candidates_and_the_gate_does_not() {

@@ -24,7 +24,7 @@ fn any_line_of_a_test_chooses_it_in_every_language() {
     ];
     for (path, text, line, edited) in files {
         let repo = shop();
-        apply(repo.write(path, text), &format!("cart/AC-1 {path}:{line}")).exits(0).says("Linked 1 criterion");
+        apply(repo.write(path, text), &format!("cart/AC-1 {path}:{line}")).exits(0).says("Linked tests to 1 criterion");
         let written = repo.read(path);
         assert!(written.contains(edited) && written.lines().count() == text.lines().count() + 1, "{written}");
         repo.report("check").covers(&["cart/AC-1"]);
@@ -168,7 +168,9 @@ fn a_link_counts_under_each_method() {
         repo.write(path, spec).write(SHOP, SHOP_TESTS).settings(&format!("method: {method}\nrequire: tested"));
         let proposal = repo.report("link").rows("criteria").remove(0);
         let name = format!("{}/{}", proposal["instance"].as_str().unwrap(), proposal["id"].as_str().unwrap());
-        apply(&repo, &format!("{name} {SHOP}:{}", proposal["candidates"][0]["line"])).exits(0).says("Linked 1");
+        apply(&repo, &format!("{name} {SHOP}:{}", proposal["candidates"][0]["line"]))
+            .exits(0)
+            .says("Linked tests to 1");
         assert_eq!(repo.report("check").criterion(&name)["evidence"], "tested");
     }
 }

@@ -59,7 +59,7 @@ fn one_key_accepts_skips_goes_back_or_quits() {
     assert!(person.sees.contains("The total is the sum of the prices") && person.sees.contains("total() == 5"));
     person.presses("\r", "cart/AC-2").presses("b", "1 of 3, 0 accepted");
     person.presses("2", r"assert total('\u{1b}]0;title").presses("\r", "2 of 3, 1 accepted");
-    person.presses("q", "Linked 1 criterion").is_done();
+    person.presses("q", "Linked tests to 1 criterion").is_done();
     assert_eq!(repo.read(SHOP).matches("cart/").count(), 1);
     assert!(repo.read(SHOP).contains("# cart/AC-1\ndef test_total_of_none"));
 
@@ -76,7 +76,7 @@ fn an_accepted_file_spares_the_questions_about_its_criteria() {
     let repo = rivals();
     let mut person = Person::starts(repo.write("tests/test_bare.py", BARE_CART));
     assert!(person.sees.contains("tests/test_bare.py probably cites `cart`"), "{}", person.sees);
-    person.presses("\r", "cart/AC-2").presses(" ", "✓1").presses("q", "Linked 2 criteria").is_done();
+    person.presses("\r", "cart/AC-2").presses(" ", "✓1").presses("q", "Linked tests to 2 criteria").is_done();
     repo.report("check").covers(&["cart/AC-1", "cart/AC-2"]);
 }
 
@@ -89,7 +89,7 @@ fn a_search_finds_a_test_that_was_not_proposed() {
     person
         .presses("a", "1 test_a_quantity_below_one_is_refused")
         .presses("\r", "1 accepted")
-        .presses("q", "Linked 1")
+        .presses("q", "Linked tests to 1")
         .is_done();
     assert!(repo.read(SHOP).contains("# cart/AC-1\n@pytest.mark.parametrize"));
 }
