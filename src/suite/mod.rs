@@ -1,5 +1,6 @@
 //! What test files hold: references, tests, and the text around them. Nothing here does I/O.
 
+mod code;
 mod lang;
 mod outline;
 mod references;
@@ -7,6 +8,7 @@ mod structure;
 mod surroundings;
 mod title_sites;
 
+pub use code::{Assertion, FileCode, TestCode};
 pub use lang::Language;
 pub use lang::naming::{LocatedTest, Package, PackageManifest, ReportedName, ResultAddresses, TestAddress};
 pub use lang::scopes::ScopeReader;

@@ -12,7 +12,7 @@ use crate::suite::outline::comments::Opener;
 use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::NameList;
 use crate::suite::outline::node::Node;
-use crate::suite::outline::rules::{SyntaxRules, read_tree};
+use crate::suite::outline::rules::{SyntaxRules, TreeRules};
 use crate::suite::outline::syntax::tree_grammar;
 use crate::suite::outline::title::Title;
 use crate::suite::outline::vocabulary::Vocabulary;
@@ -25,7 +25,7 @@ pub static CSHARP: LanguageDefinition = LanguageDefinition {
     header_ends_at_code: false,
     reader: OutlineReader::Tree {
         grammar: tree_grammar!("csharp", tree_sitter_c_sharp::LANGUAGE, &KINDS),
-        read: read_tree::<CSharpRules>,
+        rules: TreeRules::of::<CSharpRules>(),
     },
     runners: Runners::new("C#", class_names::test_addresses, class_names::result_addresses),
 };
@@ -47,6 +47,7 @@ const KINDS: NodeKinds = NodeKinds {
     plain_types: &["predefined_type"],
     names: &["identifier"],
     members: &["attribute", "member_access_expression"],
+    subscripts: &["element_access_expression"],
     name_wrappers: &["generic_name"],
     calls: &["invocation_expression", "object_creation_expression"],
     argument_lists: &["argument_list"],
@@ -98,6 +99,7 @@ impl SyntaxRules for CSharpRules {
         ),
         constants: NameList("Is Not True False Null EqualTo GreaterThan LessThan"),
         packages: &["Xunit.", "NUnit.Framework.", "System."],
+        checks: NameList("*Assert Assert* Should* Verify Received DidNotReceive"),
         ..Vocabulary::BASIC
     };
 

@@ -2,7 +2,8 @@
 
 use super::naming::Runners;
 use crate::suite::outline::draft::RawOutline;
-use crate::suite::outline::syntax::{ParseLimit, TreeGrammar};
+use crate::suite::outline::rules::TreeRules;
+use crate::suite::outline::syntax::TreeGrammar;
 
 /// All that acgate knows of one language.
 pub struct LanguageDefinition {
@@ -20,11 +21,8 @@ pub struct LanguageDefinition {
 
 /// How a language's tests are found in a text.
 pub enum OutlineReader {
-    /// With tree-sitter. `read` is `read_tree`, given the language's `SyntaxRules`.
-    Tree {
-        grammar: TreeGrammar,
-        read: for<'text> fn(&'text str, &TreeGrammar) -> Result<RawOutline<'text>, ParseLimit>,
-    },
+    /// With tree-sitter.
+    Tree { grammar: TreeGrammar, rules: TreeRules },
     /// Line by line. `read` is only called in a build with the Cargo `feature`.
     Lines { feature: &'static str, is_built: bool, read: fn(&str) -> RawOutline<'_> },
 }

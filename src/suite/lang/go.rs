@@ -8,7 +8,7 @@ use crate::suite::outline::comments::Opener;
 use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::{NameList, split_word};
 use crate::suite::outline::node::Node;
-use crate::suite::outline::rules::{SyntaxRules, read_tree};
+use crate::suite::outline::rules::{SyntaxRules, TreeRules};
 use crate::suite::outline::syntax::tree_grammar;
 use crate::suite::outline::title::{Piece, Title};
 use crate::suite::outline::vocabulary::Vocabulary;
@@ -23,7 +23,7 @@ pub static GO: LanguageDefinition = LanguageDefinition {
     header_ends_at_code: false,
     reader: OutlineReader::Tree {
         grammar: tree_grammar!("go", tree_sitter_go::LANGUAGE, &KINDS),
-        read: read_tree::<GoRules>,
+        rules: TreeRules::of::<GoRules>(),
     },
     runners: Runners {
         // As `gotestsum --rerun-fails` does.
@@ -46,6 +46,7 @@ const KINDS: NodeKinds = NodeKinds {
     ],
     names: &["identifier", "type_identifier"],
     members: &["selector_expression"],
+    subscripts: &["index_expression"],
     calls: &["call_expression"],
     type_arguments: &["type_arguments"],
     argument_lists: &["argument_list"],
@@ -80,6 +81,7 @@ impl SyntaxRules for GoRules {
              GreaterOrEqual LessOrEqual Positive ToNot NotTo ShouldNot",
         ),
         constants: NameList("t s suite T BeTrue BeFalse Equal"),
+        checks: NameList("assert* require Expect Eventually Consistently"),
         ..Vocabulary::BASIC
     };
 

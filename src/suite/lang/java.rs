@@ -12,7 +12,7 @@ use crate::suite::outline::draft::Declaration;
 use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::NameList;
 use crate::suite::outline::node::Node;
-use crate::suite::outline::rules::{SyntaxRules, read_tree};
+use crate::suite::outline::rules::{SyntaxRules, TreeRules};
 use crate::suite::outline::syntax::tree_grammar;
 use crate::suite::outline::vocabulary::Vocabulary;
 use crate::suite::outline::walk::Walk;
@@ -24,7 +24,7 @@ pub static JAVA: LanguageDefinition = LanguageDefinition {
     header_ends_at_code: false,
     reader: OutlineReader::Tree {
         grammar: tree_grammar!("java", tree_sitter_java::LANGUAGE, &KINDS),
-        read: read_tree::<JavaRules>,
+        rules: TreeRules::of::<JavaRules>(),
     },
     runners: Runners::new("Java", class_names::test_addresses, class_names::result_addresses),
 };
@@ -45,6 +45,7 @@ const KINDS: NodeKinds = NodeKinds {
     plain_types: &["boolean_type", "integral_type", "floating_point_type"],
     names: &["identifier", "type_identifier", "this"],
     members: &["field_access", "scoped_identifier"],
+    subscripts: &["array_access"],
     calls: &["method_invocation", "object_creation_expression"],
     type_arguments: &["type_arguments"],
     argument_lists: &["argument_list"],
@@ -87,6 +88,7 @@ impl SyntaxRules for JavaRules {
         ),
         constants: NameList("true false null is equalTo Boolean TRUE FALSE listOf setOf emptyList"),
         packages: &["org.junit.jupiter.api.", "org.junit.", "org.testng.", "org.assertj.core.api.", "kotlin.test."],
+        checks: NameList("assert* verify verifyNo* andExpect should*"),
         ..Vocabulary::BASIC
     };
 

@@ -13,7 +13,7 @@ use crate::suite::outline::draft::Declaration;
 use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::{NameList, is_word_char, split_word};
 use crate::suite::outline::node::Node;
-use crate::suite::outline::rules::{SyntaxRules, read_tree};
+use crate::suite::outline::rules::{SyntaxRules, TreeRules};
 use crate::suite::outline::syntax::tree_grammar;
 use crate::suite::outline::title::Title;
 use crate::suite::outline::vocabulary::Vocabulary;
@@ -26,7 +26,7 @@ pub static JAVASCRIPT: LanguageDefinition = LanguageDefinition {
     header_ends_at_code: false,
     reader: OutlineReader::Tree {
         grammar: tree_grammar!("javascript", tree_sitter_javascript::LANGUAGE, &JAVASCRIPT_KINDS),
-        read: read_tree::<JavaScriptRules>,
+        rules: TreeRules::of::<JavaScriptRules>(),
     },
     runners: RUNNERS,
 };
@@ -38,7 +38,7 @@ pub static TYPESCRIPT: LanguageDefinition = LanguageDefinition {
     header_ends_at_code: false,
     reader: OutlineReader::Tree {
         grammar: tree_grammar!("typescript", tree_sitter_typescript::LANGUAGE_TYPESCRIPT, &TYPESCRIPT_KINDS),
-        read: read_tree::<JavaScriptRules>,
+        rules: TreeRules::of::<JavaScriptRules>(),
     },
     runners: RUNNERS,
 };
@@ -50,7 +50,7 @@ pub static TSX: LanguageDefinition = LanguageDefinition {
     header_ends_at_code: false,
     reader: OutlineReader::Tree {
         grammar: tree_grammar!("typescript", tree_sitter_typescript::LANGUAGE_TSX, &TSX_KINDS),
-        read: read_tree::<JavaScriptRules>,
+        rules: TreeRules::of::<JavaScriptRules>(),
     },
     runners: RUNNERS,
 };
@@ -75,6 +75,7 @@ const JAVASCRIPT_KINDS: NodeKinds = NodeKinds {
     ],
     names: &["identifier", "this"],
     members: &["member_expression"],
+    subscripts: &["subscript_expression"],
     calls: &["call_expression", "new_expression"],
     argument_lists: &["arguments"],
     pairs: &["pair"],
@@ -211,6 +212,7 @@ impl SyntaxRules for JavaScriptRules {
              null undefined empty have length lengthOf include contain above below match notOk isNotOk isNull isNotNull \
              isDefined isUndefined notDeepEqual notDeepStrictEqual ifError",
         ),
+        checks: NameList("expect expectTypeOf assert* should strictEqual deepStrictEqual deepEqual"),
         ..Vocabulary::BASIC
     };
 

@@ -15,7 +15,7 @@ use crate::suite::outline::draft::Declaration;
 use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::{NameList, split_word};
 use crate::suite::outline::node::Node;
-use crate::suite::outline::rules::{SyntaxRules, read_tree};
+use crate::suite::outline::rules::{SyntaxRules, TreeRules};
 use crate::suite::outline::syntax::tree_grammar;
 use crate::suite::outline::title::{Piece, Title};
 use crate::suite::outline::vocabulary::Vocabulary;
@@ -28,7 +28,7 @@ pub static KOTLIN: LanguageDefinition = LanguageDefinition {
     header_ends_at_code: false,
     reader: OutlineReader::Tree {
         grammar: tree_grammar!("kotlin", tree_sitter_kotlin_ng::LANGUAGE, &KINDS),
-        read: read_tree::<KotlinRules>,
+        rules: TreeRules::of::<KotlinRules>(),
     },
     runners: Runners::new("Kotlin", test_addresses, class_names::result_addresses),
 };
@@ -46,6 +46,7 @@ const KINDS: NodeKinds = NodeKinds {
     ],
     names: &["identifier"],
     members: &["navigation_expression"],
+    subscripts: &["index_expression"],
     calls: &["call_expression", "infix_expression"],
     infix_calls: &["infix_expression"],
     type_arguments: &["type_arguments"],

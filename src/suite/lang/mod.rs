@@ -25,7 +25,9 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::outline::draft::RawOutline;
+use super::outline::node::Node;
 use super::outline::syntax::{self, ParseLimit};
+use super::outline::vocabulary::Vocabulary;
 use definition::{LanguageDefinition, OutlineReader, extension};
 use naming::Runners;
 
@@ -76,9 +78,22 @@ impl Language {
         }
         syntax::check_lines(text)?;
         match reader {
-            OutlineReader::Tree { grammar, read } => read(text, grammar),
+            OutlineReader::Tree { grammar, rules } => (rules.read)(text, grammar),
             OutlineReader::Lines { read, .. } => Ok(read(text)),
         }
+    }
+
+    /// Whether it is parsed, and not read line by line.
+    pub(super) fn has_tree(self) -> bool {
+        matches!(self.definition().reader, OutlineReader::Tree { .. })
+    }
+
+    /// Parses `text` for the sake of its tests' code, and shows `look` the root. None if there is no tree to show.
+    pub(super) fn with_code<T>(self, text: &str, look: impl FnOnce(Node<'_>, &Vocabulary) -> T) -> Option<T> {
+        let OutlineReader::Tree { grammar, rules } = &self.definition().reader else { return None };
+        syntax::check_lines(text).ok()?;
+        let tree = grammar.parse(&(rules.code_for_parser)(text)).ok()?;
+        Some(look(Node::new(tree.root_node(), text, grammar.kinds), rules.vocabulary))
     }
 
     /// What starts a line comment.

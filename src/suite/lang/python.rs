@@ -13,7 +13,7 @@ use crate::suite::outline::draft::Declaration;
 use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::{NameList, simple_name};
 use crate::suite::outline::node::Node;
-use crate::suite::outline::rules::{SyntaxRules, read_tree};
+use crate::suite::outline::rules::{SyntaxRules, TreeRules};
 use crate::suite::outline::syntax::tree_grammar;
 use crate::suite::outline::vocabulary::Vocabulary;
 use crate::suite::outline::walk::Walk;
@@ -25,7 +25,7 @@ pub static PYTHON: LanguageDefinition = LanguageDefinition {
     header_ends_at_code: false,
     reader: OutlineReader::Tree {
         grammar: tree_grammar!("python", tree_sitter_python::LANGUAGE, &KINDS),
-        read: read_tree::<PythonRules>,
+        rules: TreeRules::of::<PythonRules>(),
     },
     runners: Runners { scopes_are_paths: true, ..Runners::new("Python", test_addresses, result_addresses) },
 };
@@ -44,6 +44,7 @@ const KINDS: NodeKinds = NodeKinds {
     ],
     names: &["identifier"],
     members: &["attribute"],
+    subscripts: &["subscript"],
     calls: &["call"],
     argument_lists: &["argument_list"],
     pairs: &["pair", "keyword_argument"],
@@ -89,6 +90,7 @@ impl SyntaxRules for PythonRules {
         ),
         constants: NameList("pytest approx"),
         idle_imports: &["import pytest", "import unittest"],
+        checks: NameList("assert* _assert* raises warns deprecated_call expect"),
         ..Vocabulary::BASIC
     };
 

@@ -10,7 +10,7 @@ use crate::suite::outline::comments::Opener;
 use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::{NameList, simple_name};
 use crate::suite::outline::node::Node;
-use crate::suite::outline::rules::{SyntaxRules, read_tree};
+use crate::suite::outline::rules::{SyntaxRules, TreeRules};
 use crate::suite::outline::syntax::tree_grammar;
 use crate::suite::outline::title::{Piece, Title};
 use crate::suite::outline::vocabulary::Vocabulary;
@@ -23,7 +23,7 @@ pub static RUBY: LanguageDefinition = LanguageDefinition {
     header_ends_at_code: false,
     reader: OutlineReader::Tree {
         grammar: tree_grammar!("ruby", tree_sitter_ruby::LANGUAGE, &KINDS),
-        read: read_tree::<RubyRules>,
+        rules: TreeRules::of::<RubyRules>(),
     },
     runners: Runners { scopes_are_paths: true, ..Runners::new("Ruby", test_addresses, result_addresses) },
 };
@@ -43,6 +43,7 @@ const KINDS: NodeKinds = NodeKinds {
     ],
     names: &["identifier", "global_variable", "constant", "self"],
     members: &["scope_resolution"],
+    subscripts: &["element_reference"],
     calls: &["call"],
     argument_lists: &["argument_list"],
     pairs: &["pair", "block_argument", "forward_argument", "hash_splat_argument", "splat_argument"],
@@ -86,6 +87,7 @@ impl SyntaxRules for RubyRules {
         constants: NameList(
             "be eq eql equal be_truthy be_falsey be_falsy be_nil be_empty be_zero be_positive include match_array contain_exactly raise_error",
         ),
+        checks: NameList("expect is_expected assert* refute* should should_not must_* wont_*"),
         ..Vocabulary::BASIC
     };
 

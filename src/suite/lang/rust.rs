@@ -1,5 +1,6 @@
 //! Rust: `#[test]` and its namesakes (`tokio::test`), rstest, test-case, proptest, and tests inside macros.
 
+use std::borrow::Cow;
 use std::mem;
 use std::ops::Range;
 
@@ -15,7 +16,7 @@ use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::{NameList, is_word_char, simple_name};
 use crate::suite::outline::node::Node;
 use crate::suite::outline::reason::NotLive;
-use crate::suite::outline::rules::{SyntaxRules, read_tree};
+use crate::suite::outline::rules::{SyntaxRules, TreeRules};
 use crate::suite::outline::syntax::{TreeGrammar, tree_grammar};
 use crate::suite::outline::title::{Piece, Title};
 use crate::suite::outline::vocabulary::Vocabulary;
@@ -29,7 +30,7 @@ pub static RUST: LanguageDefinition = LanguageDefinition {
     comment_mark: "//",
     // Tests share a file with the code, whose comments say nothing of them.
     header_ends_at_code: true,
-    reader: OutlineReader::Tree { grammar: GRAMMAR, read: read_tree::<RustRules> },
+    reader: OutlineReader::Tree { grammar: GRAMMAR, rules: TreeRules::of::<RustRules>() },
     runners: Runners {
         manifest: Some(PackageManifest { file_name: "Cargo.toml", package_name }),
         ..Runners::new("Rust", test_addresses, result_addresses)
@@ -51,6 +52,7 @@ const KINDS: NodeKinds = NodeKinds {
     plain_types: &["primitive_type"],
     names: &["identifier", "type_identifier", "self"],
     members: &["attribute", "field_expression", "scoped_identifier"],
+    subscripts: &["index_expression"],
     name_wrappers: &["generic_function"],
     calls: &["call_expression", "macro_invocation"],
     type_arguments: &["type_arguments"],
@@ -92,6 +94,7 @@ impl SyntaxRules for RustRules {
         constants: NameList("Some None vec matches"),
         packages: &["std.", "core.", "pretty_assertions."],
         idle_imports: &["use super::*;"],
+        checks: NameList("assert* debug_assert* prop_assert*"),
         ..Vocabulary::BASIC
     };
 
@@ -100,6 +103,18 @@ impl SyntaxRules for RustRules {
     fn opener() -> &'static Opener {
         static OPENER: Opener = Opener::new(r"#\[(\w+::)*(test|rstest|test_case|proptest)\b|(async )?fn test\w*\(");
         &OPENER
+    }
+
+    /// The grammar leaves a macro's arguments unparsed, so `assert_eq!(a, b)` is shown to it as a call.
+    fn code_for_parser(text: &str) -> Cow<'_, str> {
+        let mut shown = text.to_owned();
+        for (bang, _) in text.match_indices("!(") {
+            let name = text[..bang].rsplit(|c| !is_word_char(c)).next().unwrap_or_default();
+            if Self::VOCABULARY.assertions.has(name) {
+                shown.replace_range(bang..=bang, " ");
+            }
+        }
+        shown.into()
     }
 
     fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {

@@ -26,6 +26,8 @@ pub struct NodeKinds {
     pub names: KindList,
     /// `a.b` or `a::b`.
     pub members: KindList,
+    /// `a[b]`.
+    pub subscripts: KindList,
     /// Means the same in a call as its first child does: `f<T>`, or TypeScript's `f!`.
     pub name_wrappers: KindList,
     pub calls: KindList,
@@ -78,6 +80,7 @@ impl NodeKinds {
         plain_types: &[],
         names: &[],
         members: &[],
+        subscripts: &[],
         name_wrappers: &[],
         calls: &[],
         infix_calls: &[],
@@ -109,14 +112,14 @@ impl NodeKinds {
             comments, strings, string_text, escapes, string_marks, symbols, verbatim, literals, plain_types, names,
             members, name_wrappers, calls, infix_calls, type_arguments, argument_lists, argument_wrappers, pairs,
             macro_arguments, closures, trailing_blocks, block_wrappers, sequences, prefixes, closing_keywords: _, ifs,
-            asserts, returns, block_exits, throws, no_ops,
+            asserts, returns, block_exits, throws, no_ops, subscripts,
         } = *self;
         #[rustfmt::skip]
         let lists = [
             comments, strings, string_text, escapes, string_marks, symbols, verbatim, literals, plain_types, names,
             members, name_wrappers, calls, infix_calls, type_arguments, argument_lists, argument_wrappers, pairs,
             macro_arguments, closures, trailing_blocks, block_wrappers, sequences, prefixes, ifs,
-            asserts, returns, block_exits, throws, no_ops,
+            asserts, returns, block_exits, throws, no_ops, subscripts,
         ];
         lists.concat()
     }

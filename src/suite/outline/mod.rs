@@ -5,6 +5,7 @@
 //! A language with no parser gets a `sketch`. Nothing recurses, so no input can overflow the stack.
 
 mod assemble;
+pub mod assertion;
 pub mod body;
 mod case;
 pub mod chain;

@@ -117,6 +117,18 @@ impl<'a> Node<'a> {
         false
     }
 
+    /// Shows `look` this node and, wherever it answers true, the tokens below, in source order.
+    pub fn visit(self, mut look: impl FnMut(Self) -> bool) {
+        let mut pending = vec![self];
+        while let Some(node) = pending.pop() {
+            if look(node) {
+                let first_pushed = pending.len();
+                pending.extend(node.tokens());
+                pending[first_pushed..].reverse();
+            }
+        }
+    }
+
     /// The name and the value of a keyword argument or a pair: `skip` and `true` of `skip: true`.
     pub fn keyword(self) -> Option<(&'a str, Self)> {
         if !self.is_one_of(self.kinds.pairs) {
@@ -130,6 +142,20 @@ impl<'a> Node<'a> {
 
     pub fn is_one_of(self, kinds: KindList) -> bool {
         kinds.contains(&self.kind)
+    }
+
+    pub fn is_leaf(self) -> bool {
+        self.inner.child_count() == 0
+    }
+
+    /// Whether it is punctuation or a keyword.
+    pub fn is_sign(self) -> bool {
+        !self.inner.is_named()
+    }
+
+    /// Whether the parser gave up on it, or made it up.
+    pub fn is_error(self) -> bool {
+        self.inner.is_error() || self.inner.is_missing()
     }
 
     pub fn is_comment(self) -> bool {

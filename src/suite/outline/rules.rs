@@ -26,15 +26,30 @@ pub trait SyntaxRules: Default + 'static {
         text.into()
     }
 
+    /// The same, when it is the tests' code that is to be read.
+    fn code_for_parser(text: &str) -> Cow<'_, str> {
+        Self::text_for_parser(text)
+    }
+
     /// Sees named nodes in source order, but not those in strings or in a test's code that has no landmark.
     fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>);
 }
 
+/// A language's `SyntaxRules` as a value, for the table of languages.
+pub struct TreeRules {
+    pub read: for<'text> fn(&'text str, &TreeGrammar) -> Result<RawOutline<'text>, ParseLimit>,
+    pub code_for_parser: fn(&str) -> Cow<'_, str>,
+    pub vocabulary: &'static Vocabulary,
+}
+
+impl TreeRules {
+    pub const fn of<R: SyntaxRules>() -> Self {
+        Self { read: read_tree::<R>, code_for_parser: R::code_for_parser, vocabulary: &R::VOCABULARY }
+    }
+}
+
 /// Parses `text`, and shows the nodes to the rules `R`, which declare the tests among them.
-pub fn read_tree<'text, R: SyntaxRules>(
-    text: &'text str,
-    grammar: &TreeGrammar,
-) -> Result<RawOutline<'text>, ParseLimit> {
+fn read_tree<'text, R: SyntaxRules>(text: &'text str, grammar: &TreeGrammar) -> Result<RawOutline<'text>, ParseLimit> {
     let tree = grammar.parse(&R::text_for_parser(text))?;
     let mut rules = R::default();
     let draft = RawOutline::new(text, |line| R::opener().is_match(line));

@@ -4,7 +4,7 @@ use super::names::NameList;
 
 /// The names that one language's test frameworks give to skipping, failing and asserting.
 ///
-/// The lists from `skips` to `formatters` hold whole dotted paths, such as `pytest.skip`. The next three hold single
+/// The lists from `skips` to `formatters` hold whole dotted paths, such as `pytest.skip`. The next four hold single
 /// names.
 pub struct Vocabulary {
     pub skips: NameList,
@@ -26,6 +26,8 @@ pub struct Vocabulary {
     pub matchers: NameList,
     /// Is as good as a literal in an assertion's arguments.
     pub constants: NameList,
+    /// Makes an assertion of any chain that it is in, whether it is the framework's or the project's own.
+    pub checks: NameList,
     /// What may stand before any of these names, each with its final dot.
     pub packages: &'static [&'static str],
     /// Whole statements that import only the framework. Any other import may be what a test is there to try.
@@ -47,6 +49,7 @@ impl Vocabulary {
         assertions: NameList::NONE,
         matchers: NameList::NONE,
         constants: NameList::NONE,
+        checks: NameList::NONE,
         packages: &[],
         idle_imports: &[],
         has_templates: false,

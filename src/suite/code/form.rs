@@ -1,0 +1,107 @@
+//! The normal form of an assertion: what it demands, without how its parts happen to be named or laid out.
+
+use crate::suite::outline::assertion::AssertionNode;
+use crate::suite::outline::chain::Chain;
+use crate::suite::outline::names::NameList;
+use crate::suite::outline::node::Node;
+use crate::suite::outline::title::Title;
+use crate::suite::outline::vocabulary::Vocabulary;
+
+/// Standard names that are a comparison or an expected value, as in `assert text.startswith("a")`.
+const MEANINGFUL: NameList = NameList(
+    "contains Contains includes startswith startsWith starts_with StartsWith endswith endsWith ends_with EndsWith \
+     HasPrefix HasSuffix equals isinstance all any every some is_ok is_err is_some is_none is_empty isEmpty \
+     Ok Err approx *Containing stringMatching",
+);
+const WORD_OPERATORS: NameList = NameList("not in is and or instanceof");
+
+/// What is yet to be written.
+enum Part<'a> {
+    Word(&'a str),
+    Code(Node<'a>),
+}
+
+/// `expect toBe _ 5` for `expect(door.tries).toBe(5)`.
+pub fn normal_form(assertion: &AssertionNode<'_>, vocabulary: &Vocabulary) -> String {
+    let mut words: Vec<String> = Vec::new();
+    if assertion.is_helper {
+        // A helper can be renamed, and nothing tells which of its arguments are expected values.
+        return "_".to_owned();
+    }
+    words.extend(assertion.words.iter().map(|word| (*word).to_owned()));
+    let mut pending: Vec<Part<'_>> = assertion.operands.iter().rev().copied().map(Part::Code).collect();
+    while let Some(part) = pending.pop() {
+        match part {
+            Part::Word("_") if words.last().is_some_and(|last| last == "_") => {}
+            Part::Word(word) => words.push(word.to_owned()),
+            Part::Code(string) if string.is_string() => {
+                let value = Title::of(string).without_holes().replace(['\\', '\r'], "");
+                let spaced: Vec<&str> = value.split_whitespace().collect();
+                words.push(format!("\"{}\"", spaced.join(" ")));
+            }
+            Part::Code(node) => pending.extend(parts_of(node, vocabulary).into_iter().rev()),
+        }
+    }
+    words.join(" ")
+}
+
+fn parts_of<'a>(node: Node<'a>, vocabulary: &Vocabulary) -> Vec<Part<'a>> {
+    let kinds = node.kinds();
+    let text = node.text();
+    if node.is_sign() {
+        let is_operator = text.contains(['=', '<', '>', '!', '+', '-', '/', '%']) || matches!(text, "&&" | "||");
+        let is_kept = (is_operator && text != "=") || text.split_whitespace().any(|word| WORD_OPERATORS.has(word));
+        return if is_kept { vec![Part::Word(text)] } else { Vec::new() };
+    }
+    if let Some((_, value)) = node.keyword() {
+        return vec![Part::Code(value)];
+    }
+    if node.is_chain() {
+        return parts_of_chain(&Chain::of(node), vocabulary);
+    }
+    let is_block = node.is_closure() || NameList("*block lambda* closure*").has(node.kind());
+    if is_block || node.is_one_of(kinds.subscripts) {
+        return vec![Part::Word("_")];
+    }
+    if node.is_leaf() {
+        return vec![Part::Word(if node.is_one_of(kinds.literals) { text } else { "_" })];
+    }
+    node.tokens().map(Part::Code).collect()
+}
+
+/// What is tested is `_`, with all its arguments. What builds or names an expected value is kept.
+fn parts_of_chain<'a>(chain: &Chain<'a>, vocabulary: &Vocabulary) -> Vec<Part<'a>> {
+    let (Some(first), Some(last)) = (chain.links.first(), chain.links.last()) else { return vec![Part::Word("_")] };
+    let is_type = chain.root.is_none() && is_capitalised(first.name) && first.name.contains(char::is_lowercase);
+    let mut parts = Vec::new();
+    if let Some(string) = chain.root.filter(|root| root.is_string()) {
+        parts.push(Part::Code(string));
+    } else if MEANINGFUL.has(last.name) || (chain.links.len() == 1 && vocabulary.constants.has(last.name)) {
+        parts.push(Part::Word(last.name));
+        parts.extend(last.arguments().iter().copied().map(Part::Code));
+    } else if is_type && chain.links.len() <= 2 && is_capitalised(last.name) {
+        // `Status.LOCKED` and `ValueError` are values, and so are the arguments of `Money(5)`.
+        parts.push(Part::Word(if last.arguments.is_none() { last.name } else { "_" }));
+        parts.extend(last.arguments().iter().copied().map(Part::Code));
+    } else {
+        parts.push(Part::Word("_"));
+    }
+    parts
+}
+
+fn is_capitalised(name: &str) -> bool {
+    name.starts_with(char::is_uppercase)
+}
+
+/// The numbers and quoted texts of a Gherkin step. The rest of it is a name.
+pub fn values_in_step(step: &str) -> String {
+    let mut values = vec!["_"];
+    for (index, part) in step.split('"').enumerate() {
+        if index % 2 == 1 {
+            values.push(part);
+        } else {
+            values.extend(part.split_whitespace().filter(|word| word.parse::<f64>().is_ok() || *word == "not"));
+        }
+    }
+    values.join(" ")
+}

@@ -1,0 +1,73 @@
+use super::FileCode;
+use crate::suite::{CaseKind, Language, Outline};
+
+/// The forms of the assertions of the first test in `text`, and its digest.
+fn read(extension: &str, text: &str) -> Option<(Vec<String>, u64)> {
+    let language = Language::of(&format!("a.{extension}")).unwrap();
+    let outline = Outline::parse(text, language).unwrap();
+    let test = outline.cases.iter().find(|case| case.kind == CaseKind::Test).unwrap();
+    let file = FileCode::read(text, language, &outline).unwrap();
+    let code = file.of(test)?;
+    Some((code.assertions.iter().map(|assertion| assertion.form.clone()).collect(), code.digest))
+}
+
+/// A file with one test, whose body is `code`.
+pub fn file_with(extension: &str, code: &str) -> String {
+    match extension {
+        "py" => format!("def test_a():\n    {}\n", code.replace('\n', "\n    ")),
+        "js" | "ts" => format!("it('a', async () => {{\n{code}\n}});\n"),
+        "rs" => format!("#[test]\nfn a() {{\n{code}\n}}\n"),
+        "go" => format!("package a\nfunc TestA(t *testing.T) {{\n{code}\n}}\n"),
+        "java" => format!("class ATest {{\n@Test void a() {{\n{code}\n}}\n}}\n"),
+        "kt" => format!("class ATest {{\n@Test fun a() {{\n{code}\n}}\n}}\n"),
+        "cs" => format!("class ATest {{\n[Fact] public void A() {{\n{code}\n}}\n}}\n"),
+        "rb" => format!("it 'a' do\n{code}\nend\n"),
+        _ => format!("Feature: f\n  Scenario: a\n    Given a door\n    {code}\n"),
+    }
+}
+
+#[test]
+fn a_form_survives_renaming_and_shows_a_change() {
+    // The assertion, the same one written otherwise, and a different one.
+    let samples = [
+        ("py", "assert door.tries == 5", "assert (\n  gate.attempts() == 5\n), 'why'", "assert door.tries >= 5"),
+        ("py", "assert r['a'] == 'x'", "assert r[\"b\"] == \"x\"", "assert r['a'] == 'y'"),
+        ("py", "assert a in b", "assert c in d", "assert a not in b"),
+        ("py", "self.assertEqual(a, 5)", "self.assertEqual(b, 5, 'why')", "self.assertEqual(a, 6)"),
+        ("py", "with raises(KeyError): a()", "with pytest.raises(KeyError): b()", "with raises(Exception): a()"),
+        ("js", "expect(a).toEqual({ b: 1 })", "expect(await c(2), 'why').toEqual({b: 1,});", "expect(a).toEqual({})"),
+        ("ts", "expect(a).toBe(1)", "expect(b!.c).toBe(1)", "expect(a).not.toBe(1)"),
+        ("js", "expect(a).to.be.true", "expect(b)\n.to.be.true", "expect(a).to.be.ok"),
+        ("rs", "assert_eq!(a.b(1), Some(5));", "assert_eq!(c, Some(5), \"{}\", d);", "assert_eq!(a, Some(6));"),
+        ("rs", "assert!(a.contains(\"x\"));", "assert!(b.c.contains(\"x\"));", "assert!(!a.contains(\"x\"));"),
+        ("go", "if a != 5 { t.Fatal(1) }", "if b() != 5 {\nt.Errorf(\"b\")\n}", "if a > 5 { t.Fatal(1) }"),
+        ("go", "assert.Equal(t, 5, a)", "assert.Equal(t, 5, b.C(), \"why\")", "assert.Equal(t, 6, a)"),
+        ("java", "assertEquals(5, a);", "Assert.assertEquals(\"why\", 5, b.c());", "assertEquals(6, a);"),
+        ("kt", "a shouldBe 5", "b.c shouldBe 5", "a shouldBe 6"),
+        ("cs", "Assert.Equal(State.Shut, a);", "Assert.Equal(State.Shut, b.C);", "Assert.Equal(State.Open, a);"),
+        ("rb", "expect(a).to eq(5)", "expect(b.c).to eq 5", "expect(a).to eq(6)"),
+        ("feature", "Then it has 5 tries", "Then 5 attempts are counted", "Then it has 6 tries"),
+    ];
+    for (extension, first, same, other) in samples {
+        let forms = |code| read(extension, &file_with(extension, code)).unwrap().0;
+        assert_eq!(forms(first).len(), 1, "{first}");
+        assert_eq!(forms(first), forms(same), "{same}");
+        assert_ne!(forms(first), forms(other), "{other}");
+    }
+}
+
+#[test]
+fn a_digest_is_of_the_code_alone() {
+    let digest = |extension, text| read(extension, text).unwrap().1;
+    let python = digest("py", "def test_a():\n    assert f('a')\n");
+    assert_eq!(python, digest("py", "# b\r\ndef test_b():\r\n  '''c'''\r\n  assert f(\"a\",)  # d\r\n"));
+    assert_ne!(python, digest("py", "def test_a():\n    assert f('b')\n"));
+    let table = digest("js", "it.each([1])('a %s', (n) => { f(n) })");
+    assert_eq!(table, digest("js", "it.each([1])('AC-1 a %s', n => {\n  f(n);\n});"));
+    assert_ne!(table, digest("js", "it.each([1, 2])('a %s', (n) => { f(n) })"));
+}
+
+#[test]
+fn nothing_is_said_of_a_test_with_a_syntax_error() {
+    assert_eq!(read("js", "it('a', () => { expect(a).toBe(1); b = = 2; });"), None);
+}
