@@ -8,7 +8,7 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::config_text::WrittenKeys;
-use crate::config::{Level, Referencing, Settings};
+use crate::config::{self, Level, Referencing, Settings};
 use crate::finding::CriterionIndex;
 use crate::gate::{self, Basis, Citation, Linked, Question};
 use crate::index::{File, Project, ReferenceIndex};
@@ -82,14 +82,17 @@ pub fn cited_kinds(linked: &Linked<'_>) -> Vec<CriterionKind> {
     }
 }
 
-/// Whether acgate parses every test that cites a criterion, or, where none does, every test.
+/// Whether acgate parses every test that cites a criterion, or, where none does, most tests.
 pub fn is_all_parsed(linked: &Linked<'_>) -> bool {
     let counted = linked.specs.criteria.indices().flat_map(|criterion| linked.links.citations(criterion));
-    let mut files: Vec<&File> = counted.chain(linked.links.ambiguous()).map(|citation| citation.file).collect();
-    if files.is_empty() {
-        files.extend(linked.project.files().iter().filter(|file| !file.role.is_document()));
+    let citing: Vec<&File> = counted.chain(linked.links.ambiguous()).map(|citation| citation.file).collect();
+    if !citing.is_empty() {
+        return citing.iter().all(|file| file.language().is_some());
     }
-    files.iter().all(|file| file.language().is_some())
+    // A few scripts and fixtures among the tests must not leave the gate content with a mention.
+    let tests = linked.project.files().iter().filter(|file| !file.role.is_document() && config::is_code(&file.path));
+    let (parsed, unparsed): (Vec<&File>, Vec<&File>) = tests.partition(|file| file.language().is_some());
+    parsed.len() >= unparsed.len()
 }
 
 impl Trial {

@@ -45,11 +45,12 @@ impl<'p> Dueness<'p> {
             ),
             (None, None) => return Self { is_due: true, cause: DueCause::Phase },
         };
-        match criterion.claim {
-            Some(claim) if !dueness.is_due && phase == Stage::Implementation.phase() => {
-                Self { is_due: true, cause: DueCause::Record(claim) }
-            }
-            _ => dueness,
+        if dueness.is_due || phase != Stage::Implementation.phase() {
+            return dueness;
+        }
+        match criterion.claim.or(criterion.open_task) {
+            Some(task) => Self { is_due: criterion.claim.is_some(), cause: DueCause::Record(task) },
+            None => dueness,
         }
     }
 

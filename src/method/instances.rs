@@ -86,6 +86,8 @@ pub enum ProgressReason<'p> {
     AllTicked,
     /// The tasks that name a criterion are ticked.
     ItsTasksTicked,
+    /// One of them is not.
+    ItsTaskIsOpen,
     /// A status, as written.
     Status(&'p str),
     /// The record cannot be read.
@@ -121,6 +123,7 @@ impl<'p> Progress<'p> {
             ProgressReason::SomeTicked => format!("only some tasks in {path} are ticked"),
             ProgressReason::AllTicked => format!("every task in {path} that is not optional is ticked"),
             ProgressReason::ItsTasksTicked => format!("the task at {path}:{line} is ticked"),
+            ProgressReason::ItsTaskIsOpen => format!("the task at {path}:{line} names it, and is not ticked"),
             ProgressReason::Status(status) => format!("{path}:{line} says `{status}`"),
             ProgressReason::Unreadable => format!("{path} cannot be read"),
         }
@@ -137,10 +140,12 @@ pub struct MethodCriterion<'p> {
     pub progress: Option<Progress<'p>>,
     /// The ticked task that makes it due at `implementation`.
     pub claim: Option<Progress<'p>>,
+    /// The open task that keeps it from being so.
+    pub open_task: Option<Progress<'p>>,
 }
 
 impl<'p> MethodCriterion<'p> {
     pub fn new(path: &'p str, definition: &'p Criterion) -> Self {
-        Self { path, definition, progress: None, claim: None }
+        Self { path, definition, progress: None, claim: None, open_task: None }
     }
 }

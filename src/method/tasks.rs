@@ -7,7 +7,7 @@ mod names;
 use rustc_hash::FxHashMap;
 
 use super::instances::{MethodCriterion, MethodFiles, MethodInstance, Progress, ProgressReason, RecordFile};
-use super::record::Stage;
+use super::record::{Stage, Task};
 pub use list::read;
 
 pub const FILE_NAME: &str = "tasks.md";
@@ -48,20 +48,25 @@ pub fn progress<'p>(spec_path: &'p str, list: Option<RecordFile<'p>>) -> Progres
 /// A criterion is claimed once some task names it or its story, and all such tasks are ticked. Optional ones do not count.
 pub fn add_claims<'p>(criteria: &mut [MethodCriterion<'p>], list: RecordFile<'p>) {
     let Some(record) = list.record else { return };
-    // For each name, the line of the last task that has it, or None if any such task is open.
-    let mut ticked_at: FxHashMap<&str, Option<u32>> = FxHashMap::default();
+    // For each name, its first open task, or else its last.
+    let mut deciding: FxHashMap<&str, &Task> = FxHashMap::default();
     for task in record.tasks.iter().filter(|task| !task.is_optional) {
         for name in &task.names {
-            let state = ticked_at.entry(name).or_insert(Some(task.line));
-            *state = if task.is_ticked && state.is_some() { Some(task.line) } else { None };
+            let earlier = deciding.entry(name).or_insert(task);
+            if earlier.is_ticked {
+                *earlier = task;
+            }
         }
     }
     for criterion in criteria {
         let names = std::iter::once(&criterion.definition.id).chain(&criterion.definition.story);
-        let states: Option<Vec<u32>> = names.filter_map(|name| ticked_at.get(name.as_str()).copied()).collect();
-        if let Some(line) = states.and_then(|lines| lines.into_iter().max()) {
-            criterion.claim =
-                Some(Progress { stage: Stage::Testing, path: list.path, line, reason: ProgressReason::ItsTasksTicked });
+        let tasks = names.filter_map(|name| deciding.get(name.as_str()));
+        let Some(task) = tasks.max_by_key(|task| (!task.is_ticked, task.line)) else { continue };
+        let at_task = |stage, reason| Some(Progress { stage, path: list.path, line: task.line, reason });
+        if task.is_ticked {
+            criterion.claim = at_task(Stage::Testing, ProgressReason::ItsTasksTicked);
+        } else {
+            criterion.open_task = at_task(Stage::Implementation, ProgressReason::ItsTaskIsOpen);
         }
     }
 }

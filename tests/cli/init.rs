@@ -280,7 +280,7 @@ fn no_two_specs_share_a_name() {
     repo.report("check").defines(&["login/AC-1", "login/AC-2", "login/AC-3"]).finds("duplicate-instance", &[]);
 
     let repo = with(&[("api/specs/login/spec.md", STRICT), ("web/specs/login/spec.md", OTHER)]);
-    repo.write("cli/specs/login/spec.md", &longer.replace("cart", "shell"));
+    repo.write("cli/specs/login/spec.md", longer.replace("cart", "shell"));
     repo.acgate("init").exits(0).says("Wrote nothing").says("acgate init 'cli/specs/*/spec.md'");
     assert!(!repo.path(CONFIG).exists());
 }
@@ -307,4 +307,13 @@ fn the_report_explains_itself() {
     let repo = with(&[("docs/login.md", &format!("---\nphase: [\n---\n{STRICT}- D-1: Use cookies\n- D-2: No PIN\n"))]);
     let run = repo.acgate("init");
     run.says("1 bad-front-matter").says("D (2), such as D-1 at docs/login.md:6").says("Braces name it after the file");
+}
+
+/// init/GATE-2
+#[test]
+fn a_few_scripts_among_tests_that_cite_nothing_do_not_lower_the_evidence() {
+    let repo = Repo::new();
+    repo.write("specs/login/requirements.md", STRICT).write("tests/run.sh", "pytest\n").write("tests/old.py.bak", "");
+    repo.write("tests/test_login.py", "def test_a():\n    assert a()\n").acgate("init").exits(0);
+    repo.append("tests/test_login.py", "# AC-1\n").report("check").covers(&[]);
 }

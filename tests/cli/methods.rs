@@ -77,7 +77,7 @@ fn why_says_what_makes_a_criterion_due() {
     repo.acgate("why 006/US1-AS1").exits(0).says("it has no task list yet");
     repo.write(speckit::TASKS, BEGUN);
     repo.acgate("why 006/US1-AS1").exits(0).says("the task at specs/006-kettle/tasks.md:1 is ticked");
-    repo.acgate("why 006/US2-AS1").exits(0).says("only some tasks in specs/006-kettle/tasks.md are ticked");
+    repo.acgate("why 006/US2-AS1").exits(0).says("specs/006-kettle/tasks.md:2 names it, and is not ticked");
     repo.settings("method: speckit\nkinds: scenario").acgate("why 006/FR-001").says("`kinds` does not list its kind");
 }
 
