@@ -8,6 +8,8 @@ use crate::repository::{CONFIG, File, Repository};
 
 const MOST_GROWTH: f64 = 12.0;
 const GATE: &str = "check --rev HEAD --no-cache --require tested";
+const CHANGE: &str = "check --rev HEAD --base origin/main --no-cache";
+const REVIEW: &str = "review - --rev HEAD --no-cache";
 /// So that the largest inputs are read.
 const SETTINGS: &str = "traceability:\n  max_file_size: 100000000\n";
 
@@ -35,7 +37,7 @@ impl Axis {
     }
 }
 
-const AXES: [Axis; 8] = [
+const AXES: &[Axis] = &[
     Axis { name: "files", size: 10_000, generate: files, arguments: GATE, status: 0 },
     Axis { name: "criteria in one file", size: 10_000, generate: criteria, arguments: GATE, status: 1 },
     Axis { name: "instances sharing an ID", size: 2_000, generate: instances, arguments: GATE, status: 0 },
@@ -56,6 +58,22 @@ const AXES: [Axis; 8] = [
         status: 0,
     },
     Axis { name: "refs pushed", size: 100, generate: refs, arguments: "hook pre-push --no-cache", status: 0 },
+    Axis { name: "brackets in the settings", size: 20_000, generate: brackets, arguments: GATE, status: 2 },
+    Axis { name: "unknown keys under instances", size: 2_000, generate: unknown_keys, arguments: GATE, status: 0 },
+    Axis { name: "why, of a shared ID", size: 500, generate: instances, arguments: "why AC-1 --rev HEAD", status: 0 },
+    Axis { name: "items that name a test", size: 1_000, generate: named_tests, arguments: REVIEW, status: 0 },
+    Axis { name: "items that share an ID", size: 1_000, generate: shared_items, arguments: REVIEW, status: 0 },
+    Axis { name: "locations in one item", size: 4_000, generate: locations, arguments: REVIEW, status: 1 },
+    Axis { name: "attested files", size: 1_000, generate: attested_files, arguments: GATE, status: 0 },
+    Axis { name: "specs renamed", size: 1_000, generate: renamed_specs, arguments: CHANGE, status: 0 },
+    Axis { name: "comments from fix", size: 1_000, generate: collisions, arguments: "fix --dry-run", status: 0 },
+    Axis {
+        name: "comments from link",
+        size: 1_000,
+        generate: choices,
+        arguments: "link --apply - --dry-run",
+        status: 0,
+    },
 ];
 
 /// Whether `acgate` grows slowly enough along each axis whose name holds `wanted`.
@@ -145,4 +163,70 @@ fn refs(count: usize) -> Result<Workload> {
     let tips = repository.git("for-each-ref --format=%(refname),%(objectname),%(refname) refs/heads/topic-*")?;
     let input = tips.lines().map(|tip| format!("{} {:040}\n", tip.replace(',', " "), 0)).collect();
     Ok(Workload { repository, input })
+}
+
+/// Nested, with a closing bracket in a string at each level.
+fn brackets(count: usize) -> Result<Workload> {
+    project(&format!("other: {}", "[\"]\",".repeat(count)), [spec("one", 1)])
+}
+
+fn unknown_keys(count: usize) -> Result<Workload> {
+    let keys: String = (0..count).map(|n| format!("    gone-{n}: {{phase: design}}\n")).collect();
+    project(&format!("  instances:\n{keys}"), [spec("one", 1), tests("one", ids(1))])
+}
+
+fn named_tests(count: usize) -> Result<Workload> {
+    let files = [spec("one", count), tests("one", (1..=count).map(|n| format!("AC-{n}")))];
+    let item = |n| format!("- [x] AC-{} — covered by tests/test_one.py::test_case_{n}\n", n + 1);
+    Ok(Workload { input: (0..count).map(item).collect(), ..project("", files)? })
+}
+
+/// Each cites a test whose reference is ambiguous between all.
+fn shared_items(count: usize) -> Result<Workload> {
+    let item = |n| format!("- [x] unit-{n}/AC-1 — covered by tests/test_unit-{n}.py:4\n");
+    Ok(Workload { input: (0..count).map(item).collect(), ..instances(count)? })
+}
+
+/// Nearly all are past the end of the file.
+fn locations(count: usize) -> Result<Workload> {
+    let lines: Vec<String> = (1..=count).map(|line| line.to_string()).collect();
+    let input = format!("- [x] AC-1 — covered by tests/test_one.py:{}\n", lines.join(","));
+    Ok(Workload { input, ..project("", [spec("one", 1), tests("one", ids(1))])? })
+}
+
+/// All in one folder.
+fn attested_files(count: usize) -> Result<Workload> {
+    let entries: String = (1..=count).map(|n| format!("AC-{n}: seen at docs/page-{n}.txt:1\n")).collect();
+    let notes = ("specs/one/testing.md".to_owned(), format!("```ac-attest\n{entries}```\n"));
+    let pages = (1..=count).map(|n| (format!("docs/page-{n}.txt"), "Seen.\n".to_owned()));
+    project("", pages.chain([spec("one", count), notes]))
+}
+
+/// Each has a checklist, and a criterion that all the others have too.
+fn renamed_specs(count: usize) -> Result<Workload> {
+    let instance = |folder: String, n: usize| {
+        let checklist = format!("## AC coverage\n- [ ] AC-1 — blocked: no device {n}\n");
+        let criteria = format!("- AC-1: It is accessible.\n- AC-2: Promise {n} is kept.\n");
+        [(format!("{folder}/requirements.md"), criteria), (format!("{folder}/testing.md"), checklist)]
+    };
+    let workload = project("", (0..count).flat_map(|n| instance(format!("specs/old-{n}"), n)))?;
+    workload.repository.replace_folder("specs", (0..count).flat_map(|n| instance(format!("specs/new-{n}"), n)))?;
+    Ok(workload)
+}
+
+/// One file's tests are of two instances by turns, and a third has come to use the IDs of both.
+fn collisions(count: usize) -> Result<Workload> {
+    let second = ("specs/two/requirements.md".to_owned(), "- AC-2: Another promise is kept.\n".to_owned());
+    let by_turns = (0..count).map(|n| format!("AC-{}", n % 2 + 1));
+    let repository = project("", [spec("one", 1), second, tests("all", by_turns)])?.repository;
+    repository.commit_on("main", spec("three", 2))?;
+    Ok(Workload { repository: repository.checked_out()?, input: String::new() })
+}
+
+/// Each test of one file is chosen for a criterion of its own.
+fn choices(count: usize) -> Result<Workload> {
+    let repository =
+        project("", [spec("one", count), tests("one", (0..count).map(|n| format!("Case {n}")))])?.repository;
+    let input = (1..=count).map(|n| format!("one/AC-{n} tests/test_one.py:{}\n", 3 * n)).collect();
+    Ok(Workload { repository: repository.checked_out()?, input })
 }

@@ -38,7 +38,12 @@ impl Repository {
         self.import([(branch.to_owned(), [file])], &format!("from refs/heads/{branch}^0\n"))
     }
 
-    /// Adds a commit for each branch. `parent` is the `from` line for `git fast-import`, or empty for a first commit.
+    /// Adds a commit to `main` that deletes `folder` and adds `files`.
+    pub fn replace_folder(&self, folder: &str, files: impl IntoIterator<Item = File>) -> Result<()> {
+        self.import([("main".to_owned(), files)], &format!("from refs/heads/main^0\nD {folder}\n"))
+    }
+
+    /// Adds a commit for each branch. `parent` is the `from` line for `git fast-import` and any deletions, or is empty.
     ///
     /// The files are streamed, since a child's peak memory starts from this process's.
     fn import(

@@ -16,11 +16,6 @@ pub struct Insertion {
 }
 
 impl Insertion {
-    /// The line of `text` on which the insertion starts, counting from 1.
-    pub fn line_in(&self, text: &str) -> usize {
-        1 + text[..self.offset].matches('\n').count()
-    }
-
     pub fn as_edit(&self) -> Edit {
         Edit { bytes: self.offset..self.offset, text: self.text.clone() }
     }

@@ -82,16 +82,33 @@ impl Environment {
             Some(repository) => Some(&repository.paths.top),
             None => self.git.as_ref().map(|git| &git.folder),
         };
+        let mut root = top.unwrap_or(&self.setup.folder).as_path();
         for folder in self.setup.folder.ancestors() {
             if top.is_some_and(|top| !folder.starts_with(top)) {
                 break;
             }
             if folder.join(config::PATH).symlink_metadata().is_ok() {
-                return folder.to_owned();
+                root = folder;
+                break;
             }
         }
-        top.unwrap_or(&self.setup.folder).clone()
+        let nearer: Vec<&Path> = self.setup.folder.ancestors().take_while(|folder| *folder != root).collect();
+        repository.and_then(|repository| first_with_skipped_config(&nearer, repository)).unwrap_or(root).to_owned()
     }
+}
+
+/// The first of `folders` whose config file a sparse checkout leaves out.
+fn first_with_skipped_config<'a>(folders: &[&'a Path], repository: &Repository) -> Option<&'a Path> {
+    let mut config_files = Vec::new();
+    for folder in folders {
+        config_files.push(folder.strip_prefix(&repository.paths.top).ok()?.join(config::PATH));
+    }
+    if config_files.is_empty() {
+        return None;
+    }
+    // An index that git cannot read is reported by whatever needs it next.
+    let skipped = repository.git.skipped_among(&config_files).ok()?;
+    Some(folders[config_files.iter().position(|file| skipped.contains(file))?])
 }
 
 /// Finds the working tree without running git, so that a hook can put its questions to git all at once.

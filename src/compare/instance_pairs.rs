@@ -1,6 +1,7 @@
 //! Which instance of the base each one of the head used to be.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,6 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::gist::Gist;
 use crate::finding::InstanceIndex;
 use crate::gate::{Instance, Specs};
+
+/// How many of the vanished instances that have a wording are tried for it. Every spec of a template may have it.
+const MOST_TRIED: usize = 64;
 
 /// Which instances of a base and a head are the same one, though it may have been renamed or moved.
 pub struct InstancePairs {
@@ -63,28 +67,30 @@ impl InstancePairs {
 
     /// An instance that vanished lives on in a new one that has at least half of its wordings, under whichever IDs.
     fn pair_by_criteria(&mut self, base: &Specs<'_>, head: &Specs<'_>) {
-        let mut vanished: FxHashMap<Gist, Vec<InstanceIndex>> = FxHashMap::default();
-        let mut wording_counts: FxHashMap<InstanceIndex, usize> = FxHashMap::default();
+        let mut vanished: FxHashMap<InstanceIndex, FxHashSet<Gist>> = FxHashMap::default();
+        let mut free_by_gist: FxHashMap<Gist, BTreeSet<InstanceIndex>> = FxHashMap::default();
         for old in base.instances.indices().filter(|&old| self.later[old].is_none()) {
             let gists = gists_of(base, old);
-            wording_counts.insert(old, gists.len());
-            for gist in gists {
-                vanished.entry(gist).or_default().push(old);
+            for gist in &gists {
+                free_by_gist.entry(gist.clone()).or_default().insert(old);
             }
+            vanished.insert(old, gists);
         }
         for new in head.instances.indices() {
             if vanished.is_empty() || self.earlier[new].is_some() {
                 continue;
             }
-            let mut shared: FxHashMap<InstanceIndex, usize> = FxHashMap::default();
-            for gist in gists_of(head, new) {
-                for &old in vanished.get(&gist).into_iter().flatten() {
-                    *shared.entry(old).or_default() += 1;
-                }
+            let gists = gists_of(head, new);
+            let mut candidates: FxHashSet<InstanceIndex> = FxHashSet::default();
+            for free in gists.iter().filter_map(|gist| free_by_gist.get(gist)) {
+                candidates.extend(free.iter().take(MOST_TRIED));
             }
-            shared.retain(|&old, count| self.later[old].is_none() && 2 * *count >= wording_counts[&old]);
-            if let Some((old, _)) = shared.into_iter().max_by_key(|&(old, count)| (count, Reverse(old))) {
-                self.pair_if_free(old, new);
+            let shared = candidates.into_iter().map(|old| (vanished[&old].intersection(&gists).count(), old));
+            let fitting = shared.filter(|(count, old)| 2 * count >= vanished[old].len());
+            let Some((_, old)) = fitting.max_by_key(|&(count, old)| (count, Reverse(old))) else { continue };
+            self.pair_if_free(old, new);
+            for gist in vanished.remove(&old).unwrap_or_default() {
+                free_by_gist.entry(gist).or_default().remove(&old);
             }
         }
     }

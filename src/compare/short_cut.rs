@@ -3,6 +3,7 @@
 //! Each rule's row says what the rule depends on. The short cut holds only if none of that has changed for the worse.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 use rustc_hash::FxHashSet;
@@ -147,13 +148,15 @@ fn changed_tests_are_no_worse(base: &Linked<'_>, head: &Linked<'_>) -> Result<bo
 }
 
 fn attested_files_differ(documents: &[&File], base: &Project, head: &Project) -> Result<bool> {
+    let mut paths = BTreeSet::new();
     for document in documents.iter().filter_map(|file| file.document()) {
         for attestation in &document.attestations {
-            for path in Location::in_prose(&attestation.evidence).iter().flat_map(gate::spellings) {
-                if base.digest(&path)? != head.digest(&path)? {
-                    return Ok(true);
-                }
-            }
+            paths.extend(Location::in_prose(&attestation.evidence).iter().flat_map(gate::spellings));
+        }
+    }
+    for path in paths {
+        if base.digest(&path)? != head.digest(&path)? {
+            return Ok(true);
         }
     }
     Ok(false)

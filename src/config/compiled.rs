@@ -1,11 +1,12 @@
 //! Settings that have been checked, with their globs and patterns compiled.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail};
 use regex::{Regex, RegexBuilder};
 
 use super::globs::{Globs, GlobsBuilder};
+use super::keys::Keys;
 use super::layout::{Layout, Role};
 use super::settings::{InstanceSettings, Level, Settings};
 use super::{file, limits};
@@ -26,6 +27,8 @@ pub struct Config {
     pub path: Arc<str>,
     /// The file's text.
     pub text: String,
+    /// The keys of that text, once a finding has needed the line of one.
+    keys: OnceLock<Keys>,
     /// Every `instances.NAME.tests` pattern.
     scopes: Globs,
     /// For each pattern in `scopes`, its NAME.
@@ -83,7 +86,8 @@ impl Config {
             is_written: false,
             path: file::PATH.into(),
             text: String::new(),
-            scopes: scopes.build()?,
+            keys: OnceLock::new(),
+            scopes: scopes.build("instances")?,
             scope_owners,
             alias_pattern,
         })
@@ -133,7 +137,8 @@ impl Config {
 
     /// The line that sets the last of these nested keys, or as many of them as the file has.
     pub fn place_of(&self, keys: &[&str]) -> Place {
-        Place::new(&self.path, file::line_of(&self.text, keys))
+        let from_top = std::iter::once(file::SECTION).chain(keys.iter().copied());
+        Place::new(&self.path, self.keys.get_or_init(|| Keys::of(&self.text)).line_of(from_top))
     }
 }
 

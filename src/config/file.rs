@@ -1,12 +1,14 @@
-//! The config file as YAML: reading its `traceability:` section, and finding the line of a key.
+//! The config file as YAML: reading its `traceability:` section, and refusing settings that would be dropped.
 
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::de::value::{self, MapDeserializer};
 
-use super::limits;
+use super::budget;
+use super::keys::{Key, Keys};
 use super::settings::Settings;
 
 pub const PATH: &str = ".aidlc/config.yaml";
@@ -27,10 +29,48 @@ struct UntypedConfigFile {
 
 /// The settings in the text of a config file. None if it has no `traceability:` section.
 pub fn read_section(text: &str) -> Result<Option<Settings>> {
-    limits::check_text(text)?;
+    budget::check(text)?;
+    check_placement(&Keys::of(text))?;
     check_keys(text)?;
     let file: Option<ConfigFile> = serde_yaml::from_str(text)?;
     Ok(file.and_then(|file| file.traceability))
+}
+
+/// Refuses a setting that was meant for the section, and that YAML puts somewhere else.
+fn check_placement(keys: &Keys) -> Result<()> {
+    let mut is_in_section = false;
+    let mut follows_empty_section = false;
+    for Key { name, line, parent } in &keys.in_order {
+        let unindented = name.trim_start_matches(is_false_indent);
+        if unindented != name && (is_in_section || unindented.trim_matches(['"', '\'']) == SECTION) {
+            bail!("line {line}: `{unindented}` is indented with no-break spaces or the like; use ordinary spaces");
+        }
+        if parent.is_none() {
+            if follows_empty_section && is_setting(name) {
+                bail!("line {line}: `{name}` is outside `{SECTION}:`, so it is not read; indent it by two spaces");
+            }
+            if let Some((section, setting)) = name.split_once(['.', ':', '/'])
+                && section.eq_ignore_ascii_case(SECTION)
+            {
+                let setting = setting.split('.').next().unwrap_or(setting);
+                bail!("line {line}: `{name}` is not read; write `{SECTION}:`, and `{setting}:` indented below it");
+            }
+            is_in_section = name == SECTION;
+        }
+        follows_empty_section = parent.is_none() && is_in_section;
+    }
+    Ok(())
+}
+
+/// What looks like an indent or like nothing, and is part of the key to YAML. Web pages and chats put these in.
+fn is_false_indent(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+}
+
+/// Whether `Settings` has such a key.
+fn is_setting(name: &str) -> bool {
+    let only_this_key = MapDeserializer::<_, value::Error>::new([(name, ())].into_iter());
+    !Settings::deserialize(only_this_key).is_err_and(|error| error.to_string().starts_with("unknown field"))
 }
 
 /// Refuses what would otherwise be dropped in silence: a key given twice, and a misspelling of `traceability`.
@@ -55,34 +95,12 @@ pub fn in_plain_words(error: &str) -> String {
         .replace("unknown variant", "unknown value")
         .replace("unknown field", "unknown key")
         .replace("expected u64", "expected a number of bytes")
-        .replace("recursion limit exceeded", limits::TOO_DEEP)
-        .replace("repetition limit exceeded", "its aliases repeat too much; write the values out");
+        .replace("recursion limit exceeded", budget::TOO_DEEP)
+        .replace("repetition limit exceeded", budget::TOO_REPETITIVE);
     let is_syntax_error =
         ["while scanning", "while parsing", "unknown anchor"].iter().any(|sign| message.contains(sign));
     if is_syntax_error {
         message.push_str("\nIndent with spaces, and put globs and patterns in single quotes, as in '*.py'.");
     }
     message
-}
-
-/// The line that sets the last of these nested keys of the section. A key that `text` lacks is passed over.
-pub fn line_of(text: &str, keys: &[&str]) -> u32 {
-    let mut offset = find_key(text, 0, SECTION).unwrap_or(0);
-    for key in keys {
-        offset = find_key(text, offset, key).unwrap_or(offset);
-    }
-    1 + text[..offset].matches('\n').count() as u32
-}
-
-/// The first offset, from `start` on, at which `key` is a whole word with a colon after it.
-fn find_key(text: &str, start: usize, key: &str) -> Option<usize> {
-    for (distance, _) in text[start..].match_indices(key) {
-        let offset = start + distance;
-        let is_inside_word = text[..offset].ends_with(|c: char| c.is_alphanumeric() || c == '-' || c == '_');
-        let has_colon = text[offset + key.len()..].trim_start_matches(['"', '\'', ' ']).starts_with(':');
-        if !is_inside_word && has_colon {
-            return Some(offset);
-        }
-    }
-    None
 }

@@ -18,7 +18,7 @@ impl Globs {
         for pattern in patterns {
             builder.add(key, pattern)?;
         }
-        builder.build()
+        builder.build(key)
     }
 
     /// Globs that name only files, in any letter case.
@@ -27,7 +27,7 @@ impl Globs {
         for (index, pattern) in patterns.iter().enumerate() {
             builder.add_glob(key, normalize(key, pattern)?, index)?;
         }
-        builder.build()
+        builder.build(key)
     }
 
     pub fn is_match(&self, path: &str) -> bool {
@@ -82,8 +82,14 @@ impl GlobsBuilder {
         Ok(())
     }
 
-    pub fn build(self) -> Result<Globs> {
-        Ok(Globs { set: self.set.build()?, pattern_of_glob: self.pattern_of_glob })
+    /// Each glob has been parsed by now, so only their size can fail.
+    pub fn build(self, key: &str) -> Result<Globs> {
+        let Ok(set) = self.set.build() else {
+            bail!(
+                "traceability.{key}: its globs are too complex to compile; use fewer, with fewer wildcards and braces"
+            );
+        };
+        Ok(Globs { set, pattern_of_glob: self.pattern_of_glob })
     }
 }
 

@@ -8,29 +8,10 @@ use super::settings::Settings;
 pub const SIZE_LIMIT: u64 = 1024 * 1024;
 /// The most bytes that `alias_pattern` may compile to.
 pub const LARGEST_COMPILED_ALIAS: usize = 1 << 20;
-/// The YAML library's own limit. It applies that only after a scan whose time grows with the square of the depth.
-const DEEPEST: usize = 128;
-pub const TOO_DEEP: &str = "it nests more than 128 deep; close its brackets, or flatten it";
 const LARGEST_FILE: u64 = 1 << 30;
 const MOST_PHASES: usize = 100;
 const MOST_GLOBS: usize = 10_000;
 const LONGEST_PATTERN: usize = 4096;
-
-/// Refuses brackets that nest too deeply, before the YAML library sees them.
-pub fn check_text(text: &str) -> Result<()> {
-    let mut depth: usize = 0;
-    for byte in text.bytes() {
-        match byte {
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        if depth > DEEPEST {
-            bail!(TOO_DEEP);
-        }
-    }
-    Ok(())
-}
 
 /// Refuses settings that are too large, before any of them is compiled.
 pub fn check_settings(settings: &Settings) -> Result<()> {

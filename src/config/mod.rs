@@ -1,9 +1,11 @@
 //! Settings, validated and compiled once.
 
+mod budget;
 mod compiled;
 mod conventions;
 mod file;
 mod globs;
+mod keys;
 mod layout;
 mod limits;
 mod list;

@@ -20,6 +20,8 @@ pub fn init(workspace: &Workspace, methods: &[Method], globs: &[String]) -> Resu
     let config_file = workspace.setup.config_file.clone().unwrap_or_else(|| workspace.root.join(config::PATH));
     let old_config = if config_file.symlink_metadata().is_ok() {
         workspace.config(&snapshot)?
+    } else if workspace.setup.config_file.is_none() && snapshot.find(config::PATH)?.is_some() {
+        bail!("this sparse checkout leaves out {}; run `git sparse-checkout add .aidlc` in its project", config::PATH);
     } else {
         Config::parse(&workspace.display(&config_file), "")?
     };

@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 
 use anyhow::Result;
+use rustc_hash::FxHashMap;
 
 use super::topic::Topic;
 use crate::config::{self, Level};
-use crate::finding::{CriterionIndex, InstanceIndex, Place};
+use crate::finding::{CriterionIndex, Finding, InstanceIndex, Place};
 use crate::gate::{
     self, Basis, Citation, Coverage, GatedCriterion, Instance, Linked, Outcome, Specs, Status, UncountedReference,
     WhyUncounted,
@@ -15,6 +16,9 @@ use crate::index::{Facts, Project};
 use crate::link::Candidate;
 use crate::suite::{References, Surroundings};
 use crate::wording;
+
+/// For how many of the criteria that share an ID the uncounted references are listed. Each may be meant by them all.
+const MOST_SHARERS: usize = 50;
 
 /// One block of the answer.
 #[derive(Default)]
@@ -44,8 +48,26 @@ pub fn explain(outcome: &Outcome<'_>, topic: &Topic) -> Result<Vec<Account>> {
         accounts.extend(instances.iter().map(|&instance| of_instance(outcome, &linked.specs[instance])));
     }
     let mut lacks_tests = false;
-    for criterion in &criteria {
-        let account = of_criterion(outcome, criterion)?;
+    let mut findings_by_criterion: FxHashMap<_, Vec<&Finding>> = FxHashMap::default();
+    for finding in &outcome.findings {
+        findings_by_criterion.entry((finding.instance_index, finding.id.as_deref())).or_default().push(finding);
+    }
+    for (position, criterion) in criteria.iter().enumerate() {
+        let mut account = of_criterion(&outcome.coverage, criterion)?;
+        if position < MOST_SHARERS || matches!(topic, Topic::Instances(_)) {
+            account.not_counted.extend(uncounted_references(linked, criterion));
+        } else if linked.links.uncounted_with_id(criterion.definition.short_id()).next().is_some() {
+            account
+                .summary
+                .push(format!("`acgate why {}` lists the references that it may be missing", criterion.name()));
+        }
+        for finding in
+            findings_by_criterion.get(&(Some(criterion.instance), Some(criterion.id()))).into_iter().flatten()
+        {
+            if finding.place != criterion.place() {
+                account.not_counted.push((finding.place.clone(), finding.message.clone()));
+            }
+        }
         lacks_tests |= account.counted.is_empty() && account.status != Some(Status::Retired);
         accounts.push(account);
     }
@@ -100,8 +122,7 @@ fn of_instance(outcome: &Outcome<'_>, instance: &Instance<'_>) -> Account {
     Account { heading: instance.name.to_owned(), summary, not_counted, ..Account::default() }
 }
 
-fn of_criterion<'p>(outcome: &Outcome<'p>, criterion: &GatedCriterion<'p>) -> Result<Account> {
-    let coverage = &outcome.coverage;
+fn of_criterion<'p>(coverage: &Coverage<'p>, criterion: &GatedCriterion<'p>) -> Result<Account> {
     let specs = coverage.specs();
     let status = coverage.status(criterion);
     let grade = coverage.grade(criterion);
@@ -128,22 +149,17 @@ fn of_criterion<'p>(outcome: &Outcome<'p>, criterion: &GatedCriterion<'p>) -> Re
     if let Some(attested) = coverage.attestation(criterion) {
         account.counted.push((attested.place.clone(), format!("attested: {}", attested.evidence)));
     }
-    let mut all_uncounted: Vec<&UncountedReference<'_>> = coverage.linked.uncounted_for(criterion).collect();
-    all_uncounted.sort_by_cached_key(|uncounted| Reverse(likelihood(uncounted, criterion.instance_name)));
-    for uncounted in all_uncounted {
-        account.not_counted.push((uncounted.citation.place(), uncounted.predicate(specs)));
-    }
-    for finding in &outcome.findings {
-        let is_about_it =
-            finding.instance_index == Some(criterion.instance) && finding.id.as_deref() == Some(criterion.id());
-        if is_about_it && finding.place != criterion.place() {
-            account.not_counted.push((finding.place.clone(), finding.message.clone()));
-        }
-    }
     if status == Status::Uncovered || (status == Status::Covered && grade.is_hollow) {
         account.fix = Some(gate::advice(coverage, criterion)?);
     }
     Ok(account)
+}
+
+/// The references that may have been meant for `criterion` and count for nothing, the likeliest first.
+fn uncounted_references<'p>(linked: &Linked<'p>, criterion: &GatedCriterion<'p>) -> Vec<(Place, String)> {
+    let mut all_uncounted: Vec<&UncountedReference<'_>> = linked.uncounted_for(criterion).collect();
+    all_uncounted.sort_by_cached_key(|uncounted| Reverse(likelihood(uncounted, criterion.instance_name)));
+    all_uncounted.iter().map(|uncounted| (uncounted.citation.place(), uncounted.predicate(&linked.specs))).collect()
 }
 
 fn what_it_proves(coverage: &Coverage<'_>, citation: &Citation<'_>) -> Result<String> {

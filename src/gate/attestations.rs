@@ -12,6 +12,9 @@ use crate::finding::{CriterionIndex, Finding, InstanceIndex, Place, Rule};
 use crate::index::File;
 use crate::spec::{Attestation, Location};
 
+/// How many bad locations of one attestation are reported. One is enough to void it.
+const MOST_FAULTS: usize = 20;
+
 /// An attestation that counts.
 #[derive(Clone)]
 pub struct Attested {
@@ -137,6 +140,9 @@ fn faults(entry: &Attestation, id: &str, place: &Place, cited_files: &mut CitedF
             let message = format!("the attestation of {id} cites {location}, but {cause}");
             let fix = "cite a line that exists, with its path from the project root";
             faults.push(Finding::new(Rule::BadLocation, place.clone(), message, fix));
+        }
+        if faults.len() == MOST_FAULTS {
+            break;
         }
     }
     Ok(faults)

@@ -10,20 +10,25 @@ use rustc_hash::FxHashMap;
 
 use crate::index::Project;
 use crate::spec::{Location, Spot};
-use crate::suite::{CaseKind, Language, Outline, TestCase};
-use crate::text::LineIndex;
+use crate::suite::{CaseKind, Language, Outline, Reference, References, TestCase};
+use crate::text::{LineIndex, WordIndex};
 use crate::wording;
 
 /// How many parts a branch's name may take in a link to a code host.
 const MOST_BRANCH_PARTS: usize = 4;
 
-/// A file of any kind that a location points into.
+/// A file of any kind that a location points into. Thousands may, so whatever takes a pass over it is kept.
 pub struct CitedFile<'p> {
     project: &'p Project,
     pub path: String,
     pub text: String,
     lines: LineIndex,
+    /// The lines that are not blank, ascending.
+    filled_lines: Vec<u32>,
     outline: OnceCell<Option<Arc<Outline>>>,
+    words: OnceCell<WordIndex>,
+    /// Only for a file that the project does not list.
+    references: OnceCell<References>,
 }
 
 /// The lines that a location means, in a file that has them.
@@ -35,6 +40,30 @@ pub struct CitedLines<'p> {
 }
 
 impl<'p> CitedFile<'p> {
+    fn new(project: &'p Project, path: &str, text: String) -> Self {
+        let lines = LineIndex::new(&text);
+        let is_filled = |&line: &u32| !text[lines.bytes_of(line)].trim_end().is_empty();
+        let filled_lines = (1..=lines.count() as u32).filter(is_filled).collect();
+        let (outline, words, references) = Default::default();
+        Self { project, path: path.to_owned(), text, lines, filled_lines, outline, words, references }
+    }
+
+    /// Those of `lines` that are not blank.
+    pub fn filled_lines(&self, lines: &RangeInclusive<u32>) -> &[u32] {
+        let from_start = &self.filled_lines[self.filled_lines.partition_point(|line| line < lines.start())..];
+        &from_start[..from_start.partition_point(|line| line <= lines.end())]
+    }
+
+    /// In the order of the text.
+    pub fn references(&self) -> &[Reference] {
+        match self.project.listing.get(&self.path) {
+            Some(file) => file.cited(),
+            None => {
+                &self.references.get_or_init(|| References::scan(&self.text, &self.project.config.grammar)).references
+            }
+        }
+    }
+
     /// A line that exists, without the space at its end.
     pub fn line(&self, line: u32) -> &str {
         self.text[self.lines.bytes_of(line)].trim_end()
@@ -73,7 +102,7 @@ impl<'p> CitedFile<'p> {
             Err("lines count from 1".to_owned())
         } else if *lines.end() as usize > self.lines.count() {
             Err(format!("{} has {}", self.path, wording::count(self.lines.count(), "line")))
-        } else if lines.clone().all(|line| self.line(line).is_empty()) {
+        } else if self.filled_lines(lines).is_empty() {
             Err("the line is blank".to_owned())
         } else {
             Ok(())
@@ -104,18 +133,8 @@ impl<'p> CitedFile<'p> {
     }
 
     fn line_with_word(&self, word: &str) -> Option<u32> {
-        if word.is_empty() {
-            return None;
-        }
-        let is_word_part = |c: char| c.is_alphanumeric() || c == '_';
-        for (offset, _) in self.text.match_indices(word) {
-            if !self.text[..offset].ends_with(is_word_part)
-                && !self.text[offset + word.len()..].starts_with(is_word_part)
-            {
-                return Some(self.lines.line_at(offset));
-            }
-        }
-        None
+        let offset = self.words.get_or_init(|| WordIndex::new(&self.text)).find(&self.text, word)?;
+        Some(self.lines.line_at(offset))
     }
 }
 
@@ -170,14 +189,7 @@ impl<'p> CitedFiles<'p> {
                 if let Some(language) = Language::of(path) {
                     language.demand_grammar(path)?;
                 }
-                let lines = LineIndex::new(&text);
-                Some(Ok(Rc::new(CitedFile {
-                    project: self.project,
-                    path: path.to_owned(),
-                    text,
-                    lines,
-                    outline: OnceCell::new(),
-                })))
+                Some(Ok(Rc::new(CitedFile::new(self.project, path, text))))
             }
         };
         self.by_path.insert(path.to_owned(), file.clone());

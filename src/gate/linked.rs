@@ -41,9 +41,11 @@ impl<'p> Linked<'p> {
             return false;
         }
         let may_mean_it = |uncounted: &UncountedReference<'_>| {
-            uncounted.citation.is(path, reference) && !matches!(uncounted.why, WhyUncounted::UnknownInstance(_))
+            uncounted.citation.reference.id == reference.id
+                && uncounted.may_mean(self.specs[criterion].instance, &self.specs)
+                && !matches!(uncounted.why, WhyUncounted::UnknownInstance(_))
         };
-        !self.uncounted_for(&self.specs[criterion]).any(may_mean_it)
+        !self.links.uncounted_at(path, reference.offset).any(may_mean_it)
     }
 
     /// Parses on all cores the files that cite these criteria, for a caller that will ask about each citation.

@@ -126,6 +126,15 @@ impl<'p> Links<'p> {
         positions.iter().map(|&position| &self.uncounted[position])
     }
 
+    /// The uncounted references at one offset of a file. The IDs of a range share theirs.
+    pub fn uncounted_at(&self, path: &str, offset: u32) -> impl Iterator<Item = &UncountedReference<'p>> {
+        let order = move |uncounted: &UncountedReference<'_>| {
+            (&*uncounted.citation.file.path, uncounted.citation.reference.offset).cmp(&(path, offset))
+        };
+        let first = self.uncounted.partition_point(|uncounted| order(uncounted).is_lt());
+        self.uncounted[first..].iter().take_while(move |uncounted| order(uncounted).is_eq())
+    }
+
     /// The references that several instances could claim.
     pub fn ambiguous(&self) -> impl Iterator<Item = &Citation<'p>> {
         self.uncounted.iter().filter(|reference| reference.is_ambiguous()).map(|reference| &reference.citation)

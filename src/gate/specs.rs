@@ -126,6 +126,7 @@ pub struct Specs<'p> {
     shared_series: SharedSeries,
     by_name: FxHashMap<&'p str, Vec<InstanceIndex>>,
     by_key: FxHashMap<&'p str, Vec<InstanceIndex>>,
+    by_notes_path: FxHashMap<&'p str, Vec<InstanceIndex>>,
     definers: FxHashMap<&'p str, Vec<InstanceIndex>>,
 }
 
@@ -249,6 +250,9 @@ impl<'p> Specs<'p> {
             }
         }
         self.by_name.entry(name).or_default().push(index);
+        if let Some(notes) = notes {
+            self.by_notes_path.entry(&notes.path).or_default().push(index);
+        }
         for key in all_keys {
             self.by_key.entry(key).or_default().push(index);
             self.keys.add(key, index);
@@ -316,6 +320,11 @@ impl<'p> Specs<'p> {
             [_] => self.shared_series.has(id),
             _ => true,
         }
+    }
+
+    /// The instances whose testing notes are at `path`.
+    pub fn with_notes(&self, path: &str) -> &[InstanceIndex] {
+        self.by_notes_path.get(path).map_or(&[], Vec::as_slice)
     }
 
     /// The instances that define `id`: as a criterion, the title of namesakes, or an item that may only be cited. Ascending.

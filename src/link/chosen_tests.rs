@@ -1,25 +1,39 @@
 //! Finds the live test that a choice's line is in, and the choices that an earlier run has already written.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail};
 
+use crate::adopt::Standing;
 use crate::finding::CriterionIndex;
 use crate::suite::{CaseKind, Outline};
 use crate::text::LineIndex;
 
 /// A test file that choices point into.
 pub struct ChosenFile<'a> {
-    pub path: &'a str,
-    pub text: &'a str,
-    pub lines: LineIndex,
+    path: &'a str,
+    text: &'a str,
+    lines: LineIndex,
     /// None if it cannot be parsed.
-    pub outline: Option<&'a Outline>,
-    /// Each criterion that the file cites, and the offset at which it does.
-    pub cited: Vec<(CriterionIndex, u32)>,
+    outline: Option<&'a Outline>,
+    /// Each criterion that the file cites, with the position in the outline of a live case that does.
+    cited: BTreeSet<(CriterionIndex, usize)>,
 }
 
-impl ChosenFile<'_> {
+impl<'a> ChosenFile<'a> {
+    pub fn new(path: &'a str, text: &'a str, outline: Option<&'a Outline>, standings: &[Standing<'_>]) -> Self {
+        let citation =
+            |standing: &Standing<'_>| Some((standing.criterion?, outline?.standing(standing.offset()).ok()?));
+        Self {
+            path,
+            text,
+            lines: LineIndex::new(text),
+            outline,
+            cited: standings.iter().filter_map(citation).collect(),
+        }
+    }
+
     /// The innermost test that holds `line`, as its position in the outline. Fails unless it is live.
     pub fn live_test_at(&self, line: u32) -> Result<usize> {
         let path = self.path;
@@ -42,20 +56,20 @@ impl ChosenFile<'_> {
         }
     }
 
-    /// The tests that cite `criterion` already.
-    pub fn tests_citing(&self, criterion: CriterionIndex) -> Vec<usize> {
-        let Some(outline) = self.outline else { return Vec::new() };
-        let offsets = self.cited.iter().filter(|(cited, _)| *cited == criterion).map(|(_, offset)| *offset);
-        offsets.filter_map(|offset| outline.standing(offset).ok()).collect()
+    pub fn cites(&self, test: usize, criterion: CriterionIndex) -> bool {
+        self.cited.contains(&(criterion, test))
     }
 
     /// Whether `line` was in a test that cites `criterion`, before the comments on the ascending lines `added` pushed
     /// that test down. So choices that are applied a second time, with their old line numbers, link nothing else.
     pub fn was_linked(&self, criterion: CriterionIndex, line: u32, added: &[u32]) -> bool {
-        self.tests_citing(criterion).into_iter().filter_map(|test| self.lines_of(test)).any(|lines| {
-            let pushed_down = added.partition_point(|added| added < lines.start()) as u32;
-            (lines.start() - pushed_down..=*lines.end()).contains(&line)
-        })
+        let Some(outline) = self.outline else { return false };
+        let old_start = |start: u32| start - added.partition_point(|&added| added < start) as u32;
+        let started =
+            outline.cases.partition_point(|case| old_start(self.lines.line_at(case.span.start as usize)) <= line);
+        let citing = self.cited.range((criterion, 0)..(criterion, started));
+        // From the nearest test upward, since that is nearly always the one.
+        citing.rev().filter_map(|&(_, test)| self.lines_of(test)).any(|lines| line <= *lines.end())
     }
 
     /// With its leading comments. None for a group.

@@ -14,7 +14,6 @@ use crate::gate::{Linked, Specs};
 use crate::index::FileIndex;
 use crate::snapshot::Origin;
 use crate::suite::Outline;
-use crate::text::LineIndex;
 
 /// The comments for one test file.
 pub struct CommentedFile {
@@ -94,10 +93,7 @@ impl FilePlanner<'_, '_> {
 
     /// Each test, as its position in the outline, with a criterion that it does not cite yet.
     fn tests_to_link(&self, choices: &[&Choice]) -> Result<Vec<(usize, CriterionIndex)>> {
-        let cited =
-            self.standings.iter().filter_map(|standing| Some((standing.criterion?, standing.offset()))).collect();
-        let lines = LineIndex::new(self.text);
-        let file = ChosenFile { path: self.path(), text: self.text, lines, outline: self.outline, cited };
+        let file = ChosenFile::new(self.path(), self.text, self.outline, self.standings);
         let mut chosen = Vec::new();
         for choice in choices {
             if let Subject::Criterion(criterion) = choice.subject {
@@ -112,7 +108,7 @@ impl FilePlanner<'_, '_> {
         for (criterion, choice) in chosen {
             let test = file.live_test_at(choice.line);
             let test = test.map_err(|cause| anyhow!("{}: {cause}\nNothing was written.", choice.source))?;
-            if !file.tests_citing(criterion).contains(&test) {
+            if !file.cites(test, criterion) {
                 tests.push((test, criterion));
             }
         }

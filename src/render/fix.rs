@@ -2,6 +2,7 @@
 
 use super::screen::Screen;
 use crate::adopt::Repair;
+use crate::text::LineCounter;
 use crate::wording::count;
 
 /// What became of the edits to one file.
@@ -21,18 +22,24 @@ pub fn render(repairs: &[(Repair, EditState)], is_verbose: bool) -> String {
     let mut restored = Vec::new();
     let mut renumbered = Vec::new();
     for (repair, state) in repairs {
+        let comment_lines = comment_lines(repair);
+        // Where a line is, now that the comments may have pushed it down.
+        let line_now = |line: u32| match state {
+            EditState::Made => line + comment_lines.partition_point(|&above| above <= line) as u32,
+            _ => line,
+        };
         match state {
             EditState::Failed(cause) if repair.insertions.is_empty() => left_outdated.push(cause.clone()),
             EditState::Failed(cause) => left_ambiguous.push(cause.clone()),
             EditState::Planned | EditState::Made => {
-                show_edits(&mut screen, repair);
+                show_edits(&mut screen, repair, &comment_lines);
                 restored.push(repair.restored);
                 renumbered.push(repair.renumbering.count);
             }
         }
-        left_ambiguous.extend(still_ambiguous(repair, state));
+        left_ambiguous.extend(still_ambiguous(repair, line_now));
         for (line, why) in &repair.renumbering.left_alone {
-            left_outdated.push(format!("{}:{}: {why}", repair.path, line_now(*line, repair, state)));
+            left_outdated.push(format!("{}:{}: {why}", repair.path, line_now(*line)));
         }
     }
     if !left_ambiguous.is_empty() {
@@ -59,9 +66,15 @@ pub fn render(repairs: &[(Repair, EditState)], is_verbose: bool) -> String {
     screen.text
 }
 
-fn show_edits(screen: &mut Screen, repair: &Repair) {
-    for insertion in &repair.insertions {
-        screen.heading(&format!("{}:{}", repair.path, insertion.line_in(&repair.text)));
+/// The line above which each comment goes, ascending.
+fn comment_lines(repair: &Repair) -> Vec<u32> {
+    let mut counter = LineCounter::new(&repair.text);
+    repair.insertions.iter().map(|insertion| counter.position_at(insertion.offset).0).collect()
+}
+
+fn show_edits(screen: &mut Screen, repair: &Repair, comment_lines: &[u32]) {
+    for (insertion, line) in repair.insertions.iter().zip(comment_lines) {
+        screen.heading(&format!("{}:{line}", repair.path));
         screen.added(&insertion.text);
     }
     for line in &repair.renumbering.lines {
@@ -78,15 +91,8 @@ fn tally(verb: &str, references_by_file: &[usize]) -> Option<String> {
     if files == 0 { None } else { Some(format!("{verb} {references} in {}.", count(files, "file"))) }
 }
 
-fn still_ambiguous(repair: &Repair, state: &EditState) -> Option<String> {
+fn still_ambiguous(repair: &Repair, line_now: impl Fn(u32) -> u32) -> Option<String> {
     let (first, others) = repair.lines_left.split_first()?;
     let more = if others.is_empty() { String::new() } else { format!(" and {}", count(others.len(), "more line")) };
-    Some(format!("{}:{}{more}: {}", repair.path, line_now(*first, repair, state), repair.why_left))
-}
-
-/// Where `line` is, now that the comments may have pushed it down.
-fn line_now(line: u32, repair: &Repair, state: &EditState) -> usize {
-    let line = line as usize;
-    let EditState::Made = state else { return line };
-    line + repair.insertions.iter().filter(|insertion| insertion.line_in(&repair.text) <= line).count()
+    Some(format!("{}:{}{more}: {}", repair.path, line_now(*first), repair.why_left))
 }

@@ -113,7 +113,8 @@ fn namesakes(screen: &mut Screen, discovery: &Discovery) {
 fn config_change(screen: &mut Screen, proposal: &Proposal, change: &ConfigChange) {
     let config = &proposal.old_config;
     let mut show = |verb: &str, insertion: &Insertion| {
-        screen.heading(&format!("{verb} {}:{}", config.path, insertion.line_in(&config.text)));
+        let line = 1 + config.text[..insertion.offset].matches('\n').count();
+        screen.heading(&format!("{verb} {}:{line}", config.path));
         screen.added(&insertion.text);
     };
     match change {

@@ -1,5 +1,7 @@
 //! Checklists in testing notes. One is reviewed in the change that adds or edits it, and is history afterwards.
 
+use std::cell::OnceCell;
+
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
@@ -11,10 +13,11 @@ use crate::text::Digest;
 
 /// Reviews the labelled checklists that none of the bases has.
 pub fn review_new_checklists(terms: Terms<'_>) -> Result<Vec<Review>> {
+    let old = OldChecklists::new(terms);
     let mut reviews = Vec::new();
     for notes in selected_notes(terms) {
-        if !checklists_in(notes).is_empty() && has_new_checklist(notes, &old_checklists(notes, terms)) {
-            reviews.push(ScannedNotes::read(notes, terms.project())?.review(terms)?);
+        if !checklists_in(notes).is_empty() && old.lack_one_of(notes) {
+            reviews.push(ScannedNotes::read(notes, terms.project())?.review(&old, terms)?);
         }
     }
     Ok(reviews)
@@ -33,7 +36,8 @@ pub fn review_changed_notes(terms: Terms<'_>) -> Result<Vec<Review>> {
     if changed.iter().any(ScannedNotes::has_checklist) {
         changed.retain(ScannedNotes::has_checklist);
     }
-    changed.into_iter().map(|notes| notes.review(terms)).collect()
+    let old = OldChecklists::new(terms);
+    changed.into_iter().map(|notes| notes.review(&old, terms)).collect()
 }
 
 /// One file of testing notes, read for its checklists.
@@ -55,10 +59,10 @@ impl<'a> ScannedNotes<'a> {
     }
 
     /// Where some checklists are new, only those are reviewed.
-    fn review(mut self, terms: Terms<'_>) -> Result<Review> {
-        let old = old_checklists(self.file, terms);
-        if has_new_checklist(self.file, &old) {
-            self.scanned.checklists.retain(|checklist| !old.contains(&checklist.digest()));
+    fn review(mut self, old: &OldChecklists<'_>, terms: Terms<'_>) -> Result<Review> {
+        if old.lack_one_of(self.file) {
+            let is_old = old.of(self.file);
+            self.scanned.checklists.retain(|checklist| !is_old(&checklist.digest()));
         }
         // Notes answer for their own instance, whichever the user named.
         review(&self.page, &self.scanned, Terms { instances: &[], ..terms })
@@ -79,23 +83,42 @@ fn checklists_in(file: &File) -> &[Digest] {
     file.document().map_or(&[], |document| &document.checklists)
 }
 
-fn has_new_checklist(notes: &File, old: &FxHashSet<Digest>) -> bool {
-    checklists_in(notes).iter().any(|checklist| !old.contains(checklist))
+/// The checklists of the bases.
+struct OldChecklists<'a> {
+    terms: Terms<'a>,
+    /// For each base, those in its files that have since gone.
+    in_gone_files: Vec<OnceCell<FxHashSet<Digest>>>,
 }
 
-/// The checklists that a base has in this file or, if it lacks the file, in one that has since gone.
-fn old_checklists(notes: &File, terms: Terms<'_>) -> FxHashSet<Digest> {
-    let mut old = FxHashSet::default();
-    for base in terms.bases {
-        if let Some(file) = base.listing.get(&notes.path) {
-            old.extend(checklists_in(file));
-            continue;
-        }
-        for file in base.files() {
-            if !checklists_in(file).is_empty() && terms.project().listing.get(&file.path).is_none() {
-                old.extend(checklists_in(file));
+impl<'a> OldChecklists<'a> {
+    fn new(terms: Terms<'a>) -> Self {
+        Self { terms, in_gone_files: vec![OnceCell::new(); terms.bases.len()] }
+    }
+
+    fn lack_one_of(&self, notes: &File) -> bool {
+        !checklists_in(notes).iter().all(self.of(notes))
+    }
+
+    /// Tells whether a base has a checklist in `notes` or, if it lacks that file, in one that has since gone.
+    fn of(&self, notes: &File) -> impl Fn(&Digest) -> bool {
+        let mut in_same_file: FxHashSet<Digest> = FxHashSet::default();
+        let mut elsewhere = Vec::new();
+        for (base, in_gone_files) in self.terms.bases.iter().zip(&self.in_gone_files) {
+            match base.listing.get(&notes.path) {
+                Some(file) => in_same_file.extend(checklists_in(file)),
+                None => elsewhere.push(in_gone_files.get_or_init(|| self.gone_from(base))),
             }
         }
+        move |checklist| in_same_file.contains(checklist) || elsewhere.iter().any(|gone| gone.contains(checklist))
     }
-    old
+
+    fn gone_from(&self, base: &Project) -> FxHashSet<Digest> {
+        let mut gone = FxHashSet::default();
+        for file in base.files() {
+            if !checklists_in(file).is_empty() && self.terms.project().listing.get(&file.path).is_none() {
+                gone.extend(checklists_in(file));
+            }
+        }
+        gone
+    }
 }

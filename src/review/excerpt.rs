@@ -26,7 +26,7 @@ impl CitedLocation {
         let spot = location.spot.clone();
         let Some(CitedLines { file, lines, .. }) = cited else {
             return Self {
-                path: location.path.clone(),
+                path: location.path.to_string(),
                 spot,
                 lines: None,
                 test: None,
@@ -46,8 +46,8 @@ impl CitedLocation {
                 last_shown = file.last_line_of(case).max(last);
             }
         }
-        let mut filled_lines = (first..=last_shown).filter(|&line| !file.line(line).is_empty());
-        let shown: Vec<u32> = filled_lines.by_ref().take(MOST_LINES).collect();
+        let filled_lines = file.filled_lines(&(first..=last_shown));
+        let shown = &filled_lines[..filled_lines.len().min(MOST_LINES)];
         let indent = shown.iter().map(|&line| indent_of(file.line(line))).min().unwrap_or(0);
         let excerpt = shown.iter().map(|&line| (line, shorten(&file.line(line)[indent..], LONGEST_LINE))).collect();
         Self {
@@ -56,7 +56,7 @@ impl CitedLocation {
             lines: Some((first, last)),
             test,
             excerpt,
-            lines_left_out: filled_lines.count(),
+            lines_left_out: filled_lines.len() - shown.len(),
         }
     }
 }

@@ -101,9 +101,8 @@ fn instances_meant(page: &Page, scanned: &ChecklistPage, claims: &[&Claim], term
     if !named_by_user.is_empty() {
         return named_by_user;
     }
-    let is_its_notes = |instance: &&Instance<'_>| instance.notes.is_some_and(|notes| notes.path == page.path);
-    if let [owner] = specs.instances.iter().filter(is_its_notes).collect::<Vec<_>>()[..] {
-        return vec![owner.index];
+    if let [owner] = specs.with_notes(&page.path) {
+        return vec![*owner];
     }
     let named_by_page =
         all_named(specs, claims.iter().filter_map(|claim| claim.instance.as_ref()).chain(&scanned.instance));

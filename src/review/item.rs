@@ -1,6 +1,7 @@
 //! Checks one item: its wording, and its reason or its locations.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use rustc_hash::FxHashMap;
 
 use super::excerpt::CitedLocation;
 use super::expected::{Expected, ExpectedCriteria};
@@ -13,6 +14,9 @@ use crate::gate::CitedFiles;
 use crate::spec::{Claim, Location};
 use crate::text::Span;
 use crate::wording;
+
+/// The most locations that the items of one page may give.
+const MOST_LOCATIONS: usize = 50_000;
 
 /// One item of a checklist, as a reviewer is shown it.
 pub struct ReviewedItem {
@@ -40,6 +44,9 @@ pub struct ItemChecker<'a> {
     expected: &'a ExpectedCriteria<'a>,
     terms: Terms<'a>,
     cited_files: CitedFiles<'a>,
+    /// For each cited path, whether the change touches it.
+    changed: FxHashMap<String, bool>,
+    locations_read: usize,
 }
 
 impl<'a> ItemChecker<'a> {
@@ -50,6 +57,8 @@ impl<'a> ItemChecker<'a> {
             expected,
             terms,
             cited_files: CitedFiles::new(terms.project()),
+            changed: FxHashMap::default(),
+            locations_read: 0,
         }
     }
 
@@ -146,6 +155,10 @@ impl<'a> ItemChecker<'a> {
         locations: &[Location],
         expected: Option<&Expected<'_>>,
     ) -> Result<Vec<Finding>> {
+        self.locations_read += locations.len();
+        if self.locations_read > MOST_LOCATIONS {
+            bail!("{} gives over {MOST_LOCATIONS} locations; cite a test or a range for each item", self.page.path);
+        }
         let name = item.name();
         let mut findings = Vec::new();
         if locations.is_empty() {
@@ -199,13 +212,16 @@ impl<'a> ItemChecker<'a> {
         Ok(findings)
     }
 
-    fn is_changed(&self, path: &str) -> Result<bool> {
-        let digest = self.terms.project().digest(path)?;
-        for base in self.terms.bases {
-            if base.digest(path)? != digest {
-                return Ok(true);
-            }
+    fn is_changed(&mut self, path: &str) -> Result<bool> {
+        if let Some(&is_changed) = self.changed.get(path) {
+            return Ok(is_changed);
         }
-        Ok(false)
+        let digest = self.terms.project().digest(path)?;
+        let mut is_changed = false;
+        for base in self.terms.bases {
+            is_changed = is_changed || base.digest(path)? != digest;
+        }
+        self.changed.insert(path.to_owned(), is_changed);
+        Ok(is_changed)
     }
 }

@@ -27,10 +27,12 @@ pub fn match_items<'c>(claims: &[&'c Claim], criteria: &[Expected<'_>], grammar:
     matches
 }
 
-/// The expected criteria, by what an item may say of them. Every number is a position in `criteria`.
+/// The expected criteria, by what an item may say of them. Every number is a position in `criteria`, and lists ascend.
 struct ItemMatcher<'a> {
     criteria: &'a [Expected<'a>],
     by_id: FxHashMap<&'a str, Vec<usize>>,
+    /// The instance is None for a criterion of an issue.
+    by_instance_and_id: FxHashMap<(Option<&'a str>, &'a str), Vec<usize>>,
     by_wording: FxHashMap<String, Vec<usize>>,
     /// Those that an earlier item means.
     taken: FxHashSet<usize>,
@@ -41,11 +43,14 @@ impl<'a> ItemMatcher<'a> {
         let mut matcher = Self {
             criteria,
             by_id: FxHashMap::default(),
+            by_instance_and_id: FxHashMap::default(),
             by_wording: FxHashMap::default(),
             taken: FxHashSet::default(),
         };
         for (position, expected) in criteria.iter().enumerate() {
             matcher.by_id.entry(&expected.definition.id).or_default().push(position);
+            let name = (expected.instance_name(), expected.definition.id.as_str());
+            matcher.by_instance_and_id.entry(name).or_default().push(position);
             for wording in wordings(expected.definition) {
                 matcher.by_wording.entry(wording).or_default().push(position);
             }
@@ -55,18 +60,20 @@ impl<'a> ItemMatcher<'a> {
 
     fn match_item<'c>(&self, claim: &'c Claim, grammar: &'c Grammar) -> ItemMatch<'c> {
         let with_its_id = self.with_id_of(claim);
-        let is_possible = |position: &usize| match claim.id {
-            None => true,
-            // The item has numbered a criterion that its issue left without an ID.
-            Some(_) if with_its_id.is_empty() => self.criteria[*position].definition.id.is_empty(),
-            Some(_) => with_its_id.contains(position),
-        };
         // Of the readings that are some criterion's wording, the longest.
         let mut best: Option<(usize, ItemMatch<'c>)> = None;
         for reading in claim.readings(grammar) {
             let wording = comparable(&reading.wording);
             let Some(worded_alike) = self.by_wording.get(&wording) else { continue };
-            let Some(position) = self.pick(worded_alike.iter().copied().filter(is_possible)) else { continue };
+            let position = if with_its_id.is_empty() {
+                // An item with an ID may have numbered a criterion that its issue left without one.
+                let is_possible =
+                    |&position: &usize| claim.id.is_none() || self.criteria[position].definition.id.is_empty();
+                self.pick(worded_alike.iter().copied().filter(is_possible))
+            } else {
+                self.pick(with_its_id.iter().copied().filter(|position| worded_alike.binary_search(position).is_ok()))
+            };
+            let Some(position) = position else { continue };
             if best.as_ref().is_none_or(|(longest, _)| wording.len() > *longest) {
                 best = Some((wording.len(), ItemMatch { expected: Some(position), reading, reads_alike: true }));
             }
@@ -81,11 +88,13 @@ impl<'a> ItemMatcher<'a> {
     /// The criteria that have the item's ID, and its instance if it names one.
     fn with_id_of(&self, claim: &Claim) -> Vec<usize> {
         let Some(id) = &claim.id else { return Vec::new() };
-        let mut positions = self.by_id.get(id.as_str()).cloned().unwrap_or_default();
-        if let Some(name) = &claim.instance {
-            positions.retain(|&position| self.criteria[position].instance_name().is_none_or(|own| own == name));
-        }
-        positions
+        let positions = match &claim.instance {
+            Some(name) => {
+                [Some(name.as_str()), None].iter().find_map(|&own| self.by_instance_and_id.get(&(own, id.as_str())))
+            }
+            None => self.by_id.get(id.as_str()),
+        };
+        positions.cloned().unwrap_or_default()
     }
 
     /// Of criteria that fit alike, each item takes the next that is active.

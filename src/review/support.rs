@@ -1,11 +1,13 @@
 //! Whether a place that exists can bear out a claim. What the code there means is for a reviewer to judge.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use super::terms::Terms;
 use crate::finding::CriterionIndex;
 use crate::gate::{CitedLines, Linked};
-use crate::suite::{CaseKind, NotLive, Outline, Reference, References};
+use crate::suite::{CaseKind, NotLive, Outline, Reference};
 use crate::wording;
 
 /// The criterion that an item is about, as far as that is known.
@@ -34,14 +36,7 @@ pub fn objection(cited: &CitedLines<'_>, subject: ClaimSubject<'_>, terms: Terms
         });
     }
     let outline = cited.file.outline()?;
-    let scanned;
-    let references = match listed {
-        Some(file) => file.cited(),
-        None => {
-            scanned = References::scan(&cited.file.text, &terms.project().config.grammar);
-            &scanned.references
-        }
-    };
+    let references = cited.file.references();
     CitedCode { cited, outline, references, subject, linked: terms.linked }.objection()
 }
 
@@ -99,19 +94,16 @@ impl CitedCode<'_> {
     }
 
     /// The places to look for a test at.
-    fn offsets(&self) -> Vec<u32> {
-        if !self.cited.named.is_empty() {
-            return self.cited.named.iter().map(|&case| self.outline.cases[case].head.start).collect();
+    fn offsets(&self) -> Box<dyn Iterator<Item = u32> + '_> {
+        let CitedLines { file, lines, named } = self.cited;
+        if !named.is_empty() {
+            return Box::new(named.iter().map(|&case| self.outline.cases[case].head.start));
         }
         // A line may hold several tests, so the criterion's own reference on it is looked at too.
-        let mut offsets = Vec::new();
-        for reference in self.references {
-            if self.cited.lines.contains(&reference.line) && self.is_to_subject(reference) {
-                offsets.push(reference.offset);
-            }
-        }
-        offsets.extend(self.cited.lines.clone().filter_map(|line| self.cited.file.first_mark(line)));
-        offsets
+        let first = self.references.partition_point(|reference| reference.line < *lines.start());
+        let on_the_lines = self.references[first..].iter().take_while(|reference| reference.line <= *lines.end());
+        let own = on_the_lines.filter(|reference| self.is_to_subject(reference)).map(|reference| reference.offset);
+        Box::new(own.chain(file.filled_lines(lines).iter().filter_map(|&line| file.first_mark(line))))
     }
 
     /// As for a reference, except that a line of a multi-line string is still a line of its test.
@@ -137,12 +129,11 @@ impl CitedCode<'_> {
 
     /// The references inside a test, and those on the groups around it.
     fn references_of(&self, case: usize) -> Vec<&Reference> {
+        let inside = self.within(&self.outline.cases[case].span);
         let mut references: Vec<&Reference> =
-            self.within(case).iter().filter(|reference| self.outline.standing(reference.offset).is_ok()).collect();
+            inside.iter().filter(|reference| self.outline.standing(reference.offset).is_ok()).collect();
         for group in self.outline.lineage(case).skip(1) {
-            references.extend(
-                self.within(group).iter().filter(|reference| self.outline.standing(reference.offset) == Ok(group)),
-            );
+            references.extend(self.own_references(group));
         }
         // Words that are no scenario's title say nothing of the test.
         references.retain(|reference| {
@@ -153,8 +144,23 @@ impl CitedCode<'_> {
         references
     }
 
-    fn within(&self, case: usize) -> &[Reference] {
-        let span = &self.outline.cases[case].span;
+    /// The references that speak of `outer` itself, and not of a test in it.
+    fn own_references(&self, outer: usize) -> Vec<&Reference> {
+        let case = &self.outline.cases[outer];
+        let mut references = Vec::new();
+        if case.kind == CaseKind::Group {
+            // Only these can, and a group may hold thousands of others.
+            references.extend(self.within(&case.head));
+            references.extend(case.about.iter().flat_map(|&comment| self.within(&self.outline.comments[comment].span)));
+            references.sort_by_key(|reference| reference.offset);
+        } else {
+            references.extend(self.within(&case.span));
+        }
+        references.retain(|reference| self.outline.standing(reference.offset) == Ok(outer));
+        references
+    }
+
+    fn within(&self, span: &Range<u32>) -> &[Reference] {
         let start = self.references.partition_point(|reference| reference.offset < span.start);
         let end = self.references.partition_point(|reference| reference.offset < span.end);
         &self.references[start..end]

@@ -6,6 +6,7 @@ use crate::finding::{Finding, Place, Rule};
 use crate::gate::{Attestations, Linked};
 use crate::index::Project;
 use crate::spec::Criterion;
+use crate::wording;
 
 /// A checklist or an issue's body, from a file or from elsewhere.
 pub struct Page {
@@ -24,7 +25,10 @@ impl Page {
         message: impl Into<String>,
         fix: impl Into<String>,
     ) -> Finding {
-        Finding::new(rule, Place::new(&self.path, line), message, fix).subject(source).source(source)
+        /// More than any format shows. One line may have thousands of findings, and each keeps a copy.
+        const LONGEST_QUOTE: usize = 500;
+        let source = wording::shorten(source, LONGEST_QUOTE);
+        Finding::new(rule, Place::new(&self.path, line), message, fix).subject(&source).source(source)
     }
 }
 

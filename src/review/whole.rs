@@ -99,17 +99,14 @@ pub fn rubber_stamps(page: &Page, items: &[ReviewedItem]) -> Vec<Finding> {
             }
         }
     }
+    let page_lines: Vec<&str> = page.text.lines().collect();
     let mut findings = Vec::new();
     for ((path, (first_line, _)), item_lines) in item_lines_by_place {
         if item_lines.len() >= RUBBER_STAMP {
             let message = format!("{path}:{first_line} is the location of {} items", item_lines.len());
-            findings.push(finding_at(
-                page,
-                Rule::SuspectClaim,
-                item_lines[0],
-                message,
-                "give each item the line that checks it",
-            ));
+            let source = page_lines.get(item_lines[0] as usize - 1).unwrap_or(&"");
+            let fix = "give each item the line that checks it";
+            findings.push(page.finding(Rule::SuspectClaim, item_lines[0], source, message, fix));
         }
     }
     findings

@@ -8,7 +8,8 @@ use git2::Oid;
 
 use super::origin::{GitEntry, Origin};
 use super::repository::Repository;
-use super::{trees, worktree};
+use super::trees::{self, OpenFolders};
+use super::worktree;
 use crate::text::{self, NoText};
 
 /// The files of a project at one moment, such as what is on disk, what is staged, or what a commit holds.
@@ -17,6 +18,7 @@ use crate::text::{self, NoText};
 pub struct Snapshot {
     repository: Option<Arc<Repository>>,
     contents: Contents,
+    open_folders: OpenFolders,
     /// Says which folders are worth listing.
     enter: fn(&str) -> bool,
 }
@@ -45,14 +47,15 @@ impl Snapshot {
     /// The working tree below `root`.
     pub fn of_disk(root: &Path, repository: Option<Arc<Repository>>, enter: fn(&str) -> bool) -> Self {
         let disk = DiskFiles { root: root.to_owned(), listed: OnceLock::new() };
-        Self { repository, contents: Contents::Disk(disk), enter }
+        Self { repository, contents: Contents::Disk(disk), open_folders: OpenFolders::default(), enter }
     }
 
     /// The part of a top-level `tree` that lies below `root`.
     pub fn of_tree(tree: Oid, root: &Path, repository: Arc<Repository>, enter: fn(&str) -> bool) -> Result<Self> {
-        let entry = trees::find(&repository, tree, &repository.prefix_of(root))?;
+        let open_folders = OpenFolders::default();
+        let entry = open_folders.find(&repository, tree, &repository.prefix_of(root))?;
         let contents = Contents::Tree(entry.and_then(GitEntry::as_folder));
-        Ok(Self { repository: Some(repository), contents, enter })
+        Ok(Self { repository: Some(repository), contents, open_folders, enter })
     }
 
     /// Files that exist only in memory, each a path and its text, for tests in process.
@@ -63,7 +66,12 @@ impl Snapshot {
             listed.push((path.to_string(), Origin::Memory(text.to_string())));
         }
         listed.sort_by(|a, b| a.0.cmp(&b.0));
-        Self { repository: None, contents: Contents::Memory(listed), enter: |_| true }
+        Self {
+            repository: None,
+            contents: Contents::Memory(listed),
+            open_folders: OpenFolders::default(),
+            enter: |_| true,
+        }
     }
 
     /// The id that names exactly these files, if git has one.
@@ -109,7 +117,7 @@ impl Snapshot {
             Contents::Disk(disk) => Ok(find_in_sorted(self.list(disk)?, path)),
             Contents::Tree(None) => Ok(None),
             Contents::Tree(Some(tree)) => {
-                let entry = trees::find(self.repository(), *tree, path.as_bytes())?;
+                let entry = self.open_folders.find(self.repository(), *tree, path.as_bytes())?;
                 Ok(entry.and_then(GitEntry::as_file))
             }
             #[cfg(test)]
@@ -124,10 +132,13 @@ impl Snapshot {
 
     /// Like `text`, but settings apply on disk even where git ignores their file.
     pub fn settings_text(&self, path: &str, limit: u64) -> Result<FileText> {
-        match &self.contents {
-            Contents::Disk(disk) => self.owned_text(worktree::origin_at(disk.root.join(path)), limit),
-            _ => self.text(path, limit),
+        if let Contents::Disk(disk) = &self.contents
+            && let Some(origin) = worktree::origin_at(disk.root.join(path))
+        {
+            return self.owned_text(Some(origin), limit);
         }
+        // A file that a sparse checkout leaves out is not on disk, and is listed all the same.
+        self.text(path, limit)
     }
 
     /// Hands `consume` the file's text, or the reason that there is none. A missing git object is an error.

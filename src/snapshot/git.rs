@@ -10,6 +10,7 @@ use std::process::{Command, Output, Stdio};
 use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 use git2::Oid;
+use rustc_hash::FxHashSet;
 
 use super::oid::{oids_in, parse_oid};
 use super::origin::GitEntry;
@@ -234,7 +235,7 @@ impl Git {
         let mut command = self.command(&args);
         // A partial clone would fetch each tree that it lacks.
         command.env("GIT_NO_LAZY_FETCH", "1");
-        let output = stdout_of(&args, output_with_input(command, &listed)?)?;
+        let output = stdout_of(&args, output_with_input(command, listed.as_bytes())?)?;
 
         // Each commit's id comes before its paths.
         let mut ids = listed.lines().peekable();
@@ -273,6 +274,30 @@ impl Git {
         Ok(changes)
     }
 
+    /// Those of `paths` that a sparse checkout leaves out. They start at the top level.
+    pub fn skipped_among(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        let args = ["--literal-pathspecs", "ls-files", "-z", "-t", "--stage", "--"];
+        let output = stdout_of(&args, self.command(&args).args(paths).output().context(CANNOT_RUN)?)?;
+        let files = output.split(|byte| *byte == 0).filter_map(|record| parse_tracked(record, b""));
+        Ok(files.filter(|file| file.is_skipped).map(|file| os_path(&file.path).into_owned()).collect())
+    }
+
+    /// For each of `paths`, which start at the top level, whether any of git's ignore rules excludes it.
+    pub fn ignores(&self, paths: &[Vec<u8>]) -> Result<Vec<bool>> {
+        // With `./` before it, a name that starts with a colon is only a name.
+        let questions: Vec<Vec<u8>> = paths.iter().map(|path| [b"./", &path[..]].concat()).collect();
+        let args = ["check-ignore", "--no-index", "-z", "--stdin"];
+        let output = output_with_input(self.command(&args), &questions.join(&0)).context(CANNOT_RUN)?;
+        let output = if found_nothing(&output) { Vec::new() } else { stdout_of(&args, output)? };
+        let ignored: FxHashSet<&[u8]> = output.split(|byte| *byte == 0).collect();
+        Ok(questions.iter().map(|path| ignored.contains(&path[..])).collect())
+    }
+
+    /// Whether `core.ignorecase` is on, as it is in most clones on macOS and Windows.
+    pub fn ignores_case(&self) -> Result<bool> {
+        Ok(self.look_up(&["config", "--type=bool", "--get", "core.ignorecase"])?.starts_with(b"true"))
+    }
+
     fn absolute(&self, printed_path: &[u8]) -> PathBuf {
         self.folder.join(os_path(printed_path))
     }
@@ -280,6 +305,10 @@ impl Git {
     fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new("git");
         command.current_dir(&self.folder).envs(self.environment.iter().cloned()).stdin(Stdio::null());
+        // An editor may set these for its own calls, and they reach a hook.
+        for mode in ["LITERAL", "GLOB", "NOGLOB", "ICASE"] {
+            command.env_remove(format!("GIT_{mode}_PATHSPECS"));
+        }
         if self.is_trusted {
             let mut setting = OsString::from("safe.directory=");
             setting.push(&self.folder);
@@ -302,20 +331,20 @@ impl Git {
     }
 
     fn run_with_input(&self, args: &[&str], input: &str) -> Result<Vec<u8>> {
-        let output = output_with_input(self.command(args), input).context(CANNOT_RUN)?;
+        let output = output_with_input(self.command(args), input.as_bytes()).context(CANNOT_RUN)?;
         stdout_of(args, output)
     }
 }
 
 const CANNOT_RUN: &str = "cannot run git; install it, or put it on PATH";
 
-fn output_with_input(mut command: Command, input: &str) -> io::Result<Output> {
+fn output_with_input(mut command: Command, input: &[u8]) -> io::Result<Output> {
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     let mut stdin = child.stdin.take().expect("standard input is piped");
     // Another thread writes, so that neither pipe can fill up while the other waits.
     std::thread::scope(|scope| {
         // If git stops reading, its status says why.
-        scope.spawn(move || _ = stdin.write_all(input.as_bytes()));
+        scope.spawn(move || _ = stdin.write_all(input));
         child.wait_with_output()
     })
 }

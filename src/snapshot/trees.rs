@@ -1,39 +1,60 @@
 //! Looking a path up in a git tree, and comparing two trees.
 
+use std::collections::hash_map::Entry;
+use std::sync::{Mutex, PoisonError};
+
 use anyhow::Result;
-use git2::{Oid, Tree, TreeEntry};
+use git2::{Oid, TreeEntry};
 use rustc_hash::FxHashMap;
 
 use super::origin::{GitEntry, Origin};
 use super::paths::{display_path, may_be_escaped, push_displayed};
 use super::repository::Repository;
 
-/// What `tree` has at `path`. A path that leads through a link finds that link.
-pub fn find(repository: &Repository, tree: Oid, path: &[u8]) -> Result<Option<GitEntry>> {
-    let parser = repository.parser();
-    let mut entry = GitEntry::of_folder(tree);
-    for name in path.split(|byte| *byte == b'/').filter(|name| !name.is_empty()) {
-        if entry.is_link() {
-            break;
+/// What is directly inside a folder, by name.
+type Children = FxHashMap<Vec<u8>, GitEntry>;
+
+/// The folders in which paths have been looked up, so that a large one is parsed once and not for each of its files.
+#[derive(Default)]
+pub struct OpenFolders(Mutex<FxHashMap<Oid, Children>>);
+
+impl OpenFolders {
+    /// What `tree` has at `path`. A path that leads through a link finds that link.
+    pub fn find(&self, repository: &Repository, tree: Oid, path: &[u8]) -> Result<Option<GitEntry>> {
+        let mut folders = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut entry = GitEntry::of_folder(tree);
+        for name in path.split(|byte| *byte == b'/').filter(|name| !name.is_empty()) {
+            if entry.is_link() {
+                break;
+            }
+            let Some(folder) = entry.as_folder() else { return Ok(None) };
+            let children = match folders.entry(folder) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(unknown) => unknown.insert(children_of(repository, folder)?),
+            };
+            let Some(child) = child_named(children, name) else { return Ok(None) };
+            entry = child;
         }
-        let Some(folder) = entry.as_folder() else { return Ok(None) };
-        let folder = repository.read_or_fetch(folder, || parser.find_tree(folder))?;
-        let Some(child) = child_named(&folder, name) else { return Ok(None) };
-        entry = child;
+        Ok(Some(entry))
     }
-    Ok(Some(entry))
+}
+
+fn children_of(repository: &Repository, folder: Oid) -> Result<Children> {
+    let parser = repository.parser();
+    let folder = repository.read_or_fetch(folder, || parser.find_tree(folder))?;
+    Ok(folder.iter().map(|child| (child.name_bytes().to_vec(), entry_of(&child))).collect())
 }
 
 /// The entry that has this `name`, or else is displayed with it, as `caf\xE9` is.
-fn child_named(folder: &Tree<'_>, name: &[u8]) -> Option<GitEntry> {
-    if let Some(child) = folder.get_name_bytes(name) {
-        return Some(entry_of(&child));
+fn child_named(children: &Children, name: &[u8]) -> Option<GitEntry> {
+    if let Some(&child) = children.get(name) {
+        return Some(child);
     }
     if !may_be_escaped(name) {
         return None;
     }
-    let child = folder.iter().find(|child| display_path(child.name_bytes()).as_bytes() == name)?;
-    Some(entry_of(&child))
+    let (_, &child) = children.iter().find(|(own, _)| display_path(own).as_bytes() == name)?;
+    Some(child)
 }
 
 /// Calls `visit` for each file that differs between two trees, with what `new` has there. None is the empty tree.
@@ -78,13 +99,12 @@ fn each_changed_child(
     if old == new {
         return Ok(());
     }
-    let parser = repository.parser();
-    let mut old_children: FxHashMap<Vec<u8>, GitEntry> = FxHashMap::default();
-    if let Some(old) = old {
-        let folder = repository.read_or_fetch(old, || parser.find_tree(old))?;
-        old_children.extend(folder.iter().map(|child| (child.name_bytes().to_vec(), entry_of(&child))));
-    }
+    let mut old_children = match old {
+        Some(old) => children_of(repository, old)?,
+        None => Children::default(),
+    };
     if let Some(new) = new {
+        let parser = repository.parser();
         let folder = repository.read_or_fetch(new, || parser.find_tree(new))?;
         for child in &folder {
             let before = old_children.remove(child.name_bytes());

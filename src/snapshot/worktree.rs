@@ -17,21 +17,30 @@ use crate::text::NoText;
 /// Every file below `root`, sorted by path. A folder that cannot be read is listed with a closing `/`.
 pub fn list(root: &Path, repository: Option<&Repository>, enter: fn(&str) -> bool) -> Result<Vec<(String, Origin)>> {
     let walk = DiskWalk { root, in_repository: repository.is_some(), enter, files: Mutex::default() };
-    let Some(repository) = repository else { return Ok(walk.run()) };
-    let (mut files, tracked) = std::thread::scope(|scope| {
+    let Some(repository) = repository else { return Ok(walk.run(false)) };
+    let (walked, tracked) = std::thread::scope(|scope| {
         let tracked = scope.spawn(|| repository.git.tracked(&repository.prefix_of(root)));
-        let walked = walk.run();
+        let walked = repository.git.ignores_case().map(|ignores_case| walk.run(ignores_case));
         (walked, tracked.join().expect("listing tracked files does not panic"))
     });
 
+    let walked = walked?;
+    let mut is_tracked = vec![false; walked.len()];
     let mut passed_over = Vec::new();
     for file in tracked? {
         let path = display_path(&file.path);
-        let was_walked = files.binary_search_by(|(walked, _)| walked.cmp(&path)).is_ok();
-        if !was_walked && let Some(origin) = tracked_origin(root, &file) {
+        if let Ok(position) = walked.binary_search_by(|(walked, _)| walked.cmp(&path)) {
+            is_tracked[position] = true;
+        } else if let Some(origin) = tracked_origin(root, &file) {
             passed_over.push((path, origin));
         }
     }
+    let mut files = Vec::new();
+    let mut untracked = Vec::new();
+    for (file, is_tracked) in walked.into_iter().zip(is_tracked) {
+        if is_tracked { files.push(file) } else { untracked.push(file) }
+    }
+    files.extend(not_ignored(untracked, root, repository)?);
     // A file in conflict is tracked up to three times.
     passed_over.dedup_by(|a, b| a.0 == b.0);
     files.extend(passed_over);
@@ -39,7 +48,24 @@ pub fn list(root: &Path, repository: Option<&Repository>, enter: fn(&str) -> boo
     Ok(files)
 }
 
-/// A walk, on all cores, over the files below `root` that git does not ignore.
+/// Git has the last word on untracked files, since only it knows which `core.excludesFile` applies.
+fn not_ignored(
+    untracked: Vec<(String, Origin)>,
+    root: &Path,
+    repository: &Repository,
+) -> Result<Vec<(String, Origin)>> {
+    if untracked.is_empty() {
+        return Ok(untracked);
+    }
+    let from_top = |(shown, origin): &(String, Origin)| match origin {
+        Origin::Disk(path) => git_path_between(&repository.paths.top, path),
+        _ => git_path_between(&repository.paths.top, &root.join(shown)),
+    };
+    let are_ignored = repository.git.ignores(&untracked.iter().map(from_top).collect::<Vec<_>>())?;
+    Ok(untracked.into_iter().zip(are_ignored).filter(|(_, is_ignored)| !is_ignored).map(|(file, _)| file).collect())
+}
+
+/// A walk, on all cores, over the files below `root` that no `.gitignore` or `.git/info/exclude` leaves out.
 struct DiskWalk<'a> {
     root: &'a Path,
     in_repository: bool,
@@ -50,13 +76,14 @@ struct DiskWalk<'a> {
 
 impl DiskWalk<'_> {
     /// The files, sorted by path.
-    fn run(self) -> Vec<(String, Origin)> {
+    fn run(self, ignores_case: bool) -> Vec<(String, Origin)> {
         WalkBuilder::new(self.root)
             .hidden(false)
             .ignore(false)
             .parents(self.in_repository)
             .require_git(self.in_repository)
-            .git_global(self.in_repository)
+            .git_global(false)
+            .ignore_case_insensitive(ignores_case)
             .current_dir(self.root)
             .build_parallel()
             .run(|| Box::new(|entry| self.visit(entry)));

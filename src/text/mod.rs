@@ -4,8 +4,10 @@ mod decode;
 mod lines;
 mod path;
 mod span;
+mod words;
 
 pub use decode::{Digest, LOST_BYTE, NoText, decode, digest};
 pub use lines::{LineCounter, LineIndex};
 pub use path::split_path;
 pub use span::Span;
+pub use words::WordIndex;

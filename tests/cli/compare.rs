@@ -234,3 +234,18 @@ fn editing_a_setting_excuses_no_other_finding() {
     assert_eq!(run.finding("bad-front-matter")["new"], true);
     assert_eq!(run.finding("numbering-gap")["new"], false);
 }
+
+/// compare/GATE-18
+#[test]
+fn many_renamed_specs_that_share_a_wording() {
+    let repo = Repo::new();
+    let spec = |n| format!("AC-1: It is accessible\nAC-2: It has part {n}\n");
+    for n in 100..200 {
+        repo.write(&format!("specs/old{n}/requirements.md"), spec(n));
+    }
+    repo.commit().remove("specs");
+    for n in 100..200 {
+        repo.write(&format!("specs/new{}/requirements.md", 400 - n), spec(n));
+    }
+    repo.acgate("check --base HEAD --deny-warnings").exits(0);
+}

@@ -56,3 +56,4 @@ mod stories;
 mod tasks;
 mod why;
 mod wording;
+mod working_tree;

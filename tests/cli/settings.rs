@@ -145,3 +145,57 @@ fn settings_that_would_be_dropped_are_refused() {
         Repo::without_git().write_login().write(path, text).acgate("check").exits(2).says(words);
     }
 }
+
+/// settings/GATE-12
+#[test]
+fn a_setting_that_missed_its_section_is_refused() {
+    let repo = Repo::login_without_git();
+    for (text, words) in [
+        ("traceability:\nrequire: tested\n", "line 2: `require` is outside"),
+        ("a: 1\r\ntraceability: # gate\r\n\r\n# require: x\r\n'hooks':\r\n  pre-push: all\r\n", "line 5: `hooks`"),
+        ("traceability:\nmethod:\n- kiro\n", "line 2: `method` is outside"),
+        ("traceability:\n\u{a0}\u{a0}require: tested\n", "line 2: `require` is indented with no-break"),
+        ("traceability:\n  context: true\n\u{a0} require: tested\n", "line 3: `require` is indented"),
+        ("traceability:\n  instances:\n    \u{3000}login: {require: tested}\n", "line 3: `login` is indented"),
+        ("{\n\u{a0}\u{a0}\"traceability\": {\"require\": \"tested\"}}", "line 2: `\"traceability\"` is indented"),
+        ("traceability.require: tested\n", "line 1: `traceability.require` is not read"),
+        ("traceability: {context: true}\ntraceability.hooks.pre-push: all\n", "line 2: `traceability.hooks.pre-push`"),
+    ] {
+        repo.write(CONFIG, text).acgate("check").exits(2).says(CONFIG).says(words);
+    }
+    for others in [
+        "traceability:\nowner: team\ntests: elsewhere\n",
+        "tests: elsewhere\ntraceability:\n",
+        "traceability:\n  context: true\ntests: elsewhere\n",
+        "other:\n\u{a0}\u{a0}tests: elsewhere\nother.tests: elsewhere\ntraceability_report: weekly\n",
+        "other:\n  traceability:\n  tests: elsewhere\n",
+    ] {
+        repo.write(CONFIG, others).acgate("check").exits(0);
+    }
+}
+
+/// settings/GATE-13
+#[test]
+fn unusual_yaml_opens() {
+    let repo = Repo::login_without_git();
+    for others in [
+        format!("a: &a x\nb: [{}]", "*a, ".repeat(20_000)),
+        format!("a: '{}' # {}", "[".repeat(2_000), "{".repeat(2_000)),
+        "a: &a {b: 1}\nc: {<<: *a, b: 2, b: 3}\nd: !Ref {e: .nan}\nf: !!binary aGk=".to_owned(),
+        "a: \"b\"#c\nd: [\ne\n]\nf: 'g\nh'".to_owned(),
+    ] {
+        repo.write(CONFIG, format!("{others}\ntraceability: {{tests: []}}\n")).report("check").exits(1).covers(&[]);
+    }
+    repo.write(CONFIG, "shared: &none [a/**]\ntraceability: {tests: *none}\n").report("check").exits(1).covers(&[]);
+}
+
+/// settings/GATE-14
+#[test]
+fn a_key_is_found_where_yaml_has_it() {
+    let repo = Repo::login_without_git();
+    repo.write(
+        CONFIG,
+        "a: [{b: c}]\ntraceability:\n  instances:\n    # tests: later\n    login: {tests: a}\n    tests: {}\n",
+    );
+    repo.report("check").finds("unknown-instance", &[&format!("{CONFIG}:6")]);
+}

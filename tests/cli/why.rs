@@ -191,3 +191,15 @@ fn why_says_what_is_wrong_with_a_path() {
         repo.acgate(&format!("why {TEST}:{line}")).exits(2).says("it has 6 lines");
     }
 }
+
+/// why/GATE-13
+#[test]
+fn an_id_that_very_many_instances_share() {
+    let repo = Repo::login_without_git();
+    for n in 10..70 {
+        repo.write(&format!("specs/s{n}/requirements.md"), "AC-1: Opens\n");
+    }
+    let run = repo.acgate("why AC-1");
+    run.exits(0).says("s69/AC-1 is uncovered").says("`acgate why s69/AC-1` lists").never_says("why s10/AC-1");
+    repo.acgate("why s69/AC-1").says("tests/test_login.py:1  is ambiguous");
+}

@@ -12,7 +12,7 @@ use super::spot::{Spot, line_spots, test_spots};
 /// A place in a file, as a text cites it: `tests/login.rs:42`. It may not exist.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
-    pub path: String,
+    pub path: Arc<str>,
     /// The same with the words before it, longest first, since a path may hold spaces.
     pub longer_paths: Arc<[String]>,
     pub spot: Spot,
@@ -50,15 +50,15 @@ fn locations_of<'a>(places: impl Iterator<Item = WrittenPlace<'a>>) -> Vec<Locat
         // `[a.py:3](a.py#L3)` cites one place.
         if place.repeats_link_text
             && let Some(shown) = locations.last()
-            && shown.path == place.path
+            && *shown.path == *place.path
         {
             place.spots.retain(|spot| *spot != shown.spot);
         }
-        // Each spot gets a copy of the path, so its length is limited.
-        let path = near_start(place.path);
-        let longer_paths: Arc<[String]> = longer_paths(place.before, path).into();
+        // Each finding about a spot repeats the path, so its length is limited.
+        let path: Arc<str> = near_start(place.path).into();
+        let longer_paths: Arc<[String]> = longer_paths(place.before, &path).into();
         for spot in place.spots {
-            let location = Location { path: path.to_owned(), longer_paths: Arc::clone(&longer_paths), spot };
+            let location = Location { path: Arc::clone(&path), longer_paths: Arc::clone(&longer_paths), spot };
             if seen.insert(location.clone()) {
                 locations.push(location);
             }

@@ -1,6 +1,7 @@
 //! Puts an outline together from what a language found: nests the declarations, and hands out the comments.
 
 use std::cmp::Reverse;
+use std::sync::OnceLock;
 
 use super::case::TestCase;
 use super::draft::{Declaration, RawOutline};
@@ -34,6 +35,7 @@ impl RawOutline<'_> {
         excluded.extend(comments.commented_out);
 
         let mut outline = Outline {
+            names: OnceLock::new(),
             cases,
             comments: Vec::with_capacity(comments.list.len()),
             namespaces: Regions::new(self.namespaces),

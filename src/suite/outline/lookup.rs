@@ -1,20 +1,22 @@
 //! Finds tests by the names that people and runners give them, such as `Login::locks` and `TestLogin/locks`.
 
 use super::model::Outline;
+use super::name_index::{CaseNames, hash_of_name, spaced_words};
 
 impl Outline {
     /// The cases called `name`, which may start with the groups around them and end with parameters.
     pub fn cases_named(&self, name: &str) -> Vec<usize> {
-        let all_cases = 0..self.cases.len();
+        let names = self.names.get_or_init(|| CaseNames::of(&self.cases));
         let without_parameters = name.split(['[', '(']).next().unwrap_or(name);
         for spelling in [name, without_parameters] {
             let wanted = spaced_words(spelling);
-            let cases: Vec<usize> = all_cases.clone().filter(|&case| self.is_called(case, &wanted)).collect();
+            let mut cases = names.by_hash.get(&hash_of_name(&wanted)).cloned().unwrap_or_default();
+            cases.retain(|&case| self.is_called(case, &wanted));
             if !cases.is_empty() {
                 return cases;
             }
         }
-        all_cases.filter(|&case| self.cases[case].title.is_template_of(name)).collect()
+        names.with_holes.iter().copied().filter(|&case| self.cases[case].title.is_template_of(name)).collect()
     }
 
     /// Whether `wanted` is the title of `case`, after those of any number of the groups directly around it.
@@ -38,11 +40,4 @@ impl Outline {
         }
         false
     }
-}
-
-/// A space before each word, in place of the marks that join names and that Go puts for spaces.
-/// `Login::locks_out` becomes ` Login locks out`.
-fn spaced_words(name: &str) -> String {
-    let words = name.split(|c: char| c.is_whitespace() || ":./>›#_`".contains(c));
-    words.filter(|word| !word.is_empty()).flat_map(|word| [" ", word]).collect()
 }

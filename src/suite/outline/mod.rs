@@ -18,6 +18,7 @@ mod literal;
 mod liveness;
 mod lookup;
 mod model;
+mod name_index;
 pub mod names;
 pub mod node;
 pub mod offsets;

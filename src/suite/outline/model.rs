@@ -1,10 +1,12 @@
 //! The outline of a file, and what it says about a place in that file.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
 use super::case::{CaseKind, TestCase};
+use super::name_index::CaseNames;
 use super::reason::NotLive;
 use super::regions::Regions;
 
@@ -25,6 +27,9 @@ pub struct Outline {
     pub(super) tokens: Regions<()>,
     /// Rust that is only compiled for tests.
     pub(super) test_code: Regions<()>,
+    /// Built when a case is first looked up by its name.
+    #[serde(skip)]
+    pub(super) names: OnceLock<CaseNames>,
 }
 
 /// A comment as a reader sees it: adjacent line comments are one, except that a commented-out test ends one.

@@ -92,11 +92,10 @@ impl Title {
 
     /// Whether it has both words and holes, and `name` fills the holes. Groups before a ` > ` are passed over.
     pub fn is_template_of(&self, name: &str) -> bool {
-        if !self.0.contains(&Piece::Any) || !self.without_holes().contains(char::is_alphabetic) {
-            return false;
-        }
-        let without_groups = name.rsplit(" > ").next().unwrap_or(name);
-        self.is_filled_by(name) || self.is_filled_by(without_groups)
+        let without_groups = || name.rsplit(" > ").next().unwrap_or(name);
+        self.0.contains(&Piece::Any)
+            && (self.is_filled_by(name) || (name.contains('>') && self.is_filled_by(without_groups())))
+            && self.without_holes().contains(char::is_alphabetic)
     }
 
     /// Whether `name` has the texts of this title in order. The title must have a hole.
