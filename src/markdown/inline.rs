@@ -7,9 +7,8 @@ const GUARD: char = '\u{2063}';
 
 /// The text as a reader sees it, on one line. Strikethrough is kept as `~~`, since it retires a criterion.
 pub fn plain(markdown: &str) -> String {
-    let mut text = guarded(markdown);
-    drop_guards(&mut text);
-    text
+    let text = guarded(markdown);
+    if has_guards(&text) { without_guards(&text) } else { text }
 }
 
 /// The same, for a text whose marks are still to be read: `~~`, `(retired)` and `(planned)` in code are guarded.
@@ -35,11 +34,13 @@ pub fn guarded(markdown: &str) -> String {
     tidy(&text[1..])
 }
 
+pub fn has_guards(text: &str) -> bool {
+    text.contains(GUARD)
+}
+
 /// Makes a guarded text plain, once its marks are read.
-pub fn drop_guards(text: &mut String) {
-    if text.contains(GUARD) {
-        text.retain(|c| c != GUARD);
-    }
+pub fn without_guards(text: &str) -> String {
+    text.replace(GUARD, "")
 }
 
 fn push_code(text: &mut String, code: &str) {

@@ -68,8 +68,8 @@ impl Criterion {
 
     /// Makes its wording plain. No mark may be read from it after this.
     pub(super) fn drop_guards(&mut self) {
-        inline::drop_guards(&mut self.text);
-        inline::drop_guards(&mut self.detail);
+        self.text = inline::without_guards(&self.text);
+        self.detail = inline::without_guards(&self.detail);
     }
 
     pub(super) fn add_marks(&mut self, marks: Marks) {

@@ -38,10 +38,16 @@ impl Rereading<'_> {
 
     /// The ID and line of a criterion that appears when a space, a bullet or hyphen, or nothing takes their place.
     fn read_without_lost_bytes(&self) -> Option<(String, u32)> {
-        static STAND_INS: LazyLock<[(Regex, &str); 3]> = LazyLock::new(|| {
-            // Before a letter they are no bullet, and between two digits they join no number.
-            [(r"\uFFFD+", " "), (r"\uFFFD+([^A-Za-z])", "-$1"), (r"([^0-9])\uFFFD+|\uFFFD+([^0-9])", "$1$2")]
-                .map(|(pattern, stand_in)| (Regex::new(pattern).expect("valid"), stand_in))
+        static STAND_INS: LazyLock<[(Regex, &str); 4]> = LazyLock::new(|| {
+            [
+                (r"\uFFFD+", " "),
+                // Before a letter they are no bullet, and between two digits they join no number.
+                (r"\uFFFD+([^A-Za-z])", "-$1"),
+                (r"([^0-9])\uFFFD+|\uFFFD+([^0-9])", "$1$2"),
+                // The second byte of a character may be a letter of ASCII.
+                (r"\uFFFD[@-~]", " "),
+            ]
+            .map(|(pattern, stand_in)| (Regex::new(pattern).expect("valid"), stand_in))
         });
         let ids: FxHashSet<&str> = self.criteria.iter().map(|criterion| criterion.id.as_str()).collect();
         let lines: FxHashSet<u32> = self.criteria.iter().map(|criterion| criterion.line).collect();
@@ -106,7 +112,7 @@ fn pieces_as_lines(line: &Line, is_criterion: bool, grammar: &Grammar) -> Vec<St
         if content.is_empty() || (piece.start == PieceStart::Line && is_criterion) {
             continue;
         }
-        if let Some(BuriedDefinition { id, rest, .. }) = BuriedDefinition::find(content, grammar) {
+        if let Some(BuriedDefinition { id, rest, .. }) = BuriedDefinition::find(&piece.plain(line), grammar) {
             // Where the ID opens the line already, the reader had its reasons.
             if piece.start != PieceStart::Line || !line.plain.starts_with(&id) {
                 own_lines.push(format!("{margin}- {id}{rest}"));

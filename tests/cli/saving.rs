@@ -91,6 +91,8 @@ fn a_buried_id_is_reported() {
         "| Login | AC-2: x |",
         "o AC-2: x",
         "iv. AC-2: x",
+        "aa) AC-2: x",
+        "Notes\x0bac-02: x",
         "â€¢ AC-2: x",
         "- A\u{200d}C-2: x",
         "- AC\x1e2: x",
@@ -155,6 +157,7 @@ fn lost_bytes_that_hide_a_criterion_are_an_error() {
     let appended = |text: &str| [b"\nProse.\n\n".repeat(1000), utf_16(text)].concat();
     for (page, end) in [
         (STRICT, b"\x95 AC-2: x".to_vec()),
+        (STRICT, b"\x81EAC-2: x".to_vec()),
         (STRICT, b"-\xa0AC-2: x".to_vec()),
         (STRICT, b"- AC\x962: x".to_vec()),
         (STRICT, b"- AC\xad-2: x".to_vec()),
@@ -222,6 +225,9 @@ fn a_mark_in_code_excuses_nothing() {
             assert_eq!(criterion["due"], run.rows("criteria")[0]["due"], "{run}");
         }
     }
+    for line in ["- AC-2 `(retired)`: x", "- `~~AC-2~~`: x", "- `AC-2 (retired): x`"] {
+        assert_eq!(STRICT.with(line).criterion("login/AC-2")["retired"], false, "{line}");
+    }
     assert_eq!(STRICT.with("- AC-2: ~~It shows `~~`~~").rows("criteria")[1]["retired"], true);
 }
 
@@ -255,6 +261,8 @@ fn a_remark_on_a_number_is_no_criterion() {
                 assert_eq!((texts(&run), faults(&run)), (vec!["It SHALL lock".to_owned()], vec![]), "{remark}");
             }
         }
+        let rivals = page.instead(page.start.replace("1. It", "1.1.a It SHALL warn\n\n1.1.b It"));
+        assert_eq!(faults(&rivals), ["duplicate-criterion"]);
         let repeated = page.instead(page.start.replace("1. It", "1.1 It SHALL warn\n\n1.1 It"));
         assert_eq!(faults(&repeated), ["duplicate-criterion"]);
     }

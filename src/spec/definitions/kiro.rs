@@ -78,7 +78,10 @@ pub fn written_ids(lines: &[&Line], heading: usize, requirement: u32) -> Vec<(us
         let is_mid_sentence =
             line.kind == LineKind::Wrapped && split_id(&above.plain).is_none() && !is_criteria_label(above);
         if line.is_prose() && id.starts_with(&prefix) && !is_mid_sentence && !is_remark {
-            seen.insert(id);
+            // With no `1.1` above them, `1.1.a` and `1.1.b` are rivals for that number.
+            if !names_a_part(rest) {
+                seen.insert(id);
+            }
             definitions.push((index, id.into()));
         }
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::pieces::{self, BuriedDefinition};
+use super::pieces::{self, BuriedDefinition, PieceStart};
 use super::{lookalike, loose};
 use crate::ids::{Definitions, Grammar};
 use crate::markdown::{Line, LineKind, inline};
@@ -72,9 +72,7 @@ struct AttemptedDefinition {
 
 impl AttemptedDefinition {
     fn new(id: &str, rest: &str, id_opens_line: bool) -> Self {
-        let mut rest = rest.to_owned();
-        inline::drop_guards(&mut rest);
-        Self { id: id.to_owned(), rest, id_opens_line, is_misspelt: false }
+        Self { id: id.to_owned(), rest: inline::without_guards(rest), id_opens_line, is_misspelt: false }
     }
 
     /// The start of the criterion's text, for a fix to show.
@@ -109,7 +107,12 @@ fn attempt_in_row(line: &Line, defined: &FxHashSet<&str>, grammar: &Grammar) -> 
 /// An undefined ID and a colon, with no words between them and the start of the line, or of a piece of it.
 fn attempt_in_piece(line: &Line, defined: &FxHashSet<&str>, grammar: &Grammar) -> Option<AttemptedDefinition> {
     for piece in pieces::split(line) {
-        if let Some(BuriedDefinition { id, rest, is_misspelt }) = BuriedDefinition::find(piece.content, grammar)
+        let plain = piece.plain(line);
+        let mut buried = BuriedDefinition::find(&plain, grammar);
+        if buried.is_none() && matches!(piece.start, PieceStart::Break | PieceStart::ListItem) {
+            buried = BuriedDefinition::find_lookalike(&plain, grammar);
+        }
+        if let Some(BuriedDefinition { id, rest, is_misspelt }) = buried
             && !defined.contains(id.as_str())
         {
             return Some(AttemptedDefinition { is_misspelt, ..AttemptedDefinition::new(&id, &rest, false) });

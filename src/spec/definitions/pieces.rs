@@ -1,9 +1,11 @@
 //! The pieces of a line that a reader sees apart, as after a soft line break or in an HTML list, and the IDs that open them.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::lookalike;
 use crate::ids::Grammar;
 use crate::markdown::{Line, LineKind, inline};
 
@@ -18,6 +20,13 @@ pub struct Piece<'a> {
     pub content: &'a str,
 }
 
+impl Piece<'_> {
+    /// Without decoration. `line` is the one that it is of.
+    pub fn plain<'a>(&self, line: &'a Line) -> Cow<'a, str> {
+        if self.content == line.content { Cow::Borrowed(&line.plain) } else { Cow::Owned(inline::plain(self.content)) }
+    }
+}
+
 /// What sets a piece off from the one before it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum PieceStart {
@@ -27,7 +36,7 @@ pub enum PieceStart {
     Break,
     /// `<li>`.
     ListItem,
-    /// A tab, a bullet or the border of a table's cell.
+    /// A tab, a bullet, a lost byte that may have been one, or the border of a table's cell.
     Column,
 }
 
@@ -36,14 +45,14 @@ pub fn split(line: &Line) -> Vec<Piece<'_>> {
     static BORDER: LazyLock<Regex> = LazyLock::new(|| {
         let block = "br|hr|p|div|ul|ol|dl|dt|dd|table|tr|td|th|h[1-6]|summary|details|section|blockquote";
         let tag = format!(r"(?i-u:<(?:(?<item>li)|/li|/?(?:{block})))(?:[ /][^<>]*)?>");
-        Regex::new(&format!(r"(?<column>[\t•|])|[\x01-\x1d\x85\u2028\u2029]|{tag}")).expect("valid")
+        Regex::new(&format!(r"(?<column>[\t•|]| \uFFFD )|[\x01-\x1d\x85\u2028\u2029]|{tag}")).expect("valid")
     });
     let content = line.content.as_str();
     let mut pieces = Vec::new();
     let mut start = PieceStart::Line;
     let mut offset = 0;
     // Most lines have no border, and most runs then never compile the pattern.
-    if content.contains(|c: char| c.is_control() || "<•|\u{2028}\u{2029}".contains(c)) {
+    if content.contains(|c: char| c.is_control() || "<•|\u{2028}\u{2029}\u{fffd}".contains(c)) {
         for border in BORDER.captures_iter(content) {
             let bytes = border.get_match().range();
             if &border[0] == "|" && line.kind != LineKind::Row {
@@ -72,19 +81,21 @@ pub struct BuriedDefinition {
 }
 
 impl BuriedDefinition {
-    pub fn find(content: &str, grammar: &Grammar) -> Option<Self> {
-        if !content.contains([':', '：']) {
-            return None;
-        }
-        let plain = inline::plain(content);
-        let head = plain.split([':', '：']).next().unwrap_or_default();
-        let as_written = Self::as_written(&plain, grammar);
+    pub fn find(plain: &str, grammar: &Grammar) -> Option<Self> {
+        let (head, _) = plain.split_once([':', '：'])?;
+        let as_written = Self::as_written(plain, grammar);
         if as_written.is_some() || !head.contains(is_foreign) || grammar.ids(head).next().is_some() {
             return as_written;
         }
         let respelt = |stand_in| head.replace(is_foreign, stand_in) + &plain[head.len()..];
         let found = ["", "-"].into_iter().find_map(|stand_in| Self::as_written(&respelt(stand_in), grammar))?;
         Some(Self { is_misspelt: true, ..found })
+    }
+
+    /// The same for a word that only looks like an ID, such as `ac-01`, with nothing but marks before it.
+    pub fn find_lookalike(plain: &str, grammar: &Grammar) -> Option<Self> {
+        let (id, rest) = lookalike::split(plain.trim_start_matches(|c: char| !c.is_alphanumeric()), grammar)?;
+        rest.starts_with(':').then(|| Self { id: id.to_owned(), rest: rest.to_owned(), is_misspelt: false })
     }
 
     fn as_written(plain: &str, grammar: &Grammar) -> Option<Self> {
@@ -115,5 +126,9 @@ pub fn has_words(before_id: &str) -> bool {
         let is_roman_number = letters.chars().all(|c| "ivxIVX".contains(c));
         is_long && !is_roman_number && !LABEL_WORDS.iter().any(|label| label.eq_ignore_ascii_case(letters))
     };
-    !before_id.is_empty() && TAG.replace_all(before_id, " ").split(|c: char| !c.is_alphabetic()).any(is_word)
+    // As in `aa)` and `一、`.
+    let is_list_mark = before_id.trim_end().strip_suffix([')', '、']).is_some_and(|mark| mark.chars().count() <= 2);
+    !before_id.is_empty()
+        && !is_list_mark
+        && TAG.replace_all(before_id, " ").split(|c: char| !c.is_alphabetic()).any(is_word)
 }

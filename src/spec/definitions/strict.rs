@@ -1,7 +1,7 @@
 //! `definitions: strict`: an ID, a colon and a text. The other settings read this form too.
 
 use crate::ids::Grammar;
-use crate::markdown::{Line, LineKind};
+use crate::markdown::{Line, LineKind, inline};
 use crate::spec::marks::Marks;
 
 /// Marks of emphasis that the Markdown parser left as text, as it does in `**AC-1:**text`.
@@ -17,6 +17,16 @@ pub struct StrictDefinition<'a> {
 
 impl<'a> StrictDefinition<'a> {
     pub fn parse(plain: &'a str, grammar: &Grammar) -> Option<Self> {
+        if let Some(definition) = Self::with_marks(plain, grammar) {
+            return Some(definition);
+        }
+        // A mark in a code span may stand before the colon too, and then says nothing.
+        let unguarded = inline::has_guards(plain).then(|| inline::without_guards(plain))?;
+        let StrictDefinition { id, text, .. } = StrictDefinition::with_marks(&unguarded, grammar)?;
+        Some(Self { id: plain.matches(id).next()?, marks: Marks::default(), text })
+    }
+
+    fn with_marks(plain: &'a str, grammar: &Grammar) -> Option<Self> {
         let (opens_strike, start) = match plain.trim_start_matches(EMPHASIS).strip_prefix("~~") {
             Some(after_strike) => (true, after_strike),
             None => (false, plain),
