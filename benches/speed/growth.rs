@@ -10,6 +10,7 @@ const MOST_GROWTH: f64 = 12.0;
 const GATE: &str = "check --rev HEAD --no-cache --require tested";
 const CHANGE: &str = "check --rev HEAD --base origin/main --no-cache";
 const REVIEW: &str = "review - --rev HEAD --no-cache";
+const LINK: &str = "link --no-cache --format json";
 /// So that the largest inputs are read.
 const SETTINGS: &str = "traceability:\n  max_file_size: 100000000\n";
 
@@ -66,6 +67,20 @@ const AXES: &[Axis] = &[
     Axis { name: "locations in one item", size: 4_000, generate: locations, arguments: REVIEW, status: 1 },
     Axis { name: "attested files", size: 1_000, generate: attested_files, arguments: GATE, status: 0 },
     Axis { name: "specs renamed", size: 1_000, generate: renamed_specs, arguments: CHANGE, status: 0 },
+    Axis {
+        name: "tests that link ranks",
+        size: 3_000,
+        generate: |tests| unlinked(tests, 500),
+        arguments: LINK,
+        status: 0,
+    },
+    Axis {
+        name: "criteria that link ranks",
+        size: 500,
+        generate: |criteria| unlinked(3_000, criteria),
+        arguments: LINK,
+        status: 0,
+    },
     Axis { name: "comments from fix", size: 1_000, generate: collisions, arguments: "fix --dry-run", status: 0 },
     Axis {
         name: "comments from link",
@@ -134,6 +149,28 @@ fn instances(count: usize) -> Result<Workload> {
 fn contexts(count: usize) -> Result<Workload> {
     let instance = |name: String| [spec(&name, 1), tests(&name, [format!("AC-1 of {name}")])];
     project("  context: true\n", (0..count).map(|n| format!("unit-{n}")).flat_map(instance))
+}
+
+/// Tests that cite nothing. They share a vocabulary with the criteria, in which a few words are common and most are rare.
+fn unlinked(tests: usize, criteria: usize) -> Result<Workload> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut words = |separator: &str| {
+        let word = |_| {
+            let mut letters = fastrand::Rng::with_seed(3000f64.powf(random.f64()) as u64);
+            (0..7).map(|_| letters.lowercase()).collect::<String>()
+        };
+        (0..8).map(word).collect::<Vec<_>>().join(separator)
+    };
+    let mut files = Vec::new();
+    for spec in 0..criteria / 20 {
+        let lines = (1..=20).map(|n| format!("- AC-{n}: {}.\n", words(" ")));
+        files.push((format!("specs/unit-{spec}/requirements.md"), lines.collect()));
+    }
+    for file in 0..tests / 20 {
+        let cases = (0..20).map(|_| format!("def test_{}():\n    assert run({})\n", words("_"), words(", ")));
+        files.push((format!("tests/test_{file}.py"), cases.collect()));
+    }
+    Ok(Workload { repository: project("", files)?.repository.checked_out()?, input: String::new() })
 }
 
 fn references(count: usize) -> Result<Workload> {
