@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::history::{History, criterion_of};
 use super::pairing::Pairing;
-use super::{drift, gaps, weakening};
+use super::{drift, gaps, test_edits, weakening};
 use crate::config::Policy;
 use crate::finding::{self, Finding, Identity, Rule, Severity};
 use crate::gate::{Coverage, DueCause, GatedCriterion, Outcome};
@@ -96,8 +96,10 @@ fn raised_against(base: &BaseOutcome<'_>, pairing: &Pairing<'_>) -> Result<Vec<F
 
     // A change cannot lower the rule that would have caught it.
     let in_force = base.before_adoption.as_ref().unwrap_or(&base.outcome.coverage);
-    let severity =
-        settings.severity(Rule::GateWeakened).max(in_force.project().config.settings.severity(Rule::GateWeakened));
+    let stricter = |rule| settings.severity(rule).max(in_force.project().config.settings.severity(rule));
+    let test_edits = test_edits::find(pairing, |rule| stricter(rule) != Severity::Off)?;
+    findings.extend(finding::at_severities(test_edits, stricter));
+    let severity = stricter(Rule::GateWeakened);
     if severity != Severity::Off {
         let weakened = match &base.before_adoption {
             Some(in_force) => weakening::find(&Pairing::new(in_force, pairing.head))?,

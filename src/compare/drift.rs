@@ -3,18 +3,17 @@
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::gaps;
 use super::pairing::Pairing;
 use super::renumbering::{self, OutdatedCitation};
+use super::{gaps, stale};
 use crate::finding::{Finding, InstanceIndex, Place, Rule};
 use crate::gate::{Basis, Citation, Coverage, GatedCriterion};
-use crate::index::{File, FileIndex};
-use crate::wording;
+use crate::index::FileIndex;
 
 pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
     let mut findings = reassigned(pairing)?;
+    findings.extend(stale::find(pairing)?);
     for criterion in pairing.head.specs().selected_criteria() {
-        findings.extend(stale(pairing, criterion)?);
         findings.extend(gaps::lost_coverage(pairing, criterion)?);
     }
     for test in renumbering::outdated_tests(&pairing.base.linked, &pairing.head.linked, &pairing.pairs)? {
@@ -51,35 +50,6 @@ fn renumbered(citation: &OutdatedCitation<'_>, test_title: &str) -> Option<Findi
         .note(format!("{} was: {}", other.id(), before.definition.text))
         .note(format!("{} is now: {}", other.id(), other.definition.text));
     Some(finding)
-}
-
-/// A criterion that was reworded, while no file that cites or attests it changed.
-fn stale(pairing: &Pairing<'_>, criterion: &GatedCriterion<'_>) -> Result<Option<Finding>> {
-    let head = pairing.head;
-    let Some(earlier) = pairing.earlier(criterion) else { return Ok(None) };
-    if criterion.is_retired() || pairing.is_unchanged(criterion) {
-        return Ok(None);
-    }
-    let mut files: Vec<&File> = head.citations(criterion).iter().map(|citation| citation.file).collect();
-    if let Some(attested) = head.attestation(criterion) {
-        files.extend(head.project().listing.get(&attested.place.path));
-    }
-    files.dedup_by(|a, b| a.path == b.path);
-    if files.is_empty() {
-        return Ok(None);
-    }
-    for file in &files {
-        if !pairing.is_untouched(file)? {
-            return Ok(None);
-        }
-    }
-    let paths = wording::list(files.iter().map(|file| &file.path), 3);
-    let fix = format!("read {paths} against the new wording, and update the test or its comment");
-    let finding = criterion
-        .finding(Rule::StaleCoverage, "was reworded, and no file that cites it changed", fix)
-        .note(format!("was: {}", earlier.definition.wording()))
-        .note(format!("now: {}", criterion.definition.wording()));
-    Ok(Some(finding))
 }
 
 /// Bare references in untouched files that count for another instance than they did.

@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::given_ids;
 use super::pairing::Pairing;
-use crate::finding::{CriterionIndex, Finding, Identity, InstanceIndex, Rule};
-use crate::gate::{DueCause, GatedCriterion, Specs};
+use crate::finding::{CriterionIndex, Finding, Identity, InstanceIndex, Place, Rule};
+use crate::gate::{self, DueCause, GatedCriterion, Specs};
 use crate::index::File;
 
 /// The findings of one base, ready to be asked about those of the head.
@@ -19,6 +19,8 @@ pub struct History<'a> {
     is_reread: IndexVec<InstanceIndex, bool>,
     /// The criteria of the head that the base had in words, with no ID.
     given_an_id: FxHashSet<CriterionIndex>,
+    /// The crowded tests of the head that have taken on no criterion.
+    crowded_before: FxHashSet<Place>,
 }
 
 impl<'a> History<'a> {
@@ -30,10 +32,14 @@ impl<'a> History<'a> {
             is_reread.push(has_new_settings && has_text && pairing.is_untouched(instance.file)?);
         }
         let findings = base_findings.iter().map(|finding| (finding.instance_index, unnamed(finding))).collect();
-        Ok(Self { pairing, findings, is_reread, given_an_id: given_ids::find(pairing)? })
+        let crowded_before = crowded_before(pairing, base_findings)?;
+        Ok(Self { pairing, findings, is_reread, given_an_id: given_ids::find(pairing)?, crowded_before })
     }
 
     pub fn had(&self, finding: &Finding) -> bool {
+        if finding.rule == Rule::CrowdedTest {
+            return self.crowded_before.contains(&finding.place);
+        }
         let mut identity = unnamed(finding);
         identity.path = identity.path.map(|path| self.pairing.pairs.files.earlier_path(path));
         let Some(index) = finding.instance_index else { return self.findings.contains(&(None, identity)) };
@@ -99,6 +105,20 @@ impl<'a> History<'a> {
             None => !matches!(criterion.due.cause, DueCause::Record(_)),
         }
     }
+}
+
+/// The crowded tests of the head, all of whose criteria were on a crowded test in the base.
+fn crowded_before(pairing: &Pairing<'_>, base_findings: &[Finding]) -> Result<FxHashSet<Place>> {
+    let Pairing { base, head, pairs } = pairing;
+    if !base_findings.iter().any(|finding| finding.rule == Rule::CrowdedTest) {
+        return Ok(FxHashSet::default());
+    }
+    let old: FxHashSet<CriterionIndex> =
+        gate::crowded_tests(&base.linked, &base.attestations)?.into_iter().flat_map(|test| test.criteria).collect();
+    let was_crowded =
+        |&criterion: &CriterionIndex| pairs.criteria.earlier(criterion).is_some_and(|one| old.contains(&one));
+    let tests = gate::crowded_tests(&head.linked, &head.attestations)?.into_iter();
+    Ok(tests.filter(|test| test.criteria.iter().all(was_crowded)).map(|test| test.place).collect())
 }
 
 fn unnamed(finding: &Finding) -> Identity<'_> {

@@ -1,5 +1,7 @@
 //! What a change did: which findings are new, and what it made stale, weaker or someone else's.
 
+mod borrowed_tests;
+mod changed_tests;
 mod comparison;
 mod criterion_pairs;
 mod drift;
@@ -9,13 +11,18 @@ mod gist;
 mod given_ids;
 mod history;
 mod instance_pairs;
+mod linking;
 mod pairing;
 mod relaxed_settings;
 mod renumbering;
 mod short_cut;
+mod stale;
+mod test_edits;
 mod test_pairs;
+mod test_source;
 #[cfg(test)]
 mod tests;
+mod weakened_tests;
 mod weakening;
 
 pub use comparison::{BaseOutcome, Fork, compare};

@@ -8,9 +8,10 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
+use super::test_edits;
 use crate::config::Level;
 use crate::finding::{Finding, Identity, Rule, RuleInput, Severity};
-use crate::gate::{self, Evidence, Linked, Question};
+use crate::gate::{self, Attestations, Evidence, Linked, Question};
 use crate::index::{File, Project};
 use crate::spec::Location;
 
@@ -41,12 +42,12 @@ pub fn can_raise_nothing(base: &Project, head: &Project) -> Result<bool> {
     let mut must_grade = false;
     inputs.sort_unstable();
     inputs.dedup();
-    for input in inputs {
+    for &input in &inputs {
         let has_changed = match input {
             RuleInput::Specs | RuleInput::Results => false,
             RuleInput::AttestedFiles => attested_files_differ(&documents, base, head)?,
-            RuleInput::AllTests => changed.has_silent_tests || changed.has_citing_tests(),
-            RuleInput::References | RuleInput::BestEvidence => {
+            RuleInput::AllTests => changed.has_silent_tests() || changed.has_citing_tests(),
+            RuleInput::References | RuleInput::BestEvidence | RuleInput::CitingTests => {
                 must_grade = changed.has_citing_tests();
                 false
             }
@@ -58,9 +59,17 @@ pub fn can_raise_nothing(base: &Project, head: &Project) -> Result<bool> {
     if !must_grade {
         return Ok(true);
     }
-    let base = base.narrowed_to([documents.as_slice(), &changed.before].concat());
-    let head = head.narrowed_to([documents.as_slice(), &changed.after].concat());
-    changed_tests_are_no_worse(&gate::link(&base, &Question::default())?, &gate::link(&head, &Question::default())?)
+    let reads_code = inputs.contains(&RuleInput::CitingTests);
+    let mut before = [documents.as_slice(), &changed.before].concat();
+    let mut after = [documents.as_slice(), &changed.after].concat();
+    if reads_code {
+        // A test may have come from a file that cites nothing.
+        before.extend(&changed.silent_before);
+        after.extend(&changed.silent_after);
+    }
+    let (base, head) = (base.narrowed_to(before), head.narrowed_to(after));
+    let (base, head) = (gate::link(&base, &Question::default())?, gate::link(&head, &Question::default())?);
+    Ok(changed_tests_are_no_worse(&base, &head)? && (!reads_code || changed_code_is_sound(&base, &head)?))
 }
 
 /// The files that one side lacks or has otherwise, as they were and as they are.
@@ -68,8 +77,9 @@ pub fn can_raise_nothing(base: &Project, head: &Project) -> Result<bool> {
 struct ChangedFiles<'a> {
     before: Vec<&'a File>,
     after: Vec<&'a File>,
-    /// Whether a test that has no reference and no directive changed. Such tests are not listed.
-    has_silent_tests: bool,
+    /// The tests that have no reference and no directive, which those two lists leave out.
+    silent_before: Vec<&'a File>,
+    silent_after: Vec<&'a File>,
     /// Whether the lines that may be boilerplate changed in any test.
     has_other_stock_lines: bool,
 }
@@ -96,9 +106,12 @@ impl<'a> ChangedFiles<'a> {
             }
             changed.has_other_stock_lines |=
                 !old.into_iter().flat_map(File::stock_lines).eq(new.into_iter().flat_map(File::stock_lines));
-            for (file, list) in [(old, &mut changed.before), (new, &mut changed.after)] {
+            for (file, list, silent) in [
+                (old, &mut changed.before, &mut changed.silent_before),
+                (new, &mut changed.after, &mut changed.silent_after),
+            ] {
                 match file {
-                    Some(file) if is_silent_test(file) => changed.has_silent_tests = true,
+                    Some(file) if is_silent_test(file) => silent.push(file),
                     Some(file) => list.push(file),
                     None => {}
                 }
@@ -109,6 +122,10 @@ impl<'a> ChangedFiles<'a> {
     fn are_few_readable_tests(&self) -> bool {
         let are_few = self.before.len() <= MOST_PARSED && self.after.len() <= MOST_PARSED;
         are_few && self.before.iter().chain(&self.after).all(|file| file.references().is_some())
+    }
+
+    fn has_silent_tests(&self) -> bool {
+        !self.silent_before.is_empty() || !self.silent_after.is_empty()
     }
 
     fn has_citing_tests(&self) -> bool {
@@ -145,6 +162,12 @@ fn changed_tests_are_no_worse(base: &Linked<'_>, head: &Linked<'_>) -> Result<bo
     }
     let old_evidence = Evidence::grade(base, None)?;
     Ok(in_question.into_iter().all(|criterion| old_evidence.grades[criterion] == evidence.grades[criterion]))
+}
+
+/// Other tests and attestations can only excuse what these rules find in the changed tests. Nor can an untouched test
+/// have become a criterion's only one, since the changed tests are no worse.
+fn changed_code_is_sound(base: &Linked<'_>, head: &Linked<'_>) -> Result<bool> {
+    Ok(gate::crowded_tests(head, &Attestations::default())?.is_empty() && !test_edits::may_find_any(base, head)?)
 }
 
 fn attested_files_differ(documents: &[&File], base: &Project, head: &Project) -> Result<bool> {

@@ -13,6 +13,8 @@ use crate::suite::{Outline, Reference};
 /// stays the same test when those are corrected.
 pub struct TestPrint<'p> {
     pub file: &'p File,
+    /// For a caller that must find its own record of the test again.
+    pub number: usize,
     /// Empty for what is outside the tests.
     pub title: String,
     /// Those that are in no test inside it.
@@ -37,10 +39,15 @@ pub struct SameTest<'a, 'p> {
 pub fn prints_of<'p>(file: &'p File, path: &str, project: &Project) -> Result<Vec<TestPrint<'p>>> {
     let text = project.reread(file, str::to_owned)?;
     let outline = project.outline(file)?.unwrap_or_else(|| Arc::new(Outline::sketch(&text)));
+    Ok(prints_in(file, path, &text, &outline))
+}
+
+/// The same, where the text and the outline are at hand. There is one for each case, in the outline's order.
+pub fn prints_in<'p>(file: &'p File, path: &str, text: &str, outline: &Outline) -> Vec<TestPrint<'p>> {
     let outside = outline.cases.len();
     let mut names: Vec<Option<u64>> = vec![None; outside + 1];
     let mut bodies: Vec<Option<u64>> = vec![None; outside + 1];
-    let masked = without_references(&text, file.cited());
+    let masked = without_references(text, file.cited());
     let mut offset = 0;
     for word in masked.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric()) {
         if !word.is_empty() && outline.comment_at(offset).is_none() {
@@ -65,12 +72,12 @@ pub fn prints_of<'p>(file: &'p File, path: &str, project: &Project) -> Result<Ve
             None => digest(path),
         };
         let title = case.map(|case| case.title.to_string()).unwrap_or_default();
-        prints.push(TestPrint { file, title, references: Vec::new(), name, address, body });
+        prints.push(TestPrint { file, number: index, title, references: Vec::new(), name, address, body });
     }
     for reference in file.cited() {
         prints[outline.case_at(reference.offset).unwrap_or(outside)].references.push(reference);
     }
-    Ok(prints)
+    prints
 }
 
 /// The bytes of `text`, with spaces where the IDs among `references` are written. A title stays, as it tells tests apart.

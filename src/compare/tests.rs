@@ -66,6 +66,30 @@ fn the_short_cut_holds_only_where_nothing_is_new() {
 }
 
 #[test]
+fn under_a_preset_the_short_cut_reads_the_changed_code() {
+    let spec: String = (1..=7).map(|n| format!("- AC-{n}: Rule {n}\n")).collect();
+    let strict = |test: &str, other: &str| {
+        let files = [(SPEC, spec.as_str()), (TEST, test), ("tests/test_other.py", other)];
+        Project::in_memory("preset: strict, rules: {weak-test: off}", &files)
+    };
+    let (locks, opens) =
+        ("# AC-1\ndef test_locks():\n    assert lock() == 1\n", "def test_opens():\n    assert open()\n");
+    let base = strict(locks, opens);
+    for (test, other, rule) in [
+        (format!("{locks}    assert rang()\n"), opens, None),
+        (format!("{locks}# AC-2\ndef test_new():\n    assert new()\n"), opens, None),
+        (locks.to_owned(), "", None),
+        (locks.replace("== 1", ">= 1"), opens, Some(Rule::WeakenedTest)),
+        (format!("{locks}# AC-2\n{opens}"), "", Some(Rule::BorrowedTest)),
+        (format!("# AC-2 AC-3 AC-4 AC-5 AC-6 AC-7\n{locks}    assert rang()\n"), opens, Some(Rule::CrowdedTest)),
+    ] {
+        let head = strict(&test, other);
+        assert_eq!(can_raise_nothing(&base, &head).unwrap(), rule.is_none(), "{test}");
+        assert_eq!(new_findings(&base, &head).first().map(|(rule, _)| *rule), rule, "{test}");
+    }
+}
+
+#[test]
 fn the_short_cut_looks_at_the_files_that_attestations_cite() {
     let spec = "- AC-1: It prints\n\n```ac-attest\nAC-1: Read src/print.c:2\n```\n";
     let base = project(&[(SPEC, spec), ("src/print.c", "a\nb\n")]);

@@ -35,6 +35,8 @@ pub enum RuleInput {
     References,
     /// The best evidence that any one test file gives a criterion.
     BestEvidence,
+    /// The code of the tests that cite criteria, as `compare::short_cut` judges it from the changed files alone.
+    CitingTests,
     /// JUnit results, which no hook reads.
     Results,
     /// The tests, in any other way: their code, or several of them together.
@@ -135,7 +137,7 @@ rules! {
     "Raise this rule to forbid attestation. Cite the criterion from a test instead.";
 
     StaleCoverage, "stale-coverage", Warning, [Specs],
-    "A criterion's wording changed and no file that cites it did, or it is gone and its test now cites another.",
+    "A criterion's wording changed and no test that cites it did, other than in spacing, or it is gone and its test now cites another.",
     "Its tests may still check the old wording. Read them against the new one, and update them or their comments.";
 
     ReassignedReference, "reassigned-reference", Warning, [Specs],
@@ -146,11 +148,11 @@ rules! {
     "A criterion's wording moved to another ID, and its test still cites the old one, which is now another criterion's.",
     "The test would cover a criterion that it does not check. Inserting an item into a numbered list does this. Run `acgate fix`, which rewrites the citations.";
 
-    BorrowedTest, "borrowed-test", Off, [Specs, AllTests],
+    BorrowedTest, "borrowed-test", Off, [Specs, AttestedFiles, BestEvidence, CitingTests],
     "A change makes a criterion rest only on tests that did not cite it before, and whose code it did not touch.",
     "An ID on a test that was written for something else checks nothing new. Write a test for the criterion, or add the assertions that check it.";
 
-    WeakenedTest, "weakened-test", Off, [Specs, AllTests],
+    WeakenedTest, "weakened-test", Off, [Specs, BestEvidence, CitingTests],
     "A criterion's wording stayed, and a test that cites it has fewer assertions, or one whose expected value or comparison changed.",
     "The test may have been bent to fit the code. Restore the assertion, and make the code pass it.";
 
@@ -202,7 +204,7 @@ rules! {
     "Every live test of a covered criterion is weak: it runs, but hardly anything that the product does could make it fail.",
     "Such a test asserts on its own mock, on a value against itself or on source text, or loses or lacks its assertion. Call the product, and assert on what it does.";
 
-    CrowdedTest, "crowded-test", Off, [Specs, AllTests],
+    CrowdedTest, "crowded-test", Off, [Specs, AttestedFiles, BestEvidence, CitingTests],
     "One test is the only evidence of more than six criteria.",
     "One test seldom checks that many. Write a test for each criterion.";
 

@@ -4,12 +4,13 @@ use anyhow::Result;
 
 use super::attestations::Attestations;
 use super::coverage::Coverage;
+use super::crowding::crowded_tests;
 use super::evidence::Evidence;
 use super::linked::link;
 use super::question::Question;
 use super::reference_findings::reference_findings;
 use super::{soundness, verdicts};
-use crate::finding::Finding;
+use crate::finding::{Finding, Rule, Severity};
 use crate::index::Project;
 use crate::runs::TestReports;
 
@@ -38,6 +39,10 @@ pub fn evaluate<'p>(
     findings.extend(verdicts::lacking_evidence(&coverage)?);
 
     let settings = &question.standards(&project.config).settings;
+    if settings.severity(Rule::CrowdedTest) != Severity::Off {
+        let crowded = crowded_tests(&coverage.linked, &coverage.attestations)?;
+        findings.extend(crowded.iter().map(|test| test.finding(&coverage.linked)));
+    }
     let findings = crate::finding::at_severities(findings, |rule| settings.severity(rule));
     Ok(Outcome { coverage, findings })
 }

@@ -233,6 +233,14 @@ impl Project {
         Ok(paths)
     }
 
+    /// The same, each with where its bytes are, and sorted.
+    pub fn all_origins(&self) -> Result<Vec<(String, Origin)>> {
+        let mut files = Vec::new();
+        self.scanner.snapshot.each_file(|path, origin| files.push((path.to_owned(), origin.clone())))?;
+        files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        Ok(files)
+    }
+
     /// What `look` finds in the text of each file that is `wanted`, listed or not, by path.
     pub fn search<T: Send>(
         &self,

@@ -7,7 +7,10 @@ const CACHE: &str = ".git/acgate";
 
 /// One requirements file and 40 tests, with AC-3 uncovered.
 fn project() -> Repo {
-    let repo = Repo::new();
+    project_in(Repo::new())
+}
+
+fn project_in(repo: Repo) -> Repo {
     repo.write_login().append(SPEC, "AC-3: A session expires\n");
     for n in 1..40 {
         repo.write(&format!("tests/test_{n}.py"), citing(&[&format!("AC-1, case {n}")]));
@@ -65,7 +68,18 @@ fn worktrees_share_the_index() {
 /// cache/GATE-4
 #[test]
 fn damage_changes_no_answer() {
-    let repo = project();
+    damage_the_cache_of(project());
+}
+
+/// cache/GATE-4
+#[test]
+fn nor_does_it_under_the_strict_preset() {
+    let repo = Repo::new();
+    repo.settings("preset: strict");
+    damage_the_cache_of(project_in(repo));
+}
+
+fn damage_the_cache_of(repo: Repo) {
     let damages: [fn(&mut Vec<u8>); 4] = [
         Vec::clear,
         |bytes| bytes.truncate(bytes.len() / 2),
@@ -77,14 +91,16 @@ fn damage_changes_no_answer() {
             }
         },
     ];
-    repo.acgate("check --staged").exits(1);
+    // A preset's rules read this edit.
+    repo.write(TEST, repo.read(TEST).replace("== 0", ">= 0")).stage();
+    repo.acgate("check --staged --base HEAD");
     for damage in damages {
         for file in cache_files(&repo) {
             let mut bytes = fs::read(&file).unwrap();
             damage(&mut bytes);
             fs::write(file, bytes).unwrap();
         }
-        assert_same_without_cache(&repo, "check --staged");
+        assert_same_without_cache(&repo, "check --staged --base HEAD");
     }
     let other = project();
     other.write(TEST, citing(&["AC-2", "AC-3"])).stage().acgate("check --staged").exits(0);

@@ -102,6 +102,37 @@ fn rewording_without_the_test_is_stale() {
     repo.append(TEST, "    assert tries() == 3\n").report(CHECK).finds_only(&[]);
 }
 
+/// compare/GATE-18
+#[test]
+fn only_an_edit_to_a_citing_test_answers_a_rewording() {
+    let repo = Repo::new();
+    let tests = format!("import app\n\n{}", citing(&["AC-1", "AC-2"]));
+    let attest = |evidence: &str| format!("```ac-attest\nAC-3: {evidence}\n```\n");
+    repo.write(SPEC, "AC-1: A user signs in\nAC-2: A user signs out\n").write(TEST, &tests).commit();
+    repo.write(SPEC, "AC-1: A user signs in with a key\nAC-2: A user signs out\n");
+    for (old, new, is_answered) in [
+        ("run(0) == 0\n", "run( 0 )==0\n\n", false),
+        ("run(1) == 1", "run(1) == 2", false),
+        ("import app\n", "import app  # AC-1\nimport os\n", false),
+        ("run(0) == 0", "run(0, key) == 0", true),
+        ("# AC-1", "# AC-1, read against the new wording", true),
+        ("# AC-2", "# AC-1\ndef test_key():\n    assert run(key)\n# AC-2", true),
+    ] {
+        let run = repo.write(TEST, tests.replace(old, new)).report(CHECK);
+        run.finds_only(if is_answered { &[] } else { &["stale-coverage"] });
+    }
+    repo.remove(TEST).write("tests/test_moved.py", format!("import os\n{tests}"));
+    repo.acgate(CHECK).says("stale-coverage").says("read tests/test_moved.py:4 against");
+
+    // Of a file that is not parsed any part may be the test, and an attestation answers by its own words.
+    let (script, notes) = ("tests/login.bats", "specs/login/testing.md");
+    repo.append(SPEC, "AC-3: It prints\nAC-4: It runs\n").write(script, "# AC-4\nrun login\n");
+    repo.write(notes, attest("Printed one by hand")).commit();
+    repo.write(SPEC, repo.read(SPEC).replace("It ", "It never "));
+    repo.append(script, "\n").append(notes, "More notes.\n").report(CHECK).finds_only(&["stale-coverage"; 2]);
+    repo.append(script, "refute\n").write(notes, attest("Tried to print one")).report(CHECK).finds_only(&[]);
+}
+
 /// compare/GATE-8
 #[test]
 fn releasing_a_criterion_weakens_the_gate() {

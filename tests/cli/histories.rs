@@ -147,4 +147,10 @@ proptest! {
     fn nor_does_one_under_the_methods(turns in prop::collection::vec(turn(), 4..10)) {
         play_all(&Change::Settings(vec![changes::METHODS]), &turns);
     }
+
+    /// cache/GATE-7, cache/GATE-8, cache/GATE-9
+    #[test]
+    fn nor_does_one_under_the_strict_preset(turns in prop::collection::vec(turn(), 6..14)) {
+        play_all(&Change::Settings(vec![changes::STRICT]), &turns);
+    }
 }

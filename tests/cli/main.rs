@@ -54,6 +54,7 @@ mod speckit;
 mod status;
 mod stories;
 mod tasks;
+mod test_edits;
 mod why;
 mod wording;
 mod working_tree;

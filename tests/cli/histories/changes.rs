@@ -55,6 +55,8 @@ const TEXTS: &[&str] = &[
 /// Each is made in whichever direction applies.
 const SWAPS: &[(&str, &str)] = &[
     ("assert run(2)", "assert True"),
+    ("run(4)", "run(4) == 4"),
+    ("# log-in/AC-2 FR-1", "# log-in/AC-2 FR-1 cart-2/AC-1 log-in/AC-4"),
     ("def test_in", "def helper_in"),
     ("  it('cart", "  it.skip('cart"),
     ("{ run(2); }", "{}"),
@@ -84,8 +86,10 @@ const LINES: &[&str] = &["", "# A note", "// AC-1", "AC-5: Expires", "AC-1: Agai
 /// The methods whose files are among `PATHS`.
 pub const METHODS: &str = "method: [kiro, speckit, bmad]";
 
+pub const STRICT: &str = "preset: strict";
+
 const SETTINGS: &[&[&str]] = &[
-    &["require: tested"],
+    &["require: tested", "preset: recommended", STRICT],
     &["context: true", "kinds: scenario"],
     &["method: speckit", "method: kiro", METHODS],
     &["id_pattern: 'AC-[12]'", "id_pattern: '(AC|FR)-[0-9]+'"],

@@ -127,6 +127,31 @@ const SCENARIOS: &[Scenario] = &[
         status: 1,
     },
     Scenario {
+        rule: "borrowed-test",
+        change: |repo| {
+            repo.settings("preset: strict").commit();
+            repo.append(SPEC, "AC-3: A session expires\n").write(TEST, citing(&["AC-1", "AC-2, AC-3"]))
+        },
+        command: "check --base HEAD",
+        status: 1,
+    },
+    Scenario {
+        rule: "weakened-test",
+        change: |repo| repo.settings("preset: strict").commit().write(TEST, repo.read(TEST).replace("== 1", ">= 0")),
+        command: "check --base HEAD",
+        status: 1,
+    },
+    Scenario {
+        rule: "crowded-test",
+        change: |repo| {
+            let spec: String = (1..=7).map(|n| format!("AC-{n}: Rule {n} holds\n")).collect();
+            repo.settings("preset: strict").write(SPEC, spec);
+            repo.write(TEST, citing(&["AC-1, AC-2, AC-3, AC-4, AC-5, AC-6, AC-7"]))
+        },
+        command: "check",
+        status: 1,
+    },
+    Scenario {
         rule: "lost-coverage",
         change: |repo| {
             repo.settings("rules: {lost-coverage: error}\ninstances: {login: {phase: design}}").commit();

@@ -1,0 +1,88 @@
+//! Criteria that a change has pinned on tests which were written for something else.
+
+use anyhow::Result;
+
+use super::changed_tests::{ChangedTests, Test};
+use super::gist::read_alike;
+use super::pairing::Pairs;
+use crate::finding::{CriterionIndex, Finding, Rule};
+use crate::gate::{GatedCriterion, Linked};
+use crate::wording;
+
+/// Each criterion of the head whose live tests are all borrowed, with its finding.
+pub fn find(
+    base: &Linked<'_>,
+    head: &Linked<'_>,
+    pairs: &Pairs<'_>,
+    tests: &ChangedTests<'_>,
+) -> Result<Vec<(CriterionIndex, Finding)>> {
+    let mut found = Vec::new();
+    for index in tests.new.cited_criteria() {
+        let criterion = &head.specs[index];
+        if !criterion.is_selected || criterion.is_retired() {
+            continue;
+        }
+        let live: Vec<Test<'_>> = tests.new.citing(index).filter(|test| test.is_live()).collect();
+        let Some((first, others)) = live.split_first() else { continue };
+        let is_borrowed = |&test: &Test<'_>| {
+            let before = tests.old.versions_of(test);
+            // Where there are more such tests than there were, this one may be new.
+            let has_grown = before.first().is_some_and(|&old| tests.new.versions_of(old).len() > before.len());
+            !has_grown
+                && !before.iter().any(|&old| has_cited(old, test, criterion, base, pairs))
+                && has_same_code(test, &before)
+        };
+        if !live.iter().all(is_borrowed) || may_have_another_test(criterion, head, tests)? {
+            continue;
+        }
+        let predicate = "rests on a test that did not cite it before, and whose code is unchanged";
+        let fix = "write a test that checks it, or add the assertions that check it to this one";
+        let mut finding = first.finding(Rule::BorrowedTest, criterion, predicate, fix);
+        if !others.is_empty() {
+            let places = wording::list(others.iter().map(|test| test.place()), 3);
+            finding.notes.push(format!("the same holds at {places}"));
+        }
+        found.push((index, finding));
+    }
+    Ok(found)
+}
+
+/// Whether `old`, which has become `test`, cited `criterion` or tried to.
+fn has_cited(
+    old: Test<'_>,
+    test: Test<'_>,
+    criterion: &GatedCriterion<'_>,
+    base: &Linked<'_>,
+    pairs: &Pairs<'_>,
+) -> bool {
+    let is_written_now =
+        |id: &str| test.references.iter().any(|&(now, counts_for)| counts_for == Some(criterion.index) && now.id == id);
+    old.references.iter().any(|&(reference, counted_for)| {
+        // It was ambiguous, or the test came before its criterion.
+        let Some(counted_for) = counted_for else { return is_written_now(&reference.id) };
+        let before = &base.specs[counted_for];
+        // An ID that has passed to another criterion is a matter for `renumbering`.
+        let has_its_id =
+            before.id() == criterion.id() && pairs.instances.later(before.instance) == Some(criterion.instance);
+        has_its_id
+            || pairs.criteria.later(counted_for) == Some(criterion.index)
+            || read_alike(before.definition, criterion.definition)
+    })
+}
+
+/// False for a new test, and for one that cannot be parsed.
+fn has_same_code(test: Test<'_>, before: &[Test<'_>]) -> bool {
+    let digest = |test: Test<'_>| Some(test.code()?.digest);
+    before.iter().any(|&old| digest(old).is_some_and(|old| digest(test) == Some(old)))
+}
+
+/// Whether a test that the change has left alone cites `criterion`, or one that cannot be parsed may.
+fn may_have_another_test(criterion: &GatedCriterion<'_>, head: &Linked<'_>, tests: &ChangedTests<'_>) -> Result<bool> {
+    for citation in head.links.citations(criterion.index) {
+        let Some(placement) = citation.placement(head.project)? else { return Ok(true) };
+        if placement.standing.is_ok() && !tests.new.holds(citation.file) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
