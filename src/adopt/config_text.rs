@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde_yaml::{Mapping, Value};
 
-use super::edit::{self, Insertion};
 use crate::config::{Config, SECTION, Settings};
+use crate::edit::{self, Insertion};
 
 const DEFAULT_INDENT: &str = "  ";
 /// How many occurrences of the word `traceability` are tried as the section's key.

@@ -51,25 +51,25 @@ pub fn covering_any_stem<'a>(ids: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 /// The texts that one part of an ID has been seen to have. The empty text is among them if some ID lacks that part.
-type Spellings<'a> = BTreeSet<&'a str>;
+type PartTexts<'a> = BTreeSet<&'a str>;
 
 /// Some IDs, taken apart. Each field's comment gives that part of `US1-PAY-AC2.3b`.
 #[derive(Default)]
 struct IdParts<'a> {
     /// `1`
-    stem_numbers: Spellings<'a>,
+    stem_numbers: PartTexts<'a>,
     /// `-`
-    separators: Spellings<'a>,
+    separators: PartTexts<'a>,
     /// `PAY-`
-    words: Spellings<'a>,
+    words: PartTexts<'a>,
     /// `AC`
-    letters: Spellings<'a>,
+    letters: PartTexts<'a>,
     /// `2`
-    numbers: Spellings<'a>,
+    numbers: PartTexts<'a>,
     /// `.3`
-    subnumbers: Spellings<'a>,
+    subnumbers: PartTexts<'a>,
     /// `b`
-    suffixes: Spellings<'a>,
+    suffixes: PartTexts<'a>,
 }
 
 impl<'a> IdParts<'a> {
@@ -129,7 +129,7 @@ impl<'a> IdParts<'a> {
 }
 
 /// A pattern for one of the separators that occur in `spellings`, such as `-` or `[-_]`.
-fn separator_pattern(spellings: &Spellings<'_>) -> String {
+fn separator_pattern(spellings: &PartTexts<'_>) -> String {
     let mut used = String::new();
     for separator in SEPARATORS {
         if spellings.iter().any(|spelling| spelling.contains(separator)) {
@@ -144,7 +144,7 @@ fn separator_pattern(spellings: &Spellings<'_>) -> String {
 }
 
 /// `pattern`, for a part that an ID has once at most. It is left out if no ID has it, and optional if only some do.
-fn single_part(spellings: &Spellings<'_>, pattern: &str) -> String {
+fn single_part(spellings: &PartTexts<'_>, pattern: &str) -> String {
     if !spellings.contains("") {
         return pattern.to_owned();
     }
@@ -159,7 +159,7 @@ fn single_part(spellings: &Spellings<'_>, pattern: &str) -> String {
 }
 
 /// The same for a part that may repeat, as `.2` and `.3` do in `AC-1.2.3`.
-fn repeatable_part(spellings: &Spellings<'_>, pattern: &str) -> String {
+fn repeatable_part(spellings: &PartTexts<'_>, pattern: &str) -> String {
     let repeats = spellings.iter().any(|spelling| spelling.matches(SEPARATORS).count() > 1);
     if !repeats {
         single_part(spellings, pattern)

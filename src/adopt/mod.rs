@@ -1,40 +1,24 @@
-//! What `init` and `fix` work out for a repository that already has criteria. Nothing here writes a file.
+//! What `init` works out for a repository that already has criteria. Nothing here writes a file.
 
 mod by_method;
 mod by_series;
-pub mod comment;
 pub mod config_text;
 mod dialect;
 mod discovery;
-mod draft;
-pub mod edit;
 mod id_pattern;
 mod layout;
 mod lookalikes;
 mod method_places;
 pub mod namesakes;
-mod owners;
 mod page_kind;
 mod proposal;
-mod renumber;
-mod repair;
-mod respell;
 mod series;
 pub mod sightings;
 mod spec_globs;
 pub mod specs;
-mod standing;
 mod survey;
-mod trial;
 pub mod tuning;
 
 pub use config_text::WrittenKeys;
 pub use discovery::{Candidate, Discovery};
-pub use draft::{DIRECTIVE, Draft};
-pub use edit::Insertion;
-pub use owners::OwnerSearch;
 pub use proposal::{MethodCount, Proposal};
-pub use renumber::OutdatedTests;
-pub use repair::Repair;
-pub use standing::{Standing, Standings};
-pub use trial::try_out;

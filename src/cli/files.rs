@@ -8,8 +8,7 @@ use anyhow::{Context, Result, bail};
 use tempfile::NamedTempFile;
 
 use super::signals;
-use crate::adopt::Insertion;
-use crate::adopt::edit::{self, Edit};
+use crate::edit::{self, Edit, Insertion};
 use crate::render::EditState;
 use crate::snapshot::Origin;
 use crate::text;

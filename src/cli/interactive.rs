@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::{console, progress};
 use crate::engine::Linking;
-use crate::link::{Action, Choice, Session, Step};
+use crate::link::{Action, Choice, LinkStep, Session};
 use crate::render;
 use crate::render::link_step::{self, Size};
 
@@ -54,10 +54,10 @@ pub fn choose(linking: &Linking<'_>) -> Result<Vec<Choice>> {
     Ok(session.into_choices())
 }
 
-fn draw(terminal: &Term, session: &mut Session<'_>, step: Step<'_>, linking: &Linking<'_>) -> io::Result<()> {
+fn draw(terminal: &Term, session: &mut Session<'_>, step: LinkStep<'_>, linking: &Linking<'_>) -> io::Result<()> {
     let file = match step {
-        Step::File(parts) => Some(parts[0].file),
-        Step::Criterion(_) => session.candidates.get(session.shown).map(|test| test.file),
+        LinkStep::File(parts) => Some(parts[0].file),
+        LinkStep::Criterion(_) => session.candidates.get(session.shown).map(|test| test.file),
     };
     // A file that has changed shows no code, and is named at the end if it is chosen.
     let source = file.and_then(|file| linking.text_of(file).ok()).unwrap_or_default();

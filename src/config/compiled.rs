@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use regex::{Regex, RegexBuilder};
 
 use super::globs::{Globs, GlobsBuilder};
-use super::keys::Keys;
+use super::keys::YamlKeys;
 use super::layout::{Layout, Role};
 use super::settings::{InstanceSettings, Level, Settings};
 use super::{file, limits};
@@ -28,7 +28,7 @@ pub struct Config {
     /// The file's text.
     pub text: String,
     /// The keys of that text, once a finding has needed the line of one.
-    keys: OnceLock<Keys>,
+    keys: OnceLock<YamlKeys>,
     /// Every `instances.NAME.tests` pattern.
     scopes: Globs,
     /// For each pattern in `scopes`, its NAME.
@@ -138,7 +138,7 @@ impl Config {
     /// The line that sets the last of these nested keys, or as many of them as the file has.
     pub fn place_of(&self, keys: &[&str]) -> Place {
         let from_top = std::iter::once(file::SECTION).chain(keys.iter().copied());
-        Place::new(&self.path, self.keys.get_or_init(|| Keys::of(&self.text)).line_of(from_top))
+        Place::new(&self.path, self.keys.get_or_init(|| YamlKeys::of(&self.text)).line_of(from_top))
     }
 }
 

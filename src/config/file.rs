@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use serde::de::value::{self, MapDeserializer};
 
 use super::budget;
-use super::keys::{Key, Keys};
+use super::keys::{Key, YamlKeys};
 use super::settings::Settings;
 
 pub const PATH: &str = ".aidlc/config.yaml";
@@ -30,14 +30,14 @@ struct UntypedConfigFile {
 /// The settings in the text of a config file. None if it has no `traceability:` section.
 pub fn read_section(text: &str) -> Result<Option<Settings>> {
     budget::check(text)?;
-    check_placement(&Keys::of(text))?;
+    check_placement(&YamlKeys::of(text))?;
     check_keys(text)?;
     let file: Option<ConfigFile> = serde_yaml::from_str(text)?;
     Ok(file.and_then(|file| file.traceability))
 }
 
 /// Refuses a setting that was meant for the section, and that YAML puts somewhere else.
-fn check_placement(keys: &Keys) -> Result<()> {
+fn check_placement(keys: &YamlKeys) -> Result<()> {
     let mut is_in_section = false;
     let mut follows_empty_section = false;
     for Key { name, line, parent } in &keys.in_order {

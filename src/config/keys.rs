@@ -13,7 +13,7 @@ pub struct Key {
 
 /// Every key of a YAML text, up to its first syntax error.
 #[derive(Default)]
-pub struct Keys {
+pub struct YamlKeys {
     pub in_order: Vec<Key>,
     /// Each key's position in `in_order`, by its parent and its name.
     positions: FxHashMap<(Option<usize>, String), usize>,
@@ -28,7 +28,7 @@ struct OpenCollection {
     nodes_read: usize,
 }
 
-impl Keys {
+impl YamlKeys {
     pub fn of(text: &str) -> Self {
         let mut keys = Self::default();
         let mut open: Vec<OpenCollection> = Vec::new();

@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::base::Base;
 use super::inputs::{Inputs, Selection};
 use super::workspace::{Version, Workspace};
-use crate::adopt::{OutdatedTests, OwnerSearch, Repair};
 use crate::gate::{self, Linked, Question};
+use crate::repair::{OutdatedTests, OwnerSearch, Repair};
 use crate::snapshot::Oid;
 
 /// How many changes to the rival specs are searched for the collision.

@@ -13,7 +13,7 @@ use crate::gate::{
     WhyUncounted,
 };
 use crate::index::{Facts, Project};
-use crate::link::Candidate;
+use crate::link::CandidateTest;
 use crate::suite::{References, Surroundings};
 use crate::wording;
 
@@ -34,7 +34,7 @@ pub struct Account {
     /// The criterion, in the account of one.
     pub criterion: Option<CriterionIndex>,
     /// The tests that may check it, if none cites it.
-    pub candidates: Vec<Candidate>,
+    pub candidates: Vec<CandidateTest>,
 }
 
 pub fn explain(outcome: &Outcome<'_>, topic: &Topic) -> Result<Vec<Account>> {

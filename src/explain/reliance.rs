@@ -17,7 +17,7 @@ use crate::wording::count;
 pub struct Reliance {
     pub path: String,
     /// None for the whole file.
-    pub part: Option<Part>,
+    pub part: Option<FilePart>,
     /// Why nothing in the file can count, if nothing can. It completes "the file …".
     pub unread: Option<String>,
     pub criteria: Vec<RestingCriterion>,
@@ -26,7 +26,7 @@ pub struct Reliance {
 }
 
 /// The test, group or helper that a line is in, or else that line.
-pub struct Part {
+pub struct FilePart {
     /// None for a line that is in no test.
     pub title: Option<String>,
     pub noun: &'static str,
@@ -132,7 +132,7 @@ pub fn reliance(coverage: &Coverage<'_>, path: &str, line: Option<u32>) -> Resul
 }
 
 /// Narrows `extent` to the innermost case on `line`, or else to that line.
-fn narrow(extent: &mut Extent<'_>, text: &str, outline: Option<Arc<Outline>>, line: u32) -> Result<Part> {
+fn narrow(extent: &mut Extent<'_>, text: &str, outline: Option<Arc<Outline>>, line: u32) -> Result<FilePart> {
     let lines = LineIndex::new(text);
     if line == 0 || line as usize > lines.count() {
         bail!("{} has no line {line}; it has {}", extent.file.path, count(lines.count(), "line"));
@@ -150,13 +150,13 @@ fn narrow(extent: &mut Extent<'_>, text: &str, outline: Option<Arc<Outline>>, li
             CaseKind::Helper => "helper",
         };
         let end_line = lines.line_at((case.span.end as usize).saturating_sub(1));
-        let part = Part { title: Some(case.title.without_holes()), noun, line: case.line, end_line };
+        let part = FilePart { title: Some(case.title.without_holes()), noun, line: case.line, end_line };
         extent.bytes = case.span.clone();
         extent.case = Some((outline, index));
         return Ok(part);
     }
     extent.bytes = bytes.start as u32..bytes.end as u32;
-    Ok(Part { title: None, noun: "line", line, end_line: line })
+    Ok(FilePart { title: None, noun: "line", line, end_line: line })
 }
 
 fn add_criterion(

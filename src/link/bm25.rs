@@ -12,7 +12,7 @@ const LENGTH_DISCOUNT: f32 = 0.5;
 const MOST_TEXTS_PER_WORD: usize = 1000;
 
 /// Numbered texts, by their words.
-pub struct WordIndex {
+pub struct Bm25Index {
     words: FxHashMap<Stem, IndexedWord>,
     size: usize,
 }
@@ -26,7 +26,7 @@ struct IndexedWord {
     texts: Vec<(u32, f32)>,
 }
 
-impl WordIndex {
+impl Bm25Index {
     pub fn new(bags: &[&Bag]) -> Self {
         let lengths: Vec<f32> = bags.iter().map(|bag| bag.values().sum()).collect();
         let usual_length = lengths.iter().sum::<f32>() / bags.len() as f32;

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalog::Catalog;
-use super::proposal::{Candidate, CriterionProposal};
+use super::proposal::{CandidateTest, CriterionProposal};
 use super::ties::Ties;
 use super::words::{self, Bag, Stems};
 use crate::compare::Gist;
@@ -136,7 +136,7 @@ impl<'a> Ranker<'a> {
         tests
     }
 
-    fn candidate(&self, criterion: &GatedCriterion<'_>, number: usize, stems: &mut Stems) -> Candidate {
+    fn candidate(&self, criterion: &GatedCriterion<'_>, number: usize, stems: &mut Stems) -> CandidateTest {
         let test = &self.catalog.tests[number];
         let sure = self.same_titles.get(&criterion.index) == Some(&number);
         let mut reasons = Vec::new();
@@ -153,7 +153,7 @@ impl<'a> Ranker<'a> {
         } else if let Some(tie) = self.ties.between(test.file, criterion.instance) {
             reasons.extend(tie.reasons(criterion.instance_name));
         }
-        Candidate::new(test, sure, reasons)
+        CandidateTest::new(test, sure, reasons)
     }
 
     /// Such as "shares the words coupon, expired", the rarest first.
@@ -179,11 +179,11 @@ impl<'a> Ranker<'a> {
 }
 
 /// The tests that fit best the `words` that a person typed.
-pub fn find_tests(catalog: &Catalog, words: &str) -> Vec<Candidate> {
+pub fn find_tests(catalog: &Catalog, words: &str) -> Vec<CandidateTest> {
     let scores = catalog.tests_by_word.search(&Stems::new().bag(words));
     let mut tests: Vec<ScoredTest> = scores.into_iter().map(|(test, score)| (test as usize, score)).collect();
     keep_best(&mut tests, MOST_CANDIDATES);
-    tests.into_iter().map(|(test, _)| Candidate::new(&catalog.tests[test], false, Vec::new())).collect()
+    tests.into_iter().map(|(test, _)| CandidateTest::new(&catalog.tests[test], false, Vec::new())).collect()
 }
 
 /// Leaves the `most` with the highest scores, the best first. Among equals the earlier test wins.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
-use super::bm25::WordIndex;
+use super::bm25::Bm25Index;
 use super::words::{Bag, Stems};
 use crate::config::Role;
 use crate::gate::Linked;
@@ -39,11 +39,11 @@ pub struct Catalog {
     /// In path and line order.
     pub tests: Vec<LiveTest>,
     /// Numbered as `tests` are.
-    pub tests_by_word: WordIndex,
+    pub tests_by_word: Bm25Index,
     /// The words of each criterion, in the order of `Specs::criteria`.
     pub wordings: Vec<Bag>,
     /// Numbered as `wordings` are.
-    pub criteria_by_word: WordIndex,
+    pub criteria_by_word: Bm25Index,
     /// How many test files offer no test, as acgate does not parse their language.
     pub unparsed_files: usize,
 }
@@ -65,7 +65,7 @@ impl Catalog {
         }
         let tests: Vec<LiveTest> =
             in_parallel(&parsed, |&file| tests_of(project, file))?.into_iter().flatten().collect();
-        let tests_by_word = WordIndex::new(&tests.iter().map(|test| &test.words).collect::<Vec<_>>());
+        let tests_by_word = Bm25Index::new(&tests.iter().map(|test| &test.words).collect::<Vec<_>>());
 
         let mut stems = Stems::new();
         let mut wordings = Vec::new();
@@ -74,7 +74,7 @@ impl Catalog {
             stems.add(&mut words, &criterion.definition.detail, DETAIL_WEIGHT);
             wordings.push(words);
         }
-        let criteria_by_word = WordIndex::new(&wordings.iter().collect::<Vec<_>>());
+        let criteria_by_word = Bm25Index::new(&wordings.iter().collect::<Vec<_>>());
         Ok(Self { tests, tests_by_word, wordings, criteria_by_word, unparsed_files })
     }
 }

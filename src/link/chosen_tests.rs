@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail};
 
-use crate::adopt::Standing;
+use crate::edit::Standing;
 use crate::finding::CriterionIndex;
 use crate::suite::{CaseKind, Outline};
 use crate::text::LineIndex;

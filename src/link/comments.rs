@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::choice::{Choice, Subject};
 use super::chosen_tests::ChosenFile;
-use crate::adopt::{self, Draft, Insertion, Standing, Standings, comment};
+use crate::edit::{self, Draft, Insertion, Standing, Standings, comment};
 use crate::finding::{CriterionIndex, InstanceIndex};
 use crate::gate::{Linked, Specs};
 use crate::index::FileIndex;
@@ -64,7 +64,7 @@ pub fn plan_comments(linked: &Linked<'_>, choices: &[Choice]) -> Result<Vec<Comm
             Err(cause) => files.push(left_alone(cause)),
         }
     }
-    let outcomes = adopt::try_out(linked, &drafts)?;
+    let outcomes = edit::try_out(linked, &drafts)?;
     for (Draft { file, text, insertions, .. }, outcome) in drafts.into_iter().zip(outcomes) {
         let path = project.files()[file].path.clone();
         let (insertions, criteria) = match outcome {
@@ -130,7 +130,7 @@ impl FilePlanner<'_, '_> {
         let mut added = Vec::new();
         for (number, line) in (1..).zip(self.text.lines()) {
             let Some((_, words)) = line.trim().split_once(' ') else { continue };
-            if citations.contains(words) || (adds_directives && words.starts_with(adopt::DIRECTIVE)) {
+            if citations.contains(words) || (adds_directives && words.starts_with(edit::DIRECTIVE)) {
                 added.push(number);
             }
         }

@@ -15,7 +15,7 @@ const MOST_NAMESAKES: usize = 3;
 const PAGE_EXTENSIONS: [&str; 5] = [".md", ".json", ".yaml", ".yml", ".txt"];
 
 /// A line of a spec's pages that names a test file, or one test in it.
-pub struct Mention {
+pub struct PageMention {
     pub instance: InstanceIndex,
     /// The criteria that the line is about.
     pub criteria: Vec<CriterionIndex>,
@@ -70,7 +70,7 @@ fn folders_of(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// In the order of the pages' paths and lines.
-pub fn find(linked: &Linked<'_>, catalog: &Catalog, pages: &SpecPages<'_>) -> Result<Vec<Mention>> {
+pub fn find(linked: &Linked<'_>, catalog: &Catalog, pages: &SpecPages<'_>) -> Result<Vec<PageMention>> {
     let names = TestNames::new(linked.project, catalog);
     let specs = &linked.specs;
     let defined_at: FxHashMap<(&str, u32), CriterionIndex> = specs
@@ -91,7 +91,7 @@ pub fn find(linked: &Linked<'_>, catalog: &Catalog, pages: &SpecPages<'_>) -> Re
                     criteria = on_line;
                 }
                 for (file, test) in tokens(line).flat_map(|token| names.named_by(token)) {
-                    mentions.push(Mention {
+                    mentions.push(PageMention {
                         instance,
                         criteria: criteria.clone(),
                         file,

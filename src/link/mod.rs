@@ -18,7 +18,7 @@ mod words;
 
 pub use choice::{Choice, read_choices};
 pub use comments::{CommentedFile, plan_comments};
-pub use proposal::{Candidate, CriterionProposal, InstanceProposal, Proposals};
+pub use proposal::{CandidateTest, CriterionProposal, InstanceProposal, Proposals};
 pub use search::{candidates_for, lacks_a_test, propose};
-pub use session::{Action, Session, Step};
+pub use session::{Action, LinkStep, Session};
 pub use ties::Commit;

@@ -10,7 +10,7 @@ use super::catalog::Catalog;
 use super::proposal::{InstanceProposal, SettledReference};
 use super::ties::{Tie, Ties};
 use super::words::{Bag, Stems};
-use crate::adopt::{Standing, Standings};
+use crate::edit::{Standing, Standings};
 use crate::finding::InstanceIndex;
 use crate::gate::Linked;
 use crate::index::{FileIndex, in_parallel};

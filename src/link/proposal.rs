@@ -58,12 +58,12 @@ pub struct CriterionProposal {
     pub path: Arc<str>,
     pub line: u32,
     /// The best first.
-    pub candidates: Vec<Candidate>,
+    pub candidates: Vec<CandidateTest>,
 }
 
 /// A live test that may check a criterion.
 #[derive(Clone, Serialize)]
-pub struct Candidate {
+pub struct CandidateTest {
     #[serde(skip)]
     pub file: FileIndex,
     pub path: Arc<str>,
@@ -74,7 +74,7 @@ pub struct Candidate {
     pub reasons: Vec<String>,
 }
 
-impl Candidate {
+impl CandidateTest {
     pub(super) fn new(test: &LiveTest, sure: bool, reasons: Vec<String>) -> Self {
         let LiveTest { file, line, end_line, .. } = *test;
         Self { file, path: Arc::clone(&test.path), line, end_line, title: test.title.clone(), sure, reasons }
@@ -104,7 +104,7 @@ impl CriterionProposal {
         format!("{}/{}", self.instance, self.id)
     }
 
-    pub fn choice(&self, test: &Candidate) -> Choice {
+    pub fn choice(&self, test: &CandidateTest) -> Choice {
         Choice { subject: Subject::Criterion(self.index), file: test.file, line: test.line, source: self.name() }
     }
 }

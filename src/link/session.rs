@@ -4,12 +4,12 @@ use rustc_hash::FxHashSet;
 
 use super::candidates::find_tests;
 use super::choice::Choice;
-use super::proposal::{Candidate, CriterionProposal, InstanceProposal, Proposals};
+use super::proposal::{CandidateTest, CriterionProposal, InstanceProposal, Proposals};
 use crate::finding::CriterionIndex;
 
 /// One question.
 #[derive(Clone, Copy)]
-pub enum Step<'a> {
+pub enum LinkStep<'a> {
     /// Whose are this file's references? All its parts are accepted or none, as each part ends where the next starts.
     File(&'a [InstanceProposal]),
     /// Which tests check this criterion?
@@ -39,7 +39,7 @@ pub enum Action {
 pub struct Session<'a> {
     proposals: &'a Proposals,
     /// The files, then the criteria that have candidates, then those that only a search can help.
-    steps: Vec<Step<'a>>,
+    steps: Vec<LinkStep<'a>>,
     /// For each step, what was accepted.
     accepted: Vec<Vec<Choice>>,
     /// Past the last step when the session is over.
@@ -47,7 +47,7 @@ pub struct Session<'a> {
     /// The words that are being searched for, if any are.
     pub search: Option<String>,
     /// The tests that are on offer now. None for a file.
-    pub candidates: Vec<Candidate>,
+    pub candidates: Vec<CandidateTest>,
     /// The position of the one whose code is shown.
     pub shown: usize,
     /// How many lines of that code are scrolled away.
@@ -56,10 +56,10 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(proposals: &'a Proposals) -> Self {
-        let mut steps: Vec<Step<'a>> = proposals.files.iter().map(|parts| Step::File(parts)).collect();
+        let mut steps: Vec<LinkStep<'a>> = proposals.files.iter().map(|parts| LinkStep::File(parts)).collect();
         let mut criteria: Vec<&CriterionProposal> = proposals.criteria.iter().collect();
         criteria.sort_by_key(|criterion| criterion.candidates.is_empty());
-        steps.extend(criteria.into_iter().map(Step::Criterion));
+        steps.extend(criteria.into_iter().map(LinkStep::Criterion));
         let accepted = vec![Vec::new(); steps.len()];
         let mut session = Self {
             proposals,
@@ -76,7 +76,7 @@ impl<'a> Session<'a> {
     }
 
     /// None when the session is over.
-    pub fn step(&self) -> Option<Step<'a>> {
+    pub fn step(&self) -> Option<LinkStep<'a>> {
         self.steps.get(self.position).copied()
     }
 
@@ -134,8 +134,8 @@ impl<'a> Session<'a> {
     /// What accepting the candidate at this position would write.
     fn answer(&self, candidate: usize) -> Vec<Choice> {
         match (self.step(), self.candidates.get(candidate)) {
-            (Some(Step::File(parts)), _) => parts.iter().map(InstanceProposal::choice).collect(),
-            (Some(Step::Criterion(criterion)), Some(test)) => vec![criterion.choice(test)],
+            (Some(LinkStep::File(parts)), _) => parts.iter().map(InstanceProposal::choice).collect(),
+            (Some(LinkStep::Criterion(criterion)), Some(test)) => vec![criterion.choice(test)],
             _ => Vec::new(),
         }
     }
@@ -147,10 +147,10 @@ impl<'a> Session<'a> {
         for (position, step) in self.steps.iter().enumerate() {
             let is_answered = !self.accepted[position].is_empty();
             match step {
-                Step::File(parts) if is_answered => {
+                LinkStep::File(parts) if is_answered => {
                     settled.extend(parts.iter().flat_map(|part| &part.references).map(|reference| reference.criterion));
                 }
-                Step::Criterion(criterion) if !is_answered && settled.contains(&criterion.index) => continue,
+                LinkStep::Criterion(criterion) if !is_answered && settled.contains(&criterion.index) => continue,
                 _ => {}
             }
             asked.push(position);
@@ -165,8 +165,8 @@ impl<'a> Session<'a> {
 
     fn offer(&mut self, search: Option<String>) {
         (self.candidates, self.search) = match (self.step(), search) {
-            (Some(Step::Criterion(_)), Some(words)) => (find_tests(&self.proposals.catalog, &words), Some(words)),
-            (Some(Step::Criterion(criterion)), None) => (criterion.candidates.clone(), None),
+            (Some(LinkStep::Criterion(_)), Some(words)) => (find_tests(&self.proposals.catalog, &words), Some(words)),
+            (Some(LinkStep::Criterion(criterion)), None) => (criterion.candidates.clone(), None),
             _ => (Vec::new(), None),
         };
         self.show(0);

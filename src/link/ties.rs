@@ -4,7 +4,7 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::catalog::Catalog;
-use super::mentions::{self, Mention, SpecPages};
+use super::mentions::{self, PageMention, SpecPages};
 use crate::config::Role;
 use crate::finding::{CriterionIndex, InstanceIndex, Place};
 use crate::gate::{Basis, Linked};
@@ -64,7 +64,7 @@ impl Ties {
     pub fn find(linked: &Linked<'_>, catalog: &Catalog, commits: &[Commit]) -> Result<Self> {
         let pages = SpecPages::new(&linked.specs);
         let mut ties = Self::default();
-        for Mention { instance, criteria, file, test, place } in mentions::find(linked, catalog, &pages)? {
+        for PageMention { instance, criteria, file, test, place } in mentions::find(linked, catalog, &pages)? {
             for criterion in criteria {
                 ties.by_criterion.entry(criterion).or_default().push(NamedTest { file, test, place: place.clone() });
             }

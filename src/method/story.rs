@@ -42,7 +42,7 @@ pub fn read(page: &PageInput<'_>, form: PageForm) -> PageReading {
         drop_nested_boxes(&mut lines);
     }
     let lines = listed::with_tight_items(&lines);
-    let outline = headings::Outline::of(&lines, form);
+    let outline = headings::Headings::of(&lines, form);
     let sections = parts::criteria_sections(&lines, &outline, form);
 
     let mut items: Vec<Item> = sections.iter().flat_map(|section| items::read(section, page.labelled)).collect();

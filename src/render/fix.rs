@@ -1,7 +1,7 @@
 //! What `fix` prints: each edit, and what it had to leave.
 
 use super::screen::Screen;
-use crate::adopt::Repair;
+use crate::repair::Repair;
 use crate::text::LineCounter;
 use crate::wording::count;
 

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::screen::Screen;
-use crate::adopt::{Candidate, Discovery, Insertion, MethodCount, Proposal};
+use crate::adopt::{Candidate, Discovery, MethodCount, Proposal};
 use crate::config::{Level, SECTION};
+use crate::edit::Insertion;
 use crate::finding::{Place, Rule, Severity};
 use crate::gate::Status;
 use crate::report::{CriterionReport, Report};

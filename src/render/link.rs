@@ -6,8 +6,8 @@ use serde_json::json;
 use super::escape;
 use super::fix::EditState;
 use super::screen::Screen;
-use crate::adopt::Insertion;
-use crate::link::{Candidate, CommentedFile, CriterionProposal, InstanceProposal, Proposals};
+use crate::edit::Insertion;
+use crate::link::{CandidateTest, CommentedFile, CriterionProposal, InstanceProposal, Proposals};
 use crate::text::LineIndex;
 use crate::wording::{self, count};
 
@@ -67,7 +67,7 @@ pub(super) fn claim_of(part: &InstanceProposal) -> String {
 }
 
 /// Such as "tests/test_cart.py:14  test_total".
-pub fn describe(test: &Candidate) -> String {
+pub fn describe(test: &CandidateTest) -> String {
     format!(
         "{}:{}  {}{}",
         test.path,

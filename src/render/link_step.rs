@@ -4,7 +4,7 @@ use owo_colors::{OwoColorize, Style};
 
 use super::escape::terminal;
 use super::link::{claim_of, one_line, sure_mark};
-use crate::link::{CriterionProposal, InstanceProposal, Session, Step};
+use crate::link::{CriterionProposal, InstanceProposal, LinkStep, Session};
 use crate::text::split_path;
 use crate::wording::count;
 
@@ -38,16 +38,16 @@ impl Row {
 }
 
 /// The lines of the screen. `source` is the text of the file that is shown. It also keeps the scrolling within the code.
-pub fn render(session: &mut Session<'_>, step: Step<'_>, source: &str, size: Size) -> Vec<String> {
+pub fn render(session: &mut Session<'_>, step: LinkStep<'_>, source: &str, size: Size) -> Vec<String> {
     let source: Vec<&str> = source.lines().collect();
     let (number, total, linked) = session.progress();
     let mut rows = vec![Row::faint(format!("{number} of {total}, {linked} accepted"))];
     let (code, keys) = match step {
-        Step::File(parts) => {
+        LinkStep::File(parts) => {
             rows.extend(file_question(parts, session.is_accepted(0), size));
             (references_in(parts, &source), FILE_KEYS)
         }
-        Step::Criterion(criterion) => {
+        LinkStep::Criterion(criterion) => {
             rows.extend(criterion_question(criterion, session, size));
             let mut code = Vec::new();
             if let Some(test) = session.candidates.get(session.shown) {

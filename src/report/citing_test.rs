@@ -28,7 +28,7 @@ pub struct CitingTest {
     pub place: Place,
     /// None outside any test.
     pub title: Option<String>,
-    pub standing: Standing,
+    pub standing: TestStanding,
     /// Why it proves no more than it does.
     pub shortfall: Option<String>,
     /// Only the first few tests of a criterion have one.
@@ -37,7 +37,7 @@ pub struct CitingTest {
 
 /// What a test does for a criterion, in the order that a reader wants to see them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum TestStanding {
     Failed,
     Passed,
     Live,
@@ -138,19 +138,19 @@ fn title_of(case: &TestCase) -> Option<String> {
     if title.is_empty() { None } else { Some(shorten(&title, LONGEST_LINE)) }
 }
 
-fn standing_of(coverage: &Coverage<'_>, wanted: &Wanted<'_>) -> Result<(Standing, Option<String>)> {
+fn standing_of(coverage: &Coverage<'_>, wanted: &Wanted<'_>) -> Result<(TestStanding, Option<String>)> {
     let cause_below = |level| coverage.shortfall(wanted.citation, level).map(|found| found.map(|it| it.cause));
     match coverage.evidence.run_of(wanted.citation) {
-        Some(Run::Failed { .. }) => return Ok((Standing::Failed, cause_below(Level::Passed)?)),
-        Some(Run::Passed) => return Ok((Standing::Passed, None)),
+        Some(Run::Failed { .. }) => return Ok((TestStanding::Failed, cause_below(Level::Passed)?)),
+        Some(Run::Passed) => return Ok((TestStanding::Passed, None)),
         _ => {}
     }
     if let Some(cause) = cause_below(wanted.require)? {
-        return Ok((Standing::NotCounted, Some(cause)));
+        return Ok((TestStanding::NotCounted, Some(cause)));
     }
     Ok(match cause_below(Level::Tested)? {
-        Some(cause) => (Standing::Mention, Some(cause)),
-        None => (Standing::Live, None),
+        Some(cause) => (TestStanding::Mention, Some(cause)),
+        None => (TestStanding::Live, None),
     })
 }
 

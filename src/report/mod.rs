@@ -8,7 +8,7 @@ mod hook_state;
 mod overview;
 mod run;
 
-pub use citing_test::{CitingTest, Excerpt, Standing};
+pub use citing_test::{CitingTest, Excerpt, TestStanding};
 pub use criterion::CriterionReport;
 pub use details::{Details, Difference, InstanceDetails, Provenance, ShownCommit};
 pub use hints::{no_test_file, phase_for_new_specs};

@@ -9,7 +9,7 @@ use crate::cli::args::GitHook;
 use crate::cli::console;
 use crate::cli::environment::Environment;
 use crate::cli::hooks::script::{Owner, TOP_LEVEL};
-use crate::cli::hooks::slot::{HookSlot, Surroundings, hooks_folder, project_name};
+use crate::cli::hooks::slot::{HookSite, HookSlot, hooks_folder, project_name};
 use crate::cli::hooks::{husky, own_name};
 use crate::config;
 use crate::engine::{self, Caching, Readiness, Workspace};
@@ -22,7 +22,7 @@ pub fn install(environment: &Environment, hooks: &[GitHook], may_chain: bool) ->
     let slots = HookSlot::all(&hooks_folder(&repository)?, hooks);
     let workspace = environment.workspace(Some(Arc::clone(&repository)), Caching::On);
     let awaited_husky = husky::awaited_folder(&repository, &workspace.root)?.map(|folder| workspace.display(&folder));
-    let surroundings = Surroundings { top: &repository.paths.top, awaited_husky };
+    let surroundings = HookSite { top: &repository.paths.top, awaited_husky };
     let project = project_name(&workspace);
     let mut obstacles = Vec::new();
     for slot in &slots {

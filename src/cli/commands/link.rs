@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::adopt::Insertion;
 use crate::cli::args::LinkFlags;
 use crate::cli::environment::Environment;
 use crate::cli::{console, files, interactive};
+use crate::edit::Insertion;
 use crate::engine::{self, Caching, Linking};
 use crate::link::Choice;
 use crate::render::{self, EditState, Format};

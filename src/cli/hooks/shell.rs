@@ -4,7 +4,7 @@
 const LEAD_INS: &[&str] = &["if", "elif", "then", "else", "do", "!", "{", "(", "exec", "env", "time"];
 
 /// One simple command.
-pub struct Command {
+pub struct ShellCommand {
     /// The program and its arguments.
     pub words: Vec<String>,
     /// Where the last `cd` before it went.
@@ -50,7 +50,7 @@ impl Clause {
 }
 
 /// `stops_at_failure` is whether the script is run with `sh -e`.
-pub fn commands(script: &str, mut stops_at_failure: bool) -> Vec<Command> {
+pub fn commands(script: &str, mut stops_at_failure: bool) -> Vec<ShellCommand> {
     let shebang = script.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
     stops_at_failure |= shebang.split_whitespace().any(|word| has_e_flag(word, '-'));
 
@@ -80,7 +80,7 @@ pub fn commands(script: &str, mut stops_at_failure: bool) -> Vec<Command> {
             Some("ignores acgate's exit status")
         };
         if !matches!(clause.program(), "" | "echo" | "printf" | ":" | "[" | "test") {
-            commands.push(Command { words: clause.command().to_vec(), folder: folder.clone(), flaw });
+            commands.push(ShellCommand { words: clause.command().to_vec(), folder: folder.clone(), flaw });
         }
         depth = (depth + usize::from(clause.opens_block())).saturating_sub(usize::from(clause.closes_block()));
         has_ended |= depth == 0 && !is_conditional && clause.ends_script();

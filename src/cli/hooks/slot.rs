@@ -28,7 +28,7 @@ pub struct HookSlot {
 }
 
 /// What else in a working tree decides whether a hook can be installed.
-pub struct Surroundings<'a> {
+pub struct HookSite<'a> {
     pub top: &'a Path,
     /// The folder of a husky that has not been set up yet, as messages show it.
     pub awaited_husky: Option<String>,
@@ -71,7 +71,7 @@ impl HookSlot {
     }
 
     /// Why the hook cannot be installed here without loss, and the way forward. None if it can.
-    pub fn obstacle(&self, project: &str, may_chain: bool, surroundings: &Surroundings<'_>) -> Result<Option<String>> {
+    pub fn obstacle(&self, project: &str, may_chain: bool, surroundings: &HookSite<'_>) -> Result<Option<String>> {
         let name = self.hook.name();
         let path = self.path.display();
         let line = script::line_to_add(self.hook, project)?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::managers::{self, Manager};
 use super::script::{self, Owner};
-use super::shell::{self, Command};
+use super::shell::{self, ShellCommand};
 use crate::cli::args::GitHook;
 
 /// How many scripts are read for one hook, which also ends a circle of them.
@@ -83,7 +83,7 @@ impl<'a> Trail<'a> {
         best
     }
 
-    fn through_command(&mut self, command: &Command) -> Reach {
+    fn through_command(&mut self, command: &ShellCommand) -> Reach {
         let folder = self.top.join(&command.folder);
         if let Some(position) = command.words.iter().position(|word| names_acgate(word)) {
             return self.of_call(&command.words[position + 1..], folder);

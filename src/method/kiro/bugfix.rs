@@ -34,7 +34,7 @@ pub fn opens_obligations(line: &Line) -> bool {
 }
 
 /// One of the three sections, or the lines before, between or after them.
-struct Stretch {
+struct BugfixStretch {
     section: Option<u32>,
     /// Into the page's lines. No heading is among them.
     indexes: Vec<usize>,
@@ -44,7 +44,7 @@ struct Stretch {
 pub fn statements(lines: &[&Line]) -> Vec<NumberedStatement> {
     let mut statements = Vec::new();
     let mut seen: FxHashSet<CompactString> = FxHashSet::default();
-    for Stretch { section, indexes } in stretches(lines) {
+    for BugfixStretch { section, indexes } in stretches(lines) {
         let mut found: Vec<(usize, CompactString)> =
             indexes.iter().filter_map(|&index| Some((index, written_id(lines[index])?.into()))).collect();
         if found.is_empty()
@@ -63,14 +63,14 @@ pub fn statements(lines: &[&Line]) -> Vec<NumberedStatement> {
     statements
 }
 
-fn stretches(lines: &[&Line]) -> Vec<Stretch> {
-    let mut stretches = vec![Stretch { section: None, indexes: Vec::new() }];
+fn stretches(lines: &[&Line]) -> Vec<BugfixStretch> {
+    let mut stretches = vec![BugfixStretch { section: None, indexes: Vec::new() }];
     let mut section_level = None;
     for (index, line) in lines.iter().enumerate() {
         let section = section_number(line);
         if section.is_some() || (line.is_heading() && line.label_level() <= section_level) {
             section_level = section.and(line.label_level());
-            stretches.push(Stretch { section, indexes: Vec::new() });
+            stretches.push(BugfixStretch { section, indexes: Vec::new() });
         } else if !line.is_heading()
             && let Some(stretch) = stretches.last_mut()
         {

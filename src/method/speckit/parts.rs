@@ -17,7 +17,7 @@ const ASIDES: &[&str] = &[
 ];
 
 /// The lines from one label down to the next.
-pub struct Part<'a> {
+pub struct SpecPart<'a> {
     /// Such as `US1`.
     pub story: Option<CompactString>,
     pub role: PartRole,
@@ -47,8 +47,9 @@ struct OpenStory {
     has_scenarios_label: bool,
 }
 
-pub fn split<'a>(lines: &[&'a Line]) -> Vec<Part<'a>> {
-    let mut parts = vec![Part { story: None, role: PartRole::Other, label_line: 1, opens_story: false, lines: vec![] }];
+pub fn split<'a>(lines: &[&'a Line]) -> Vec<SpecPart<'a>> {
+    let mut parts =
+        vec![SpecPart { story: None, role: PartRole::Other, label_line: 1, opens_story: false, lines: vec![] }];
     let mut story: Option<OpenStory> = None;
     let mut story_count = 0;
     // The last heading that gave a role, and its level. The labels below it have that role too.
@@ -88,7 +89,7 @@ pub fn split<'a>(lines: &[&'a Line]) -> Vec<Part<'a>> {
         let role = own_role.or(section.map(|(role, _)| role)).unwrap_or(PartRole::Other);
         let story = story.as_ref().map(|story| story.id.clone());
         let lines = if ends_listed_label && own_role.is_none() { vec![line] } else { Vec::new() };
-        parts.push(Part { story, role, label_line: line.number, opens_story, lines });
+        parts.push(SpecPart { story, role, label_line: line.number, opens_story, lines });
     }
     parts
 }

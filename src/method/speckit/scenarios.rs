@@ -4,13 +4,13 @@ use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashSet;
 
 use super::entries::{self, ScenarioEntry};
-use super::parts::{Part, PartRole};
+use super::parts::{PartRole, SpecPart};
 use crate::method::own_number::{OwnNumber, number_list};
 use crate::spec::{Criterion, CriterionKind, NearMiss, definitions};
 
 /// The scenarios of a page, and a near miss for each label that promises some and has none.
 /// `labelled_lines` are the numbers of the lines that define labelled requirements.
-pub fn read(parts: &[Part<'_>], labelled_lines: &FxHashSet<u32>) -> (Vec<Criterion>, Vec<NearMiss>) {
+pub fn read(parts: &[SpecPart<'_>], labelled_lines: &FxHashSet<u32>) -> (Vec<Criterion>, Vec<NearMiss>) {
     let mut criteria = Vec::new();
     let mut near_misses = Vec::new();
     // The parts of one story, or of a stretch between stories.
@@ -41,7 +41,7 @@ pub fn read(parts: &[Part<'_>], labelled_lines: &FxHashSet<u32>) -> (Vec<Criteri
 
 /// The lists of scenarios in the parts of `group`. A label says that a list is one, or else its wording does.
 fn scenario_lists<'a>(
-    group: &[Part<'a>],
+    group: &[SpecPart<'a>],
     labelled_lines: &FxHashSet<u32>,
     reads_criteria: bool,
 ) -> Vec<Vec<ScenarioEntry<'a>>> {
@@ -83,7 +83,7 @@ fn is_worded_as_scenario(entry: &ScenarioEntry<'_>, is_in_story: bool) -> bool {
 
 /// The label of `group` that promises scenarios, if none were `found`.
 fn empty_label(
-    group: &[Part<'_>],
+    group: &[SpecPart<'_>],
     found: &[Vec<ScenarioEntry<'_>>],
     labelled_lines: &FxHashSet<u32>,
 ) -> Option<NearMiss> {

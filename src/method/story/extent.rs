@@ -1,6 +1,6 @@
 //! Where a criterion that has a number or a label ends.
 
-use super::label::{Label, Series};
+use super::label::{Label, LabelSeries};
 use crate::markdown::{Line, LineKind};
 use crate::method::steps::Step;
 
@@ -27,7 +27,7 @@ pub fn owns(line: &Line, label: &Label, next: &Line, next_label: Option<&Label>)
         }
         (_, LineKind::Divider) => !next.content.starts_with("---"),
         // A caption such as `**Edge cases**` ends a scenario.
-        _ => label.series != Series::Scenario || !next.is_label() || is_step(next),
+        _ => label.series != LabelSeries::Scenario || !next.is_label() || is_step(next),
     }
 }
 

@@ -32,9 +32,9 @@ struct Stretch {
 }
 
 /// A page as stretches, in order.
-pub struct Outline(Vec<Stretch>);
+pub struct Headings(Vec<Stretch>);
 
-impl Outline {
+impl Headings {
     pub fn of(lines: &[Line], form: PageForm) -> Self {
         let mut stretches = vec![Stretch::default()];
         // The rank and the stretch of each heading around the line, and whether it is in the criteria.

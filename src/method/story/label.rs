@@ -11,7 +11,7 @@ use crate::method::own_number::OwnNumber;
 
 /// The ways in which an item numbers itself.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Series {
+pub enum LabelSeries {
     /// `2.`, `2a.`, or a first cell `2`.
     List,
     /// Backlog.md's `#2`.
@@ -27,7 +27,7 @@ pub enum Series {
 /// What opens a criterion.
 #[derive(Clone)]
 pub struct Label {
-    pub series: Series,
+    pub series: LabelSeries,
     /// The `4.2` of `AC-4.2.1`. Empty for most.
     pub prefix: CompactString,
     pub number: Option<OwnNumber>,
@@ -45,19 +45,19 @@ impl Label {
         let text = listed.as_ref().map_or(line.plain.as_str(), |(_, text)| text);
         let text = if is_row { text.trim_matches(['|', ' ']) } else { text };
         if let Some((mut label, rest)) = Self::written(line, text, labelled)
-            && (line.kind != LineKind::Code || label.series == Series::Scenario)
+            && (line.kind != LineKind::Code || label.series == LabelSeries::Scenario)
         {
             label.number = label.number.or(listed.map(|(number, _)| number));
             return Some((label, rest));
         }
         let (number, text) = if is_row { first_cell_number(text)? } else { listed? };
-        let label = Self { series: Series::List, prefix: "".into(), number: Some(number), as_written: "".into() };
+        let label = Self { series: LabelSeries::List, prefix: "".into(), number: Some(number), as_written: "".into() };
         (line.kind != LineKind::Code).then(|| (label, text.to_owned()))
     }
 
     /// Whether it is more than the number of a list.
     pub fn is_written(&self) -> bool {
-        self.series != Series::List
+        self.series != LabelSeries::List
     }
 
     /// Whether it numbers the same kind of thing as `other`. `AC1.1` is a part of `AC1`, and not its peer.
@@ -80,9 +80,9 @@ impl Label {
         let label = if let Some(captures) = LABEL.captures(opening) {
             let part = |name| captures.name(name).map_or("", |part| part.as_str());
             let series = match (part("ac"), part("hash")) {
-                ("", "") => Series::Scenario,
-                ("", _) => Series::Hash,
-                _ => Series::Ac,
+                ("", "") => LabelSeries::Scenario,
+                ("", _) => LabelSeries::Hash,
+                _ => LabelSeries::Ac,
             };
             // `ACL2` is a word.
             if captures[0].strip_prefix("AC").is_some_and(|rest| rest.starts_with(char::is_alphabetic)) {
@@ -97,7 +97,7 @@ impl Label {
             }
         } else {
             let (id, _) = labelled?.split_pattern(opening)?;
-            Self { series: Series::Id, prefix: "".into(), number: None, as_written: id.into() }
+            Self { series: LabelSeries::Id, prefix: "".into(), number: None, as_written: id.into() }
         };
         let rest = &opening[label.as_written.len()..];
         if !label.is_set_off(line, rest) {
@@ -119,7 +119,7 @@ impl Label {
 
     /// Whether the label stands apart from `rest`. "AC2 needs a network" is a sentence about a criterion.
     fn is_set_off(&self, line: &Line, rest: &str) -> bool {
-        if self.series == Series::Hash {
+        if self.series == LabelSeries::Hash {
             return line.checkbox.is_some() && self.prefix.is_empty() && rest.starts_with(' ');
         }
         let goes_on = rest.starts_with([',', '/', '\'', '’']) || rest.trim_start().starts_with(char::is_lowercase);

@@ -4,7 +4,7 @@ use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashSet;
 
 use super::item::Item;
-use super::label::{Label, Series};
+use super::label::{Label, LabelSeries};
 use crate::method::own_number::OwnNumber;
 use crate::spec::Criterion;
 
@@ -38,11 +38,11 @@ pub fn criteria(items: Vec<Item>, story: Option<&str>, keeps_long_labels: bool) 
 
 /// The ID of an item whose label is more than a number within its story.
 fn whole_id(label: &Label, keeps_long_labels: bool) -> Option<CompactString> {
-    if label.series == Series::Id {
+    if label.series == LabelSeries::Id {
         return Some(label.as_written.clone());
     }
     let is_dotted = label.prefix.split('.').all(|part| part.parse::<u32>().is_ok());
-    if label.series != Series::Ac || !is_dotted || (label.prefix.contains('.') && !keeps_long_labels) {
+    if label.series != LabelSeries::Ac || !is_dotted || (label.prefix.contains('.') && !keeps_long_labels) {
         return None;
     }
     let OwnNumber { number, suffix } = label.number.as_ref()?;
@@ -65,7 +65,7 @@ fn own_numbers<'a>(items: &'a [Item], ids: &[Option<CompactString>]) -> Vec<Opti
             continue;
         };
         let is_of_another_group = prefix_of_first.is_some_and(|first| first != prefix);
-        let may_start_again = matches!(series, Series::List | Series::Scenario) || is_of_another_group;
+        let may_start_again = matches!(series, LabelSeries::List | LabelSeries::Scenario) || is_of_another_group;
         if own.number == 1 && own.suffix.is_empty() {
             has_started_again |= may_start_again && prefix_of_first.is_some();
             prefix_of_first.get_or_insert(prefix);

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::PageForm;
-use super::headings::Outline;
+use super::headings::Headings;
 use super::label::Label;
 use crate::markdown::{Line, LineKind, inline};
 use crate::spec::NearMiss;
@@ -52,7 +52,7 @@ pub fn is_criteria_label(line: &Line) -> bool {
 }
 
 /// In the order of the page.
-pub fn criteria_sections<'a>(lines: &'a [Line], outline: &Outline, form: PageForm) -> Vec<CriteriaSection<'a>> {
+pub fn criteria_sections<'a>(lines: &'a [Line], outline: &Headings, form: PageForm) -> Vec<CriteriaSection<'a>> {
     let mut sections = listed::sections(lines, is_criteria_label);
     for section in &mut sections {
         go_on_past_rules(section, lines);
@@ -95,7 +95,7 @@ fn go_on_past_rules<'a>(section: &mut CriteriaSection<'a>, lines: &'a [Line]) {
 /// A near miss for each story that has a label, and no criterion.
 pub fn empty_stories(
     sections: &[CriteriaSection<'_>],
-    outline: &Outline,
+    outline: &Headings,
     has_criteria: impl Fn(&str) -> bool,
 ) -> Vec<NearMiss> {
     let mut near_misses = Vec::new();

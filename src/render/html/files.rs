@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use maud::{Markup, html};
 
 use super::parts::{MOST_UNFOLDED, criterion_link, state_class, test_heading};
-use crate::report::{CitingTest, Details, Report, Standing};
+use crate::report::{CitingTest, Details, Report, TestStanding};
 use crate::wording::count;
 
 /// The citing tests, turned round from criteria to files.
@@ -17,7 +17,7 @@ pub struct FileView<'a> {
 }
 
 /// A test's line, title and standing. One test may do enough for one instance and not for another.
-type TestKey<'a> = (u32, Option<&'a str>, Standing);
+type TestKey<'a> = (u32, Option<&'a str>, TestStanding);
 
 /// One file's part in the coverage. Criteria are known by their positions in the report.
 #[derive(Default)]

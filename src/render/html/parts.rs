@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use crate::gate::Status;
-use crate::report::{CitingTest, CriterionReport, Standing};
+use crate::report::{CitingTest, CriterionReport, TestStanding};
 use crate::wording::shorten;
 
 /// In the order of a bar.
@@ -74,11 +74,11 @@ pub fn test_heading(test: &CitingTest) -> Markup {
     html! {
         span.title { @if let Some(title) = &test.title { (title) } @else { "Line " (test.place.line) } } " "
         @match test.standing {
-            Standing::Failed => span.tag.error { "failed" },
-            Standing::Passed => span.tag.covered { "passed" },
-            Standing::Live => {},
-            Standing::Mention => span.tag.warning { "only a mention" },
-            Standing::NotCounted => span.tag.warning { "not counted" },
+            TestStanding::Failed => span.tag.error { "failed" },
+            TestStanding::Passed => span.tag.covered { "passed" },
+            TestStanding::Live => {},
+            TestStanding::Mention => span.tag.warning { "only a mention" },
+            TestStanding::NotCounted => span.tag.warning { "not counted" },
         }
         " " span.place { (test.place) }
     }

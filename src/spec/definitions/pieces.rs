@@ -15,12 +15,12 @@ const LABEL_WORDS: &[&str] = &["acceptance", "criterion", "criteria", "scenario"
 pub const FIRST_CJK: char = '\u{2e80}';
 
 /// A stretch of a line, in Markdown.
-pub struct Piece<'a> {
+pub struct LinePiece<'a> {
     pub start: PieceStart,
     pub content: &'a str,
 }
 
-impl Piece<'_> {
+impl LinePiece<'_> {
     /// Without decoration. `line` is the one that it is of.
     pub fn plain<'a>(&self, line: &'a Line) -> Cow<'a, str> {
         if self.content == line.content { Cow::Borrowed(&line.plain) } else { Cow::Owned(inline::plain(self.content)) }
@@ -41,7 +41,7 @@ pub enum PieceStart {
 }
 
 /// There is always at least one.
-pub fn split(line: &Line) -> Vec<Piece<'_>> {
+pub fn split(line: &Line) -> Vec<LinePiece<'_>> {
     static BORDER: LazyLock<Regex> = LazyLock::new(|| {
         let block = "br|hr|p|div|ul|ol|dl|dt|dd|table|tr|td|th|h[1-6]|summary|details|section|blockquote";
         let tag = format!(r"(?i-u:<(?:(?<item>li)|/li|/?(?:{block})))(?:[ /][^<>]*)?>");
@@ -58,7 +58,7 @@ pub fn split(line: &Line) -> Vec<Piece<'_>> {
             if &border[0] == "|" && line.kind != LineKind::Row {
                 continue;
             }
-            pieces.push(Piece { start, content: &content[offset..bytes.start] });
+            pieces.push(LinePiece { start, content: &content[offset..bytes.start] });
             offset = bytes.end;
             start = match (border.name("column"), border.name("item")) {
                 (Some(_), _) => PieceStart::Column,
@@ -67,7 +67,7 @@ pub fn split(line: &Line) -> Vec<Piece<'_>> {
             };
         }
     }
-    pieces.push(Piece { start, content: &content[offset..] });
+    pieces.push(LinePiece { start, content: &content[offset..] });
     pieces
 }
 

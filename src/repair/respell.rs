@@ -5,8 +5,8 @@ use std::ops::Range;
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::edit::{self, Edit};
 use super::owners::{ReferenceKey, key};
+use crate::edit::{self, Edit};
 use crate::ids::{Grammar, without_leading_zeros};
 use crate::suite::{Reference, ReferenceForm, References};
 
@@ -24,9 +24,9 @@ pub fn plan(
 ) -> Result<Vec<Edit>, LineFaults> {
     let references = &only_ids(references);
     let respelling = Respelling { text, references, new_ids, grammar };
-    let mut styles: FxHashMap<u32, Style> = FxHashMap::default();
+    let mut styles: FxHashMap<u32, IdStyle> = FxHashMap::default();
     let mut edits_by_line = respelling.edits(&styles);
-    for style in [Style::WholeIds, Style::List] {
+    for style in [IdStyle::WholeIds, IdStyle::List] {
         styles.extend(respelling.misread_lines(&edits_by_line).into_iter().map(|line| (line, style)));
         edits_by_line = respelling.edits(&styles);
     }
@@ -42,7 +42,7 @@ pub fn plan(
 
 /// How a line is rewritten. Each gets the first of these that is read back as it should be.
 #[derive(Clone, Copy, PartialEq)]
-enum Style {
+enum IdStyle {
     /// Only the numbers that are written change: `US1-AS1/AS2` becomes `US2-AS1/AS2`.
     SameSpelling,
     /// A short form that cannot say the new ID is written out: `US1-AS1/US2-AS1`.
@@ -65,13 +65,13 @@ impl<'a> Respelling<'a> {
     }
 
     /// Each with its line. `styles` has the lines that cannot keep their spelling.
-    fn edits(&self, styles: &FxHashMap<u32, Style>) -> Vec<(u32, Edit)> {
+    fn edits(&self, styles: &FxHashMap<u32, IdStyle>) -> Vec<(u32, Edit)> {
         let mut edits: Vec<(u32, Edit)> = Vec::new();
         for run in self.references.chunk_by(|a, b| self.are_joined(a, b)) {
             let line = run[0].line;
-            let style = styles.get(&line).copied().unwrap_or(Style::SameSpelling);
+            let style = styles.get(&line).copied().unwrap_or(IdStyle::SameSpelling);
             let mut planned = Vec::new();
-            if style == Style::List && run.iter().any(|reference| self.wanted_id(reference) != reference.id) {
+            if style == IdStyle::List && run.iter().any(|reference| self.wanted_id(reference) != reference.id) {
                 planned.push(self.as_list(run));
             } else {
                 let written = run.iter().filter(|reference| reference.form != ReferenceForm::Implied);
@@ -103,13 +103,13 @@ impl<'a> Respelling<'a> {
 
     fn as_list(&self, run: &'a [Reference]) -> Edit {
         let ids: Vec<String> =
-            run.iter().map(|reference| self.spelled_like(&run[0], self.wanted_id(reference), Style::List)).collect();
+            run.iter().map(|reference| self.spelled_like(&run[0], self.wanted_id(reference), IdStyle::List)).collect();
         let end = run[run.len() - 1].bytes_in(self.text).end;
         Edit { bytes: run[0].offset as usize..end, text: ids.join(", ") }
     }
 
     /// `id`, written as `model` is.
-    fn spelled_like(&self, model: &Reference, id: &str, style: Style) -> String {
+    fn spelled_like(&self, model: &Reference, id: &str, style: IdStyle) -> String {
         respelled(&self.text[model.bytes_in(self.text)], &model.id, id, style)
     }
 
@@ -126,12 +126,12 @@ impl<'a> Respelling<'a> {
 /// The ID that a reference should have, whose criterion went from `old_id` to `new_id`. It may say more than those
 /// do, as `AC-4.2.2` does for `AC-2`.
 pub fn new_id_of(reference: &Reference, old_id: &str, new_id: &str) -> String {
-    respelled(&reference.id, old_id, new_id, Style::WholeIds)
+    respelled(&reference.id, old_id, new_id, IdStyle::WholeIds)
 }
 
 /// `new_id`, spelled as `written` spells `old_id`. The last numbers of a spelling are the last ones of its ID: `ac_2`,
 /// or the `AS2` of `US1-AS1/AS2`.
-fn respelled(written: &str, old_id: &str, new_id: &str, style: Style) -> String {
+fn respelled(written: &str, old_id: &str, new_id: &str, style: IdStyle) -> String {
     let (old_numbers, new_numbers) = (numbers_in(old_id), numbers_in(new_id));
     if written == old_id || old_numbers.len() != new_numbers.len() {
         return new_id.to_owned();
@@ -142,7 +142,7 @@ fn respelled(written: &str, old_id: &str, new_id: &str, style: Style) -> String 
         match (places.pop(), old_id[old] == new_id[new.clone()]) {
             (_, true) => {}
             (Some(place), false) => spelled.replace_range(place, &new_id[new]),
-            (None, false) if style == Style::SameSpelling => {}
+            (None, false) if style == IdStyle::SameSpelling => {}
             (None, false) => return new_id.to_owned(),
         }
     }

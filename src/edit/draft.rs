@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::change::Insertion;
 use super::comment;
-use super::edit::Insertion;
 use super::standing::Standing;
 use crate::finding::{CriterionIndex, InstanceIndex};
 use crate::gate::Linked;

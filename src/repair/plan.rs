@@ -5,12 +5,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::draft::Draft;
-use super::edit::{Edit, Insertion};
 use super::owners::{AmbiguousFile, OwnerSearch, key};
 use super::renumber::{OutdatedTests, Renumbering};
-use super::standing::{Standing, Standings};
-use super::trial::try_out;
+use crate::edit::{Draft, Edit, Insertion, Standing, Standings, try_out};
 use crate::gate::Linked;
 use crate::index::{File, Project};
 use crate::snapshot::Origin;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::edit::Insertion;
+use super::change::Insertion;
 use crate::suite::{Language, Outline};
 
 /// What starts a line comment in the languages that acgate does not parse, and their extensions.

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::edit::{self, Edit};
 use super::respell::{self, NewIds};
 use crate::compare::{self, OutdatedCitation, OutdatedTest, Pairs};
+use crate::edit::{self, Edit};
 use crate::gate::Linked;
 use crate::index::File;
 use crate::text::LineIndex;

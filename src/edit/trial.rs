@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::change;
 use super::draft::Draft;
-use super::edit;
 use super::standing::{Standing, Standings};
 use crate::finding::CriterionIndex;
 use crate::gate::{self, Linked, Question};
@@ -21,14 +21,14 @@ pub fn try_out(before: &Linked<'_>, drafts: &[Draft]) -> Result<Vec<TrialOutcome
     if drafts.is_empty() {
         return Ok(Vec::new());
     }
-    let edited_text = |draft: &Draft| edit::apply_to_text(&draft.text, &draft.insertions.iter().collect::<Vec<_>>());
+    let edited_text = |draft: &Draft| change::apply_to_text(&draft.text, &draft.insertions.iter().collect::<Vec<_>>());
     let edited = before.project.with_texts(drafts.iter().map(|draft| (draft.file, edited_text(draft))));
     let after = gate::link(&edited, &Question::default())?;
     edited.prefetch_structures(drafts.iter().map(|draft| draft.file))?;
     let (old, new) = (Standings::of(before), Standings::of(&after));
     let mut outcomes = Vec::new();
     for draft in drafts {
-        let trial = Trial::new(draft, before, &after, old.in_file(draft.file), new.in_file(draft.file));
+        let trial = DraftTrial::new(draft, before, &after, old.in_file(draft.file), new.in_file(draft.file));
         outcomes.push(match trial.fault()? {
             Some(fault) => Err(fault),
             None => Ok(trial.gains()),
@@ -38,7 +38,7 @@ pub fn try_out(before: &Linked<'_>, drafts: &[Draft]) -> Result<Vec<TrialOutcome
 }
 
 /// One file, before and after its draft. Both projects have the same specs, so a criterion's index holds in both.
-struct Trial<'a> {
+struct DraftTrial<'a> {
     draft: &'a Draft,
     before: &'a Linked<'a>,
     after: &'a Linked<'a>,
@@ -49,7 +49,7 @@ struct Trial<'a> {
     added: Vec<usize>,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> DraftTrial<'a> {
     fn new(
         draft: &'a Draft,
         before: &'a Linked<'a>,
