@@ -2,6 +2,7 @@
 
 mod borrowed_tests;
 mod changed_tests;
+mod checks;
 mod comparison;
 mod criterion_pairs;
 mod drift;
@@ -9,6 +10,7 @@ mod file_pairs;
 mod gaps;
 mod gist;
 mod given_ids;
+mod harmless_edits;
 mod history;
 mod instance_pairs;
 mod linking;

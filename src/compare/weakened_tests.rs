@@ -3,17 +3,17 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changed_tests::{ChangedTests, Side, Test};
+use super::checks::{Check, cancel, cancel_harmless_edits, checks_of};
 use super::gist::read_alike;
 use super::pairing::Pairs;
 use super::test_source::digest_without_spacing;
 use crate::finding::{CriterionIndex, Finding, Rule};
 use crate::gate::{GatedCriterion, Linked};
-use crate::suite::{Assertion, CaseKind};
+use crate::suite::CaseKind;
 use crate::wording;
 
-/// How many assertions a finding quotes from each side, and how many characters of each.
+/// How many assertions a finding quotes from each side.
 const MOST_QUOTED: usize = 3;
-const LONGEST_QUOTE: usize = 120;
 
 /// A finding for each weakened test of each criterion of the head, beside that criterion.
 pub fn find(
@@ -37,24 +37,6 @@ pub fn find(
         }
     }
     found
-}
-
-/// An assertion, in one version of its test.
-#[derive(Clone, Copy)]
-struct Check<'a> {
-    test: Test<'a>,
-    assertion: &'a Assertion,
-}
-
-impl<'a> Check<'a> {
-    fn text(self) -> &'a str {
-        self.test.source.text_at(&self.assertion.span)
-    }
-
-    fn quoted(self) -> String {
-        let words: Vec<&str> = self.text().split_whitespace().collect();
-        wording::shorten(&words.join(" "), LONGEST_QUOTE)
-    }
 }
 
 /// What a change did to one test. It has several on a side where nothing tells which became which.
@@ -83,14 +65,15 @@ fn edits_with_losses<'a>(
         edit.gained = checks_of(&edit.new)?;
         // The very same text first, so that the one which is left over is the one that changed.
         cancel(&mut edit.lost, &mut edit.gained, |check| digest_without_spacing(check.text().chars()));
-        cancel(&mut edit.lost, &mut edit.gained, |check| &check.assertion.form);
+        cancel(&mut edit.lost, &mut edit.gained, Check::form);
+        cancel_harmless_edits(&mut edit.lost, &mut edit.gained);
     }
     let mut gained_anywhere: Vec<Check<'a>> = edits.iter().flat_map(|edit| &edit.gained).copied().collect();
     for edit in &mut edits {
-        cancel(&mut edit.lost, &mut gained_anywhere, |check| &check.assertion.form);
+        cancel(&mut edit.lost, &mut gained_anywhere, Check::form);
         if !edit.lost.is_empty() {
             let mut split_off = checks_of(&split_off(edit, tests, pairs, new))?;
-            cancel(&mut edit.lost, &mut split_off, |check| &check.assertion.form);
+            cancel(&mut edit.lost, &mut split_off, Check::form);
         }
     }
     edits.retain(|edit| !edit.lost.is_empty() && edit.lost.len() > checks_in_new_helpers(edit, &tests.new));
@@ -115,42 +98,6 @@ fn edits_between<'a>(old: &[Test<'a>], new: &[Test<'a>]) -> Vec<Edit<'a>> {
     let mut edits: Vec<Edit<'a>> = by_pair.into_values().filter(|edit| !is_untouched(edit)).collect();
     edits.sort_by_key(|edit| edit.new[0].position);
     edits
-}
-
-/// The assertions of the live ones among `tests`. None if any test cannot be parsed.
-fn checks_of<'a>(tests: &[Test<'a>]) -> Option<Vec<Check<'a>>> {
-    let mut checks = Vec::new();
-    for &test in tests {
-        for assertion in test.code()?.assertions {
-            if test.is_live() && test.owns(&assertion.span) {
-                checks.push(Check { test, assertion });
-            }
-        }
-    }
-    Some(checks)
-}
-
-/// Takes from both lists each two assertions, one of either, that have the same key.
-fn cancel<'a, K: Eq + std::hash::Hash>(
-    lost: &mut Vec<Check<'a>>,
-    gained: &mut Vec<Check<'a>>,
-    key_of: impl Fn(Check<'a>) -> K,
-) {
-    if lost.is_empty() {
-        return;
-    }
-    let mut free: FxHashMap<K, Vec<usize>> = FxHashMap::default();
-    for (position, &check) in gained.iter().enumerate().rev() {
-        free.entry(key_of(check)).or_default().push(position);
-    }
-    let mut is_taken = vec![false; gained.len()];
-    lost.retain(|&check| {
-        let Some(position) = free.get_mut(&key_of(check)).and_then(Vec::pop) else { return true };
-        is_taken[position] = true;
-        false
-    });
-    let mut is_taken = is_taken.into_iter();
-    gained.retain(|_| is_taken.next() == Some(false));
 }
 
 /// The new tests for the other criteria that the edited one cited. `citing` have been looked at already.
@@ -212,8 +159,10 @@ impl Edit<'_> {
         };
         let predicate = format!("has the same wording, and its test {predicate}");
         let mut finding = test.finding(Rule::WeakenedTest, criterion, &predicate, fix);
-        for (label, checks) in [("was", &self.lost), ("now", &self.gained)] {
-            finding.notes.extend(checks.iter().take(MOST_QUOTED).map(|check| format!("{label}: {}", check.quoted())));
+        for (label, checks, others) in [("was", &self.lost, &self.gained), ("now", &self.gained, &self.lost)] {
+            for (position, check) in checks.iter().enumerate().take(MOST_QUOTED) {
+                finding.notes.push(format!("{label}: {}", check.quoted(others.get(position))));
+            }
         }
         finding
     }

@@ -221,6 +221,38 @@ fn refactoring_weakens_nothing() {
     edit(&repo, &[(TRIES, &split.replace("AC-1", "AC-2"))]).report(CHECK).finds_only(&[]);
 }
 
+/// test_edits/GATE-11
+#[test]
+fn an_edit_that_demands_no_less_weakens_nothing() {
+    let repo = Repo::new();
+    let write = |code: &str| repo.write(TEST, format!("import app\n\n# AC-1\ndef test_a():\n    {code}\n"));
+    repo.settings("preset: strict").write(SPEC, ONE);
+    // The code, an edit that demands no less, and one like it that does.
+    for (code, harmless, weaker) in [
+        ("assert f() == {'a': 1}", "assert f() == {'a': 1, 'b': 'x y'}", "assert f() == {'a': 2, 'b': 'x y'}"),
+        ("assert f() == [1, 2, 3, 4]", "assert f() == [1, 2, 9, 3, 4]", "assert f() == [1, 2, 3]"),
+        ("assert f() in [1, 2, 3, 4]", "assert g() in [1, 2, 3, 4]", "assert f() in [1, 2, 3, 4, 5]"),
+        ("assert f() == ['a']", "assert g() == ['a']", "assert f() == ['a', 'b']"),
+        ("assert f() >= 5", "assert f() >= 6", "assert f() >= 4"),
+        ("assert f() < 5", "assert f() < 4", "assert f() < 6"),
+        ("assert not f() > 5", "assert not g() > 5", "assert not f() > 6"),
+        ("assert len(TOOLS) == 5", "assert len(TOOLS) == 6", "assert len(TOOLS) == 4"),
+        ("assert len(cart) == 5", "assert len(basket) == 5", "assert len(cart) == 6"),
+        (
+            "u = f('al'); assert u.name == 'al'",
+            "u = f('bo'); assert u.name == 'bo'",
+            "u = f('al'); assert u.name == 'bo'",
+        ),
+    ] {
+        write(code).commit();
+        write(harmless).report(CHECK).finds_only(&[]);
+        write(weaker).report(CHECK).finds_only(&["weakened-test"]);
+    }
+    let long = format!("assert f() == '{}' + 'old'", "a".repeat(200));
+    write(&long).commit();
+    write(&long.replace("old", "new")).acgate(CHECK).says("a' + 'old'").says("a' + 'new'");
+}
+
 /// test_edits/GATE-8
 #[test]
 fn nothing_is_said_of_a_test_that_cannot_be_parsed() {

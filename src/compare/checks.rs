@@ -1,0 +1,114 @@
+//! The assertions of two versions of a test, and which of them are the same one.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use super::changed_tests::Test;
+use super::harmless_edits::{Written, is_harmless};
+use crate::suite::Assertion;
+use crate::wording;
+
+/// How many characters of an assertion a finding quotes, and how many of them may be the same in both versions.
+const LONGEST_QUOTE: usize = 120;
+const LONGEST_COMMON_START: usize = 60;
+/// With more changed assertions than this a test was rewritten, and trying each against each would take long.
+const MOST_EDITED: usize = 50;
+
+/// An assertion, in one version of its test.
+#[derive(Clone, Copy)]
+pub struct Check<'a> {
+    pub test: Test<'a>,
+    assertion: &'a Assertion,
+}
+
+impl<'a> Check<'a> {
+    pub fn text(self) -> &'a str {
+        self.test.source.text_at(&self.assertion.span)
+    }
+
+    pub fn form(self) -> &'a str {
+        &self.assertion.form
+    }
+
+    /// On one line. A long one is shown from near the place where it differs from `other`.
+    pub fn quoted(self, other: Option<&Check<'_>>) -> String {
+        let on_one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let (text, other) = (on_one_line(self.text()), on_one_line(other.map_or("", |other| other.text())));
+        let common = text.chars().zip(other.chars()).take_while(|(own, others)| own == others).count();
+        if common <= LONGEST_COMMON_START || text.chars().count().max(other.chars().count()) <= LONGEST_QUOTE {
+            return wording::shorten(&text, LONGEST_QUOTE);
+        }
+        let rest: String = text.chars().skip(common - LONGEST_COMMON_START).collect();
+        format!("…{}", wording::shorten(&rest, LONGEST_QUOTE))
+    }
+
+    /// The text of its test, without the assertions.
+    fn setup(self) -> String {
+        let Test { source, case, .. } = self.test;
+        let mut setup = String::new();
+        let mut start = case.head.end;
+        for assertion in self.test.code().map_or(&[][..], |code| code.assertions) {
+            if start <= assertion.span.start {
+                setup += source.text_at(&(start..assertion.span.start));
+                start = assertion.span.end;
+            }
+        }
+        setup + source.text_at(&(start..case.span.end.max(start)))
+    }
+}
+
+/// The assertions of the live ones among `tests`. None if any test cannot be parsed.
+pub fn checks_of<'a>(tests: &[Test<'a>]) -> Option<Vec<Check<'a>>> {
+    let mut checks = Vec::new();
+    for &test in tests {
+        for assertion in test.code()?.assertions {
+            if test.is_live() && test.owns(&assertion.span) {
+                checks.push(Check { test, assertion });
+            }
+        }
+    }
+    Some(checks)
+}
+
+/// Takes from both lists each two assertions, one of either, that have the same key.
+pub fn cancel<'a, K: Eq + Hash>(
+    lost: &mut Vec<Check<'a>>,
+    gained: &mut Vec<Check<'a>>,
+    key_of: impl Fn(Check<'a>) -> K,
+) {
+    if lost.is_empty() {
+        return;
+    }
+    let mut free: FxHashMap<K, Vec<usize>> = FxHashMap::default();
+    for (position, &check) in gained.iter().enumerate().rev() {
+        free.entry(key_of(check)).or_default().push(position);
+    }
+    let mut is_taken = vec![false; gained.len()];
+    lost.retain(|&check| {
+        let Some(position) = free.get_mut(&key_of(check)).and_then(Vec::pop) else { return true };
+        is_taken[position] = true;
+        false
+    });
+    let mut is_taken = is_taken.into_iter();
+    gained.retain(|_| is_taken.next() == Some(false));
+}
+
+/// Takes from both lists each two of which the gained one demands all that the lost one did.
+pub fn cancel_harmless_edits(lost: &mut Vec<Check<'_>>, gained: &mut Vec<Check<'_>>) {
+    if lost.is_empty() || lost.len().max(gained.len()) > MOST_EDITED {
+        return;
+    }
+    let mut new_setups: Vec<String> = gained.iter().map(|check| check.setup()).collect();
+    lost.retain(|old| {
+        let old = Written { form: old.form(), text: old.text(), setup: &old.setup() };
+        let mut candidates = gained.iter().zip(&new_setups);
+        let edited =
+            candidates.position(|(new, setup)| is_harmless(old, Written { form: new.form(), text: new.text(), setup }));
+        if let Some(position) = edited {
+            gained.remove(position);
+            new_setups.remove(position);
+        }
+        edited.is_none()
+    });
+}
