@@ -148,7 +148,7 @@ fn a_hook_that_goes_by_its_name_is_not_renamed() {
         run.exits(2).says("own file name").says("acgate hook pre-commit");
         assert_eq!((installed(&repo), repo.read(PRE_COMMIT)), ([true, false], script.to_owned()));
     }
-    repo.write_script(PRE_COMMIT, "#!/bin/sh\n# Not by $0.\n. \"$(dirname -- \"$0\")/lib.sh\"\n");
+    repo.write_script(PRE_COMMIT, "#!/bin/sh\n# Not by $0.\necho \"$0 runs\"\n. \"$(dirname -- \"$0\")/lib.sh\"\n");
     repo.acgate("install --chain").exits(0).never_says("warning");
     repo.try_git("commit -q --allow-empty -m change").exits(0).says("lib ran");
 

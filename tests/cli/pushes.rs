@@ -189,3 +189,33 @@ fn the_pre_commit_framework_checks_on_request() {
     framework.write("notes.txt", "").stage().acgate("hook pre-commit").exits(0).is_silent();
     cover_three(&framework).commit().acgate("hook pre-commit").exits(0).is_silent();
 }
+
+/// pushes/GATE-3
+#[test]
+fn the_default_branch_keeps_a_test_that_a_merged_branch_added() {
+    let repo = published();
+    repo.append(SPEC, DEBT).commit().git("push -q --no-verify origin main");
+    repo.git("switch -qc repair");
+    repo.write(TEST, citing(&["AC-1", "AC-2", "AC-3"])).commit().git("push -q origin repair");
+    repo.git("switch -q main");
+    repo.git("merge -q --no-ff --no-verify --no-edit repair");
+    repo.git("push -q --dry-run origin main");
+    let refusal = cover_two(&repo).commit().try_git("push -q origin main");
+    assert_eq!(refusal.exits(1).to_string().matches("refused the push").count(), 1, "{refusal}");
+}
+
+/// pushes/GATE-5
+#[test]
+fn a_fork_with_commits_of_its_own_can_be_synced() {
+    for sync in ["merge -q --no-verify --no-edit", "rebase -q"] {
+        let repo = published();
+        repo.git("remote add upstream ../nowhere.git");
+        repo.git("switch -qc theirs");
+        repo.append(SPEC, DEBT).commit().git("update-ref refs/remotes/upstream/main HEAD");
+        repo.git("switch -q main");
+        repo.write("FORK.md", "Ours\n").commit().git("push -q origin main");
+        repo.git(&format!("{sync} upstream/main"));
+        repo.git("push -q --force --dry-run origin main");
+        repo.remove(TEST).commit().try_git("push -q --force origin main").exits(1).says("AC-1");
+    }
+}

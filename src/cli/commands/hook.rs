@@ -74,12 +74,16 @@ fn pre_push(environment: &Environment, flags: &HookFlags, remote: Option<String>
     for workspace in &workspaces {
         // Two refs that make the same change to the project are checked once.
         let mut seen = FxHashSet::default();
+        let mut last_refused = None;
         for change in &changes {
             let version = Version::Commit(change.tip);
-            if seen.insert((workspace.snapshot(version)?.tree(), &change.bases)) {
+            if last_refused != Some(&change.name) && seen.insert((workspace.snapshot(version)?.tree(), &change.bases)) {
                 let check = hook_check(HookMoment::Push, version, &change.bases, flags);
                 let title = format!("the push of {}", change.name);
-                verdict = verdict.max(check_and_print(workspace, &check, &title, flags)?);
+                if check_and_print(workspace, &check, &title, flags)? == Verdict::Failed {
+                    verdict = Verdict::Failed;
+                    last_refused = Some(&change.name);
+                }
             }
         }
         workspace.save_index();

@@ -17,6 +17,7 @@ const OWN_PATH: &[&str] = &[
     "$Script",
     "::Script",
     "argv[0]",
+    "= sys.argv",
     "__file__",
     "ArgumentParser",
     "process.argv",
@@ -49,7 +50,11 @@ fn code_lines(script: &str) -> impl Iterator<Item = &str> {
 
 /// Asking only for its folder is harmless, since the renamed hook stays there.
 fn names_own_file(line: &str) -> bool {
-    let line = line.replace("${0%/*}", "");
+    // So is printing it in a message.
+    if (line.starts_with("echo ") || line.starts_with("printf ")) && !line.contains(['|', ';', '&', '`', '(']) {
+        return false;
+    }
+    let line = line.replace("${0%/*}", "").replace("sys.argv[1", "").replace("readlink -f", "").replace("realpath", "");
     OWN_PATH.iter().flat_map(|spelling| line.match_indices(spelling)).any(|(start, _)| {
         let before = line[..start].trim_end_matches([' ', '"', '(', '-', '$', '{']);
         !before.ends_with("dirname")

@@ -9,6 +9,8 @@ use crate::snapshot::{Oid, Repository, parse_oid};
 
 /// The remote that a fork is synced from.
 const UPSTREAM: &str = "upstream";
+/// The remote that is assumed where a script of someone's own does not hand on git's arguments.
+const ORIGIN: &str = "origin";
 
 /// A ref that is being pushed.
 struct RefUpdate {
@@ -19,7 +21,7 @@ struct RefUpdate {
     replaces: Option<Oid>,
 }
 
-/// A pushed ref that must be checked.
+/// One comparison that a pushed ref must pass. The default branch may have two.
 pub struct PushedChange {
     pub name: String,
     pub tip: Oid,
@@ -30,32 +32,47 @@ pub struct PushedChange {
 pub fn changes(repository: &Repository, list: &str, remote: Option<String>) -> Result<Vec<PushedChange>> {
     let updates =
         if list.trim().is_empty() { Vec::from_iter(without_a_list(repository)?) } else { listed(repository, list)? };
-    // A script of someone's own may not hand on git's arguments.
-    let remote = remote.or_else(|| framework::value("REMOTE_NAME")).unwrap_or_else(|| "origin".to_owned());
-    let to_default_branch = update_of_default_branch(repository, &updates, &remote)?;
-
-    let others = updates.iter().enumerate().filter(|(position, _)| Some(*position) != to_default_branch);
-    let tips: Vec<Oid> = others.map(|(_, update)| update.tip).collect();
+    let remote = remote.or_else(|| framework::value("REMOTE_NAME"));
+    let tips: Vec<Oid> = updates.iter().map(|update| update.tip).collect();
     let replaced: Vec<Oid> = updates.iter().filter_map(|update| update.replaces).collect();
     let bases_of_tips = if tips.is_empty() { Default::default() } else { repository.pushed_bases(&tips, &replaced)? };
+    let to_default_branch = update_of_default_branch(repository, &updates, remote.as_deref())?;
 
     let mut changes = Vec::new();
     for (position, RefUpdate { name, tip, replaces }) in updates.into_iter().enumerate() {
-        let bases = if Some(position) == to_default_branch {
-            // Only tips were judged, so that some remote has a commit says nothing for it.
-            Vec::from_iter(replaces)
-        } else if let Some(bases) = bases_of_tips.get(&tip) {
-            bases.clone()
-        } else {
+        let name = name.trim_start_matches("refs/heads/");
+        let mut compare_with = |bases: Vec<Oid>| changes.push(PushedChange { name: name.to_owned(), tip, bases });
+        let pushed_bases = bases_of_tips.get(&tip).cloned();
+        let Some(old_tip) = replaces.filter(|_| Some(position) == to_default_branch) else {
+            if let Some(bases) = pushed_bases {
+                compare_with(bases);
+            }
             continue;
         };
-        changes.push(PushedChange { name: name.trim_start_matches("refs/heads/").to_owned(), tip, bases });
+        // Only tips were judged, so that some remote has a commit says nothing for it.
+        let bases = match synced_commit(repository, remote.as_deref(), tip, old_tip)? {
+            Some(synced) if synced == tip => continue,
+            Some(synced) if repository.holds(synced, old_tip)? => vec![synced],
+            Some(synced) => vec![old_tip, synced],
+            None => vec![old_tip],
+        };
+        compare_with(bases.clone());
+        // Nor may the push lose what a branch that it merges had gained.
+        if let Some(pushed_bases) = pushed_bases.filter(|pushed| !pushed.iter().all(|base| bases.contains(base)))
+            && repository.holds(tip, old_tip)?
+        {
+            compare_with(pushed_bases);
+        }
     }
     Ok(changes)
 }
 
-/// The position of the update that moves the remote's default branch from a known commit, unless it syncs a fork.
-fn update_of_default_branch(repository: &Repository, updates: &[RefUpdate], remote: &str) -> Result<Option<usize>> {
+/// The position of the update that moves the remote's default branch from a known commit.
+fn update_of_default_branch(
+    repository: &Repository,
+    updates: &[RefUpdate],
+    remote: Option<&str>,
+) -> Result<Option<usize>> {
     let moves = |update: &RefUpdate| update.replaces.is_some_and(|old_tip| old_tip != update.tip);
     if !updates.iter().any(moves) {
         return Ok(None);
@@ -63,19 +80,25 @@ fn update_of_default_branch(repository: &Repository, updates: &[RefUpdate], remo
     let update_of = |branch: &str| {
         updates.iter().position(|update| update.name.strip_prefix("refs/heads/") == Some(branch) && moves(update))
     };
-    let position = match repository.git.default_branch(remote)? {
+    Ok(match repository.git.default_branch(remote.unwrap_or(ORIGIN))? {
         Some(branch) => update_of(&branch),
         // Nothing of this remote has been fetched, as when it is given by its address.
         None => update_of("main").or_else(|| update_of("master")),
+    })
+}
+
+/// The last commit of upstream's default branch in the history of `tip`, if the push brings that to a fork.
+fn synced_commit(repository: &Repository, remote: Option<&str>, tip: Oid, old_tip: Oid) -> Result<Option<Oid>> {
+    let Some(branch) = repository.git.default_branch(UPSTREAM)? else { return Ok(None) };
+    let is_to_a_fork = match remote {
+        Some(remote) => remote != UPSTREAM,
+        None => repository.git.default_branch(ORIGIN)?.is_some(),
     };
-    let Some(position) = position else { return Ok(None) };
-    if remote != UPSTREAM
-        && let Some(branch) = repository.git.default_branch(UPSTREAM)?
-        && repository.holds(repository.commit(&format!("refs/remotes/{UPSTREAM}/{branch}"))?, updates[position].tip)?
-    {
-        return Ok(None);
+    let upstream_tip = repository.commit(&format!("refs/remotes/{UPSTREAM}/{branch}"))?;
+    match repository.git.merge_base(upstream_tip, tip)? {
+        Some(synced) if is_to_a_fork && (synced == tip || !repository.holds(old_tip, synced)?) => Ok(Some(synced)),
+        _ => Ok(None),
     }
-    Ok(Some(position))
 }
 
 fn listed(repository: &Repository, list: &str) -> Result<Vec<RefUpdate>> {
