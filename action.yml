@@ -26,6 +26,8 @@ inputs:
   deny-warnings:
     description: Fail on warnings too (true or false)
     default: "false"
+  accept:
+    description: What a person has approved in this change (INSTANCE/ID, INSTANCE or all), one a line
   sarif-file:
     description: Also write a SARIF report to this file, relative to working-directory
   html-file:
@@ -108,5 +110,6 @@ runs:
         INPUT_REVIEW: ${{ inputs.review }}
         INPUT_ISSUE_FILE: ${{ inputs.issue-file }}
         INPUT_DENY_WARNINGS: ${{ inputs.deny-warnings }}
+        INPUT_ACCEPT: ${{ inputs.accept }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_HTML_FILE: ${{ inputs.html-file }}

@@ -33,6 +33,7 @@ values results "$INPUT_RESULTS"
 value review "$INPUT_REVIEW"
 value issue "$INPUT_ISSUE_FILE"
 switch deny-warnings "$INPUT_DENY_WARNINGS"
+values accept "$INPUT_ACCEPT"
 value sarif-file "$INPUT_SARIF_FILE"
 value html-file "$INPUT_HTML_FILE"
 

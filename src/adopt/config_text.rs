@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_yaml::{Mapping, Value};
 
-use crate::config::{Config, SECTION, Settings};
+use crate::config::{Config, Preset, SECTION, Settings};
 use crate::edit::{self, Insertion};
 
 const DEFAULT_INDENT: &str = "  ";
@@ -111,11 +111,37 @@ fn chosen_by_init(settings: &Settings) -> Vec<NewSetting> {
             reason: "The short key by which tests name a spec.",
         },
         NewSetting {
+            key: "preset",
+            value: value_of(settings.preset),
+            reason: match settings.preset {
+                Some(Preset::Strict) => {
+                    "Only a live test covers a criterion. A weak, borrowed or loosened one is an error."
+                }
+                _ => "Only a live test covers a criterion. A weak, borrowed or loosened one gets a warning.",
+            },
+        },
+        NewSetting {
             key: "require",
             value: value_of(settings.require),
-            reason: "A skipped, empty or vacuous test covers nothing.",
+            reason: "Lowered from `tested`: acgate does not parse these tests' language, so a mention must do.",
+        },
+        NewSetting {
+            key: "instances",
+            value: own_requires(settings),
+            reason: "`require` is lowered for these: acgate does not parse their tests' language, so a mention must do.",
         },
     ]
+}
+
+/// The `instances` setting, with nothing but each instance's `require`.
+fn own_requires(settings: &Settings) -> Value {
+    let mut instances = Mapping::new();
+    for (name, instance) in &settings.instances {
+        if let Some(level) = instance.require {
+            instances.insert(value_of(name), Mapping::from_iter([(value_of("require"), value_of(level))]).into());
+        }
+    }
+    instances.into()
 }
 
 fn value_of(setting: impl Serialize) -> Value {
@@ -135,6 +161,13 @@ pub fn lines(entries: &[NewSetting], indent: &str) -> Vec<String> {
     let mut lines = Vec::new();
     for NewSetting { key, value, reason } in entries {
         lines.push(format!("{indent}# {reason}"));
+        if let Some(instances) = value.as_mapping() {
+            lines.push(format!("{indent}{key}:"));
+            for (name, own) in instances {
+                lines.push(format!("{indent}  {}: {{require: {}}}", scalar(name), scalar(&own["require"])));
+            }
+            continue;
+        }
         match value.as_sequence() {
             Some(items) if items.iter().all(|item| item.as_str().is_some_and(is_word)) => {
                 let words: Vec<String> = items.iter().map(scalar).collect();

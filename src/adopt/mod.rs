@@ -5,6 +5,7 @@ mod by_series;
 pub mod config_text;
 mod dialect;
 mod discovery;
+pub mod evidence;
 mod id_pattern;
 mod layout;
 mod lookalikes;

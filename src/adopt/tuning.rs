@@ -8,10 +8,10 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::config_text::WrittenKeys;
-use crate::config::{self, Level, Referencing, Settings};
+use crate::config::{Referencing, Settings};
 use crate::finding::CriterionIndex;
 use crate::gate::{self, Basis, Citation, Linked, Question};
-use crate::index::{File, Project, ReferenceIndex};
+use crate::index::{Project, ReferenceIndex};
 use crate::spec::CriterionKind;
 use crate::suite::ReferenceForm;
 
@@ -22,8 +22,6 @@ struct Trial {
     has_ambiguity: bool,
     needs_loose: bool,
     needs_context: bool,
-    /// Whether acgate parses the language of every test that matters.
-    is_all_parsed: bool,
     /// The `alias_pattern` that the instances' names suggest.
     alias_pattern: Option<String>,
 }
@@ -55,9 +53,6 @@ pub fn tune(settings: Settings, written: &WrittenKeys, read: impl Fn(Settings) -
         tuned.references = settings.references;
     }
     tuned.context = settings.context || trial.needs_context;
-    if trial.is_all_parsed && !written.has("require") {
-        tuned.require = Some(Level::Tested);
-    }
     Ok(tuned)
 }
 
@@ -82,19 +77,6 @@ pub fn cited_kinds(linked: &Linked<'_>) -> Vec<CriterionKind> {
     }
 }
 
-/// Whether acgate parses every test that cites a criterion, or, where none does, most tests.
-pub fn is_all_parsed(linked: &Linked<'_>) -> bool {
-    let counted = linked.specs.criteria.indices().flat_map(|criterion| linked.links.citations(criterion));
-    let citing: Vec<&File> = counted.chain(linked.links.ambiguous()).map(|citation| citation.file).collect();
-    if !citing.is_empty() {
-        return citing.iter().all(|file| file.language().is_some());
-    }
-    // A few scripts and fixtures among the tests must not leave the gate content with a mention.
-    let tests = linked.project.files().iter().filter(|file| !file.role.is_document() && config::is_code(&file.path));
-    let (parsed, unparsed): (Vec<&File>, Vec<&File>) = tests.partition(|file| file.language().is_some());
-    parsed.len() >= unparsed.len()
-}
-
 impl Trial {
     fn of(linked: &Linked<'_>) -> Self {
         let mut citations = Vec::new();
@@ -113,7 +95,6 @@ impl Trial {
             has_ambiguity: linked.links.ambiguous().next().is_some(),
             needs_loose,
             needs_context,
-            is_all_parsed: is_all_parsed(linked),
             alias_pattern: alias_pattern(linked.specs.names()),
         }
     }

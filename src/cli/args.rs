@@ -93,6 +93,9 @@ pub enum Command {
         /// The pages that are specs, from the project root
         #[arg(value_name = "GLOB")]
         globs: Vec<String>,
+        /// Write `preset: strict`, under which shortcuts are errors, and not `preset: recommended`
+        #[arg(long)]
+        strict: bool,
         /// Show the change, and make none
         #[arg(long)]
         dry_run: bool,
@@ -217,6 +220,14 @@ pub struct OutputFlags {
     pub deny_warnings: bool,
 }
 
+/// A person's approval of one change.
+#[derive(Args)]
+pub struct ApprovalFlags {
+    /// Approve what this change weakens in NAME, which is INSTANCE/ID, INSTANCE or `all`; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub accept: Vec<String>,
+}
+
 /// The flags of `check` and `gate`.
 #[derive(Args)]
 pub struct GateFlags {
@@ -228,6 +239,8 @@ pub struct GateFlags {
     #[command(flatten)]
     pub evidence: EvidenceFlags,
     #[command(flatten)]
+    pub approval: ApprovalFlags,
+    #[command(flatten)]
     pub output: OutputFlags,
 }
 
@@ -236,6 +249,9 @@ pub struct GateFlags {
 pub struct StatusFlags {
     #[command(flatten)]
     pub source: SourceFlags,
+    /// Open with what was done to criteria since the merge base with REV
+    #[arg(long, value_name = "REV")]
+    pub base: Option<String>,
     #[command(flatten)]
     pub evidence: EvidenceFlags,
     /// The format on stdout
@@ -277,6 +293,8 @@ pub struct CiFlags {
     /// Fail on warnings too
     #[arg(long)]
     pub deny_warnings: bool,
+    #[command(flatten)]
+    pub approval: ApprovalFlags,
     /// Whether to review a checklist in the pull request's body
     #[arg(long, value_name = "MODE", default_value = "auto")]
     pub review: ReviewMode,
@@ -347,6 +365,8 @@ pub struct ReviewFlags {
     /// Take the change to be everything since the merge base with REV
     #[arg(long, value_name = "REV")]
     pub base: Option<String>,
+    #[command(flatten)]
+    pub approval: ApprovalFlags,
     #[command(flatten)]
     pub output: OutputFlags,
 }

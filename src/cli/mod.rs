@@ -62,7 +62,9 @@ fn run(cli: &Cli) -> Result<Verdict> {
         Command::Checklist { instance, source, evidence } => {
             commands::review::checklist(environment, instance, source, evidence)?
         }
-        Command::Init { method, globs, dry_run } => commands::init::run(environment, method, globs, *dry_run)?,
+        Command::Init { method, globs, strict, dry_run } => {
+            commands::init::run(environment, method, globs, *strict, *dry_run)?
+        }
         Command::Link(flags) => commands::link::run(environment, flags)?,
         Command::Fix { base, dry_run } => commands::fix::run(environment, base.as_deref(), *dry_run)?,
         Command::Install { hooks, chain } => commands::install::install(environment, hooks, *chain)?,

@@ -94,12 +94,9 @@ fn raised_against(base: &BaseOutcome<'_>, pairing: &Pairing<'_>) -> Result<Vec<F
     let settings = &pairing.head.project().config.settings;
     let mut findings = finding::at_severities(drift::find(pairing)?, |rule| settings.severity(rule));
 
-    // A change cannot lower the rule that would have caught it.
-    let in_force = base.before_adoption.as_ref().unwrap_or(&base.outcome.coverage);
-    let stricter = |rule| settings.severity(rule).max(in_force.project().config.settings.severity(rule));
-    let test_edits = test_edits::find(pairing, |rule| stricter(rule) != Severity::Off)?;
-    findings.extend(finding::at_severities(test_edits, stricter));
-    let severity = stricter(Rule::GateWeakened);
+    let test_edits = test_edits::find(pairing, |rule| settings.severity(rule) != Severity::Off)?;
+    findings.extend(finding::at_severities(test_edits, |rule| settings.severity(rule)));
+    let severity = settings.severity(Rule::GateWeakened);
     if severity != Severity::Off {
         let weakened = match &base.before_adoption {
             Some(in_force) => weakening::find(&Pairing::new(in_force, pairing.head))?,

@@ -102,8 +102,9 @@ impl RelaxedSettings<'_> {
         for &rule in Rule::ALL {
             // A default that goes with `method` or `preset` is reported with that.
             let is_written = old.rules.contains_key(&rule) || new.rules.contains_key(&rule);
-            if is_written && new.severity(rule) < old.severity(rule) {
-                self.went(&["rules", rule.name()], old.severity(rule).name(), new.severity(rule).name());
+            let (before, after) = (old.own_severity(rule), new.own_severity(rule));
+            if is_written && after < before {
+                self.went(&["rules", rule.name()], before.name(), after.name());
             }
         }
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::pairing::Pairing;
-use super::relaxed_settings;
+use super::{falling_due, relaxed_settings};
 use crate::config::Config;
 use crate::finding::{Finding, Rule};
 use crate::gate::{GatedCriterion, Instance};
@@ -11,7 +11,7 @@ use crate::gate::{GatedCriterion, Instance};
 pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
     let base_specs = pairing.base.specs();
     let head_specs = pairing.head.specs();
-    let mut findings = Vec::new();
+    let mut findings = falling_due::find(pairing)?;
     for before in &base_specs.instances {
         let after = pairing.pairs.instances.later(before.index).map(|later| &head_specs[later]);
         let is_asked_about = after.map_or(head_specs.are_all_selected, |after| after.is_selected);

@@ -1,5 +1,6 @@
 //! Settings that have been checked, with their globs and patterns compiled.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -8,6 +9,7 @@ use regex::{Regex, RegexBuilder};
 use super::globs::{Globs, GlobsBuilder};
 use super::keys::YamlKeys;
 use super::layout::{Layout, Role};
+use super::preset::Preset;
 use super::settings::{InstanceSettings, Level, Settings};
 use super::{file, limits};
 use crate::finding::Place;
@@ -91,6 +93,22 @@ impl Config {
             scope_owners,
             alias_pattern,
         })
+    }
+
+    /// This config, with each rule of the presets as strict as any of `bases` has it. None if it is so already.
+    pub fn held_to(&self, bases: &[&Settings]) -> Result<Option<Self>> {
+        let mut rules_of_base = BTreeMap::new();
+        for rule in Preset::rules() {
+            let strictest = bases.iter().map(|base| base.severity(rule)).max();
+            if let Some(severity) = strictest.filter(|&severity| severity > self.settings.severity(rule)) {
+                rules_of_base.insert(rule, severity);
+            }
+        }
+        if rules_of_base.is_empty() {
+            return Ok(None);
+        }
+        let held = Self::new(Settings { rules_of_base, ..self.settings.clone() })?;
+        Ok(Some(Self { is_written: self.is_written, path: Arc::clone(&self.path), text: self.text.clone(), ..held }))
     }
 
     /// Equal for two configs under which a scan finds the same in every file.

@@ -38,6 +38,11 @@ impl Preset {
         }
     }
 
+    /// The rules that presets set.
+    pub fn rules() -> impl Iterator<Item = Rule> {
+        RULES.into_iter().map(|(rule, _)| rule)
+    }
+
     /// None for a rule that presets leave at its default.
     pub fn severity(self, rule: Rule) -> Option<Severity> {
         let &(_, recommended) = RULES.iter().find(|(listed, _)| *listed == rule)?;

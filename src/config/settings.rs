@@ -46,6 +46,9 @@ pub struct Settings {
     pub references: Referencing,
     pub context: bool,
     pub alias_pattern: Option<String>,
+    /// No key: in a comparison, the severities that a base has and these settings would lower.
+    #[serde(skip)]
+    pub rules_of_base: BTreeMap<Rule, Severity>,
 }
 
 impl Default for Settings {
@@ -72,6 +75,7 @@ impl Default for Settings {
             references: Referencing::Strict,
             context: false,
             alias_pattern: None,
+            rules_of_base: BTreeMap::new(),
         }
     }
 }
@@ -133,7 +137,13 @@ impl Settings {
         self.require.unwrap_or(if self.preset.is_some() { Level::Tested } else { Level::Mentioned })
     }
 
+    /// The severity that is in force.
     pub fn severity(&self, rule: Rule) -> Severity {
+        self.rules_of_base.get(&rule).copied().unwrap_or_else(|| self.own_severity(rule))
+    }
+
+    /// The severity that these settings give, whatever a base does.
+    pub fn own_severity(&self, rule: Rule) -> Severity {
         let of_preset = self.preset.and_then(|preset| preset.severity(rule));
         match self.rules.get(&rule).copied().or(of_preset) {
             Some(severity) => severity,

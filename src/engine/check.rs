@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::approval::Approval;
 use super::finish::finish;
 use super::inputs::{Inputs, Selection};
 use super::provenance::provenance;
@@ -27,10 +28,16 @@ pub struct Check<'a> {
     pub pull_request: Option<PullRequestReview<'a>>,
     /// Whether to gather what the HTML page shows.
     pub wants_details: bool,
+    /// Whether to sum up what the change did to criteria.
+    pub wants_summary: bool,
+    /// The values of `--accept`.
+    pub accept: &'a [String],
 }
 
 pub fn check(workspace: &Workspace, mut check: Check<'_>) -> Result<Report> {
     let inputs = Inputs::read(workspace, check.selection)?;
+    let approval = Approval::of(check.accept, &inputs)?;
+    approval.demand_known("--accept")?;
     let is_compared = !inputs.bases.is_empty();
     let unread_specs = unread_specs(&inputs.head, &check.question)?;
     let has_issue = check.pull_request.as_ref().is_some_and(|review| review.issue.is_some());
@@ -62,18 +69,24 @@ pub fn check(workspace: &Workspace, mut check: Check<'_>) -> Result<Report> {
         let provenance = provenance(workspace, check.selection, &inputs.head, check.question.phase);
         details = Some(Details::gather(&outcome.coverage, provenance)?);
     }
+    let mut changes = Vec::new();
+    if check.wants_summary {
+        changes = inputs.summarise(&outcome.coverage, &check.question)?.unwrap_or_default();
+    }
     workspace.save_index();
     let criteria = CriterionReport::all(&outcome.coverage);
-    let report = Report {
+    let mut report = Report {
         criteria,
         findings: outcome.findings,
         reviews,
         hints,
         threshold: check.threshold,
         is_compared,
+        changes,
         details,
         ..Report::default()
     };
+    approval.apply(&mut report);
     Ok(finish(workspace, &inputs.head, report))
 }
 

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::approval::Approval;
 use super::base::Base;
 use super::finish::finish;
 use super::inputs::{Inputs, Selection, WithoutRequirements};
@@ -56,6 +57,8 @@ pub struct HookCheck<'a> {
     pub require: Option<Level>,
     pub deny_warnings: bool,
     pub audience: Audience,
+    /// The value of `ACGATE_ACCEPT`. The Stop hook takes no notice of it, since the agent could have set it.
+    pub accept: Option<String>,
 }
 
 /// None when the change passes, and there is nothing to say of it.
@@ -78,6 +81,7 @@ pub fn check_change(workspace: &Workspace, check: &HookCheck<'_>) -> Result<Opti
     let tells_only_news = check.audience == Audience::Person && !workspace.setup.is_verbose;
     if tells_only_news
         && threshold.only_new
+        && inputs.recorded_results.is_empty()
         && let [base] = &inputs.bases[..]
         && compare::can_raise_nothing(base.in_force(), &inputs.head)?
     {
@@ -95,7 +99,7 @@ pub fn check_change(workspace: &Workspace, check: &HookCheck<'_>) -> Result<Opti
         hints.extend(report::phase_for_new_specs(&outcome, threshold));
     }
     let criteria = CriterionReport::all(&outcome.coverage);
-    let report = Report {
+    let mut report = Report {
         criteria,
         findings: outcome.findings,
         hints,
@@ -103,6 +107,14 @@ pub fn check_change(workspace: &Workspace, check: &HookCheck<'_>) -> Result<Opti
         is_compared: threshold.only_new,
         ..Report::default()
     };
+    if !matches!(check.moment, HookMoment::AgentStop) {
+        let approval = Approval::of(check.accept.as_slice(), &inputs)?;
+        approval.apply(&mut report);
+        // One variable serves every project and ref that git hands the hook, so a name may be meant for another.
+        if !report.passes() {
+            approval.demand_known("ACGATE_ACCEPT")?;
+        }
+    }
     Ok(Some(finish(workspace, &inputs.head, report)))
 }
 

@@ -7,15 +7,15 @@ use anyhow::{Result, bail};
 
 use super::finish::finish;
 use super::workspace::{Version, Workspace};
-use crate::adopt::{Discovery, MethodCount, Proposal, WrittenKeys, namesakes, sightings, specs, tuning};
-use crate::config::{self, Config, Level, List, Settings};
+use crate::adopt::{Discovery, MethodCount, Proposal, WrittenKeys, evidence, namesakes, sightings, specs, tuning};
+use crate::config::{self, Config, Level, List, Preset, Settings};
 use crate::gate::{self, Basis, Citation, Coverage, GatedCriterion, Outcome, Question, Status, WithoutCriteria};
 use crate::index::{Facts, Project};
 use crate::method::Method;
 use crate::report::{CriterionReport, Report};
 
 /// `methods` and `globs` are those of the command line, and may be empty.
-pub fn init(workspace: &Workspace, methods: &[Method], globs: &[String]) -> Result<Proposal> {
+pub fn init(workspace: &Workspace, methods: &[Method], globs: &[String], is_strict: bool) -> Result<Proposal> {
     let snapshot = workspace.snapshot(Version::WorkingTree)?;
     let config_file = workspace.setup.config_file.clone().unwrap_or_else(|| workspace.root.join(config::PATH));
     let old_config = if config_file.symlink_metadata().is_ok() {
@@ -29,6 +29,9 @@ pub fn init(workspace: &Workspace, methods: &[Method], globs: &[String]) -> Resu
     let read_pages = |settings: &Settings| read(Settings { tests: List(Some(Vec::new())), ..settings.clone() });
 
     let (current, written) = with_arguments(&old_config, methods, globs)?;
+    if is_strict && written.has("preset") && old_config.settings.preset != Some(Preset::Strict) {
+        bail!(already_set(&old_config, "preset"));
+    }
     let mut discovery = specs::discover(&read_pages(&current.settings)?, &current, &written)?;
     if !methods.is_empty() && discovery.settings.method.is_empty() {
         bail!(
@@ -45,8 +48,16 @@ pub fn init(workspace: &Workspace, methods: &[Method], globs: &[String]) -> Resu
     }
     if !discovery.candidates.is_empty() {
         discovery.settings = old_config.settings.clone();
-    } else if pages.files().iter().any(|file| !file.criteria().is_empty()) {
-        tune(&mut discovery, &written, read)?;
+    } else {
+        if pages.files().iter().any(|file| !file.criteria().is_empty()) {
+            tune(&mut discovery, &written, read)?;
+        }
+        if !written.has("preset") {
+            discovery.settings.preset = Some(if is_strict { Preset::Strict } else { Preset::Recommended });
+        }
+        let project = read(discovery.settings.clone())?;
+        let linked = gate::link(&project, &Question::default())?;
+        evidence::lower_for_unparsed_tests(&mut discovery.settings, &linked, &written);
     }
 
     let project = read(discovery.settings.clone())?;
@@ -82,17 +93,15 @@ pub fn init(workspace: &Workspace, methods: &[Method], globs: &[String]) -> Resu
 fn with_arguments(config: &Config, methods: &[Method], globs: &[String]) -> Result<(Config, WrittenKeys)> {
     let mut settings = config.settings.clone();
     let mut written = WrittenKeys::of(config);
-    let refusal =
-        |key: &str| format!("{} already sets `{key}`, and init changes no key that is set; edit it there", config.path);
     if !methods.is_empty() {
         if written.has("method") && settings.method != methods {
-            bail!(refusal("method"));
+            bail!(already_set(config, "method"));
         }
         settings.method = methods.to_vec();
     }
     if !globs.is_empty() {
         if written.has("requirements") && settings.requirements.items() != globs {
-            bail!(refusal("requirements"));
+            bail!(already_set(config, "requirements"));
         }
         settings.requirements = List(Some(globs.to_vec()));
         written.add("requirements");
@@ -100,6 +109,10 @@ fn with_arguments(config: &Config, methods: &[Method], globs: &[String]) -> Resu
     let mut current = Config::new(settings)?;
     current.is_written = config.is_written;
     Ok((current, written))
+}
+
+fn already_set(config: &Config, key: &str) -> String {
+    format!("{} already sets `{key}`, and init changes no key that is set; edit it there", config.path)
 }
 
 /// Excludes all but one of the specs that share a name. Where that cannot be done, or loses most criteria, it gives up.
@@ -138,9 +151,6 @@ fn tune(discovery: &mut Discovery, written: &WrittenKeys, read: impl Fn(Settings
     if !kinds.is_empty() && !written.has("kinds") {
         discovery.settings.kinds = kinds;
         discovery.has_chosen_kinds = true;
-    }
-    if tuning::is_all_parsed(&linked) && !written.has("require") {
-        discovery.settings.require = Some(Level::Tested);
     }
     Ok(())
 }

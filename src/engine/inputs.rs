@@ -1,13 +1,17 @@
 //! The one way in which every command opens a project and runs the gate on it.
 
+use std::sync::Arc;
+
 use anyhow::{Result, bail};
 
 use super::base::Base;
+use super::recorded_results;
 use super::results::{self, ResultsChoice};
 use super::workspace::{Version, Workspace};
-use crate::compare::{self, Fork};
-use crate::config::{self, Level, Policy};
-use crate::gate::{self, Outcome, Question, Specs};
+use crate::compare::{self, CriterionChange, Fork};
+use crate::config::{self, Level, Policy, Settings};
+use crate::finding::Finding;
+use crate::gate::{self, Coverage, Outcome, Question, Specs};
 use crate::index::Project;
 use crate::review::{self, Terms};
 use crate::runs::TestReports;
@@ -51,14 +55,22 @@ pub struct Inputs {
     pub bases: Vec<Base>,
     /// None when nothing names any results, or the settings name some that have not been written yet.
     pub reports: Option<TestReports>,
+    /// A finding for each results file that the change itself brings.
+    pub recorded_results: Vec<Finding>,
 }
 
 impl Inputs {
     pub fn read(workspace: &Workspace, selection: Selection<'_>) -> Result<Self> {
-        let head = workspace.project(selection.version)?;
-        let mut bases = Vec::new();
-        for &commit in selection.bases {
-            bases.push(Base::read(workspace, commit, &head.config)?);
+        let read_bases = |head: &Project| -> Result<Vec<Base>> {
+            selection.bases.iter().map(|&commit| Base::read(workspace, commit, &head.config)).collect()
+        };
+        let mut head = workspace.project(selection.version)?;
+        let mut bases = read_bases(&head)?;
+        // A change cannot lower the rule that would have caught it.
+        let settings_of_bases: Vec<&Settings> = bases.iter().map(|base| &base.in_force().config.settings).collect();
+        if let Some(config) = head.config.held_to(&settings_of_bases)? {
+            head = workspace.project_with(&workspace.snapshot(selection.version)?, Arc::new(config))?;
+            bases = read_bases(&head)?;
         }
         let may_have_none = match selection.without_requirements {
             WithoutRequirements::Refuse => false,
@@ -69,7 +81,10 @@ impl Inputs {
             bail!(no_requirements(workspace, &head));
         }
         let reports = results::read(workspace, selection.results, &head.config.settings)?;
-        Ok(Self { head, bases, reports })
+        let settings = &head.config.settings;
+        let recorded_results =
+            recorded_results::find(workspace, selection.version, selection.bases, settings, reports.as_ref())?;
+        Ok(Self { head, bases, reports, recorded_results })
     }
 
     pub fn base_projects(&self) -> Vec<&Project> {
@@ -102,13 +117,7 @@ impl Inputs {
         for point in &fork_points {
             at_forks.push(Base::read(workspace, point.commit, &self.head.config)?);
         }
-        let of_bases = Question {
-            instances: &[],
-            phase: None,
-            require_at_most: Some(Level::Tested),
-            judged_by: Some(&self.head.config),
-            ..question.clone()
-        };
+        let of_bases = self.question_for_bases(question);
         let evaluate_earlier =
             || self.bases.iter().chain(&at_forks).map(|base| base.evaluate(&of_bases)).collect::<Result<Vec<_>>>();
         let (head, earlier) = std::thread::scope(|scope| {
@@ -121,6 +130,7 @@ impl Inputs {
         let forks: Vec<Fork<'_, '_>> =
             at_forks.iter().zip(&fork_points).map(|(gate, point)| Fork { gate, bases: &point.bases }).collect();
         let mut findings = compare::compare(&coverage, findings, bases, &forks, policy)?;
+        findings.extend_from_slice(&self.recorded_results);
 
         let base_projects = self.base_projects();
         for review in
@@ -129,6 +139,24 @@ impl Inputs {
             findings.extend(review.findings.into_iter().filter(|finding| finding.rule.is_of_review()));
         }
         Ok(Outcome { coverage, findings })
+    }
+
+    /// What the change did to criteria since its first base. None if it has no base.
+    pub fn summarise(&self, head: &Coverage<'_>, question: &Question<'_>) -> Result<Option<Vec<CriterionChange>>> {
+        let Some(base) = self.bases.first() else { return Ok(None) };
+        let before = gate::evaluate(&base.project, &self.question_for_bases(question), None)?.coverage;
+        compare::summarise(&before, head).map(Some)
+    }
+
+    /// A base is asked about all of its instances at their own phases, and is judged by the head's standards.
+    fn question_for_bases<'a>(&'a self, question: &Question<'a>) -> Question<'a> {
+        Question {
+            instances: &[],
+            phase: None,
+            require_at_most: Some(Level::Tested),
+            judged_by: Some(&self.head.config),
+            ..question.clone()
+        }
     }
 
     /// Where the bases of a merge parted.

@@ -2,6 +2,7 @@
 //!
 //! Nothing here reads the environment, prints, or writes a user's file.
 
+mod approval;
 mod base;
 mod check;
 mod finish;
@@ -15,6 +16,7 @@ mod pages;
 mod provenance;
 mod pull_request;
 mod readiness;
+mod recorded_results;
 mod results;
 mod review;
 mod status;

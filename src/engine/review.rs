@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::approval::Approval;
 use super::finish::finish;
 use super::inputs::{Inputs, Selection, WithoutRequirements};
 use super::pages::PageSource;
@@ -29,6 +30,8 @@ pub struct ReviewRequest<'a> {
     pub instances: &'a [String],
     pub issue: Option<PageSource<'a>>,
     pub deny_warnings: bool,
+    /// The values of `--accept`.
+    pub accept: &'a [String],
 }
 
 pub fn review(workspace: &Workspace, request: &ReviewRequest<'_>) -> Result<Report> {
@@ -44,6 +47,8 @@ pub fn review(workspace: &Workspace, request: &ReviewRequest<'_>) -> Result<Repo
         ..Selection::default()
     };
     let inputs = Inputs::read(workspace, selection)?;
+    let approval = Approval::of(request.accept, &inputs)?;
+    approval.demand_known("--accept")?;
     let project = &inputs.head;
     let linked = gate::link(project, &Question { instances: request.instances, ..Question::default() })?;
     let attestations = Attestations::find(&linked)?;
@@ -64,7 +69,9 @@ pub fn review(workspace: &Workspace, request: &ReviewRequest<'_>) -> Result<Repo
     }
     workspace.save_index();
     let threshold = Threshold { only_new: false, deny_warnings: request.deny_warnings };
-    Ok(finish(workspace, project, Report { kind: RunKind::Review, reviews, threshold, ..Report::default() }))
+    let mut report = Report { kind: RunKind::Review, reviews, threshold, ..Report::default() };
+    approval.apply(&mut report);
+    Ok(finish(workspace, project, report))
 }
 
 fn nothing_to_review(settings: &Settings) -> Review {

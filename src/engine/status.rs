@@ -21,9 +21,11 @@ pub fn status(
             Inputs::read(workspace, Selection { without_requirements: WithoutRequirements::Allow, ..selection })?;
         let question =
             Question { require, without_criteria: WithoutCriteria::LookForOtherNumbering, ..Question::default() };
-        let outcome = inputs.evaluate(&inputs.within_reach(question))?;
+        let question = inputs.within_reach(question);
+        let outcome = inputs.evaluate(&question)?;
         let (hooks, has_untracked_settings) = of_clone.join().expect("reading hooks does not panic")?;
-        let overview = Overview::new(&outcome, hooks, has_untracked_settings)?;
+        let mut overview = Overview::new(&outcome, hooks, has_untracked_settings)?;
+        overview.changes = inputs.summarise(&outcome.coverage, &question)?;
         workspace.save_index();
         Ok(overview)
     })

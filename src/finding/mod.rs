@@ -37,6 +37,8 @@ pub struct Finding {
     pub new: bool,
     /// Whether the base covered this criterion.
     pub is_regression: bool,
+    /// Whether a person has approved it, so that it is shown and fails nothing.
+    pub is_accepted: bool,
 }
 
 impl Finding {
@@ -58,6 +60,7 @@ impl Finding {
             cause: None,
             new: true,
             is_regression: false,
+            is_accepted: false,
         }
     }
 
@@ -90,6 +93,11 @@ impl Finding {
         self
     }
 
+    /// Whether it is an error that nobody has accepted.
+    pub fn is_open_error(&self) -> bool {
+        self.severity == Severity::Error && !self.is_accepted
+    }
+
     /// The message for formats that show no source line.
     pub fn headline(&self) -> String {
         match &self.quote {
@@ -110,6 +118,9 @@ impl Finding {
 
     /// For formats that have one field for everything.
     pub fn message_with_fix(&self) -> String {
+        if self.is_accepted {
+            return format!("Accepted: {}", self.full_message());
+        }
         format!("{}. Fix: {}", self.full_message().trim_end_matches('.'), self.fix)
     }
 

@@ -125,7 +125,7 @@ rules! {
     "It counts for none of them. Write `login/AC-1`, put an `acgate-instance: login` comment above it, or set `instances.login.tests`.";
 
     BadAttestation, "bad-attestation", Warning, [Specs],
-    "An attestation has no evidence or a placeholder, or cannot be tied to one criterion.",
+    "An attestation has no evidence or a placeholder, says that the work is not done, or cannot be tied to one criterion.",
     "It counts for nothing. Write `AC-4: what was checked, how and where`.";
 
     BadLocation, "bad-location", Error, [Specs, AttestedFiles],
@@ -162,7 +162,7 @@ rules! {
 
     GateWeakened, "gate-weakened", Warning, [Specs, AttestedFiles],
     "A change requires less than its base did.",
-    "A due criterion was deleted, garbled, excluded, retired, marked as planned or newly attested, coverage was put off, or a setting was relaxed. Undo it unless it is meant. The stricter of the two sides' severities applies.";
+    "A criterion that is due, or falls due, was dropped, excused or newly attested, or was reworded as it fell due; coverage was put off; a setting was relaxed; or test results were committed. Undo it, and write the test.";
 
     MissingChecklist, "missing-checklist", Error, [Specs],
     "A review found no checklist, or one with no items.",
@@ -221,6 +221,22 @@ impl Rule {
     /// Whether a checklist can break it.
     pub fn is_of_review(self) -> bool {
         self == Self::BadLocation || (Self::MissingChecklist..=Self::CriteriaDrift).contains(&self)
+    }
+
+    /// Whether a person may approve one change that breaks it.
+    pub fn can_be_accepted(self) -> bool {
+        matches!(
+            self,
+            Self::GateWeakened
+                | Self::StaleCoverage
+                | Self::ReassignedReference
+                | Self::BorrowedTest
+                | Self::WeakenedTest
+                | Self::LostCoverage
+                | Self::BlockedItem
+                | Self::UntestedClaim
+                | Self::SuspectClaim
+        )
     }
 
     pub fn named(name: &str) -> Option<Self> {

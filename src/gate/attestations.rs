@@ -134,6 +134,11 @@ fn faults(entry: &Attestation, id: &str, place: &Place, cited_files: &mut CitedF
         let fix = "say what was checked, how and where";
         return Ok(vec![Finding::new(Rule::BadAttestation, place.clone(), message, fix)]);
     }
+    if entry.admits_unfinished_work() {
+        let message = format!("the attestation of {id} says that the work is not done, so it counts for nothing");
+        let fix = "finish the work, write a test that checks it, and remove this entry";
+        return Ok(vec![Finding::new(Rule::BadAttestation, place.clone(), message, fix)]);
+    }
     let mut faults = Vec::new();
     for location in Location::in_prose(&entry.evidence) {
         if let Err(cause) = cited_files.find(&location)? {

@@ -44,6 +44,8 @@ pub struct Instance<'p> {
     /// Whether coverage is due at that phase, whatever phase this run asks about.
     pub is_due_as_written: bool,
     pub is_due: bool,
+    /// Whether its front matter or its method's record makes it due, and a phase in the settings overrides that.
+    pub is_held_back: bool,
     pub require: Level,
     /// Whether this run asks about it.
     pub is_selected: bool,
@@ -200,7 +202,8 @@ impl<'p> Specs<'p> {
             || question.instances.iter().any(|wanted| wanted == name || all_keys.contains(&wanted.as_str()));
 
         let phase_in_settings = config.settings_of(name, method_keys).and_then(|settings| settings.phase.as_deref());
-        let given_phase = phase_in_settings.or_else(|| file.document()?.front_matter.phase.as_deref());
+        let own_phase = file.document().and_then(|document| document.front_matter.phase.as_deref());
+        let given_phase = phase_in_settings.or(own_phase);
         let asked_phase = if is_selected { question.phase } else { None };
         let is_due_at = |phase: Option<&str>| match (phase, progress) {
             (Some(phase), _) => config.settings.is_due(phase),
@@ -270,6 +273,9 @@ impl<'p> Specs<'p> {
             phase: given_phase.or(progress.map(|progress| progress.stage.phase())),
             is_due_as_written: is_due_at(given_phase),
             is_due: is_due_at(asked_phase.or(given_phase)),
+            is_held_back: (own_phase.is_some() || progress.is_some())
+                && is_due_at(own_phase)
+                && !is_due_at(given_phase),
             require,
             is_selected,
             criteria,

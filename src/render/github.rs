@@ -15,31 +15,38 @@ const LONGEST_PART: usize = 1200;
 
 pub fn render(report: &Report) -> String {
     let mut out = String::new();
-    for severity in [Severity::Warning, Severity::Error] {
-        let mut findings: Vec<&Finding> =
-            report.current_findings().filter(|finding| finding.severity == severity).collect();
+    let of_severity = |severity| report.current_findings().filter(|finding| finding.severity == severity).collect();
+    let by_command: [(&str, Vec<&Finding>); 3] = [
+        ("notice", report.accepted_findings().collect()),
+        ("warning", of_severity(Severity::Warning)),
+        ("error", of_severity(Severity::Error)),
+    ];
+    for (command, mut findings) in by_command {
         findings.sort_by_key(|finding| (finding.rule != Rule::GateWeakened, !finding.new));
         for finding in findings.iter().take(MOST_PER_SEVERITY) {
-            out += &annotation(report, finding);
+            out += &annotation(report, finding, command);
         }
         if findings.len() > MOST_PER_SEVERITY {
-            let rest = count(findings.len() - MOST_PER_SEVERITY, &format!("more {}", severity.name()));
+            let rest = count(findings.len() - MOST_PER_SEVERITY, &format!("more {command}"));
             _ = writeln!(out, "… and {rest}, beyond the {MOST_PER_SEVERITY} that GitHub shows for a step");
         }
     }
-    out + &text::closing(report)
+    out + &text::attestations(report) + &text::closing(report)
 }
 
-fn annotation(report: &Report, finding: &Finding) -> String {
+fn annotation(report: &Report, finding: &Finding, command: &str) -> String {
     let path = report.repository_path(finding);
     let line = finding.place.line;
     // The log shows only the message, so it repeats the place.
-    let mut parts = vec![format!("{path}:{line}: {}", finding.headline())];
+    let label = if finding.is_accepted { "accepted: " } else { "" };
+    let mut parts = vec![format!("{path}:{line}: {label}{}", finding.headline())];
     let notes: Vec<&str> = finding.all_notes().collect();
     if !notes.is_empty() {
         parts.push(format!("note: {}", notes.join("; ")));
     }
-    parts.push(format!("help: {}", finding.fix));
+    if !finding.is_accepted {
+        parts.push(format!("help: {}", finding.fix));
+    }
     let message: Vec<String> = parts.iter().map(|part| shorten(&terminal(part), LONGEST_PART)).collect();
 
     let mut properties = format!("title={}", finding.rule.name());
@@ -50,7 +57,7 @@ fn annotation(report: &Report, finding: &Finding) -> String {
             _ = write!(properties, ",col={},endColumn={}", span.start + 1, span.end);
         }
     }
-    format!("::{} {properties}::{}\n", finding.severity.name(), data(&message.join("\n")))
+    format!("::{command} {properties}::{}\n", data(&message.join("\n")))
 }
 
 /// The annotation for a run that could not finish.

@@ -121,9 +121,7 @@ fn config_change(screen: &mut Screen, proposal: &Proposal, change: &ConfigChange
     match change {
         ConfigChange::Made(insertion) => show("Wrote", insertion),
         ConfigChange::Planned(insertion) => show("Would write", insertion),
-        ConfigChange::None if config.is_written => screen.heading(&format!("{} needs no change.", config.path)),
-        ConfigChange::None if proposal.report.criteria.is_empty() => {}
-        ConfigChange::None => screen.heading("The default settings fit, so no config is needed."),
+        ConfigChange::None => screen.heading(&format!("{} needs no change.", config.path)),
         ConfigChange::Refused { cause, lines } => {
             screen.heading(&format!("Left {} alone: {cause}. Add these under `{SECTION}:` yourself:", config.path));
             for line in lines {
@@ -172,7 +170,7 @@ fn faults(screen: &mut Screen, report: &Report) {
     for finding in &report.findings {
         let is_fault = match finding.rule {
             Rule::MalformedCriterion | Rule::BadFrontMatter => true,
-            Rule::UncoveredCriterion => false,
+            Rule::UncoveredCriterion | Rule::WeakTest | Rule::CrowdedTest => false,
             _ => finding.severity == Severity::Error,
         };
         if is_fault {

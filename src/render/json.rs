@@ -85,6 +85,7 @@ struct FindingRow<'a> {
     instance: Option<&'a str>,
     id: Option<&'a str>,
     new: bool,
+    accepted: bool,
     fix: &'a str,
 }
 
@@ -158,6 +159,7 @@ fn finding(finding: &Finding) -> FindingRow<'_> {
         instance: finding.instance.as_deref(),
         id: finding.id.as_deref(),
         new: finding.new,
+        accepted: finding.is_accepted,
         fix: &finding.fix,
     }
 }

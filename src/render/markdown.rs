@@ -1,8 +1,8 @@
-//! The whole report as a page: the verdict, what is missing, then a folded table for each instance.
+//! The whole report as a page: the verdict, what the change did, what is missing, then a folded table for each instance.
 
-use super::claims;
 use super::escape::{code, html, markdown, markdown_message};
 use super::tally::tally;
+use super::{changes, claims};
 use crate::finding::{Finding, Rule, Severity};
 use crate::gate::Status;
 use crate::report::{CriterionReport, Report};
@@ -17,6 +17,7 @@ const MOST_PLACES: usize = 3;
 pub fn render(report: &Report) -> String {
     let heading = format!("## acgate: {}\n\n{}\n", report.verdict().to_uppercase(), tally(report));
     let mut page = MarkdownPage { text: heading, left_out: Vec::new() };
+    page.text += &changes::as_markdown(&report.changes);
     for hint in &report.hints {
         page.text += &format!("\nHelp: {}\n", markdown_message(hint));
     }
@@ -93,10 +94,13 @@ fn add_findings(page: &mut MarkdownPage, report: &Report) {
     let mut weakened = Vec::new();
     let mut errors = Vec::new();
     let mut warnings = Vec::new();
+    let mut accepted = Vec::new();
     let mut old = Vec::new();
     for finding in new_first {
         if !report.threshold.counts(finding) {
             old.push(finding);
+        } else if finding.is_accepted {
+            accepted.push(finding);
         } else if finding.rule == Rule::GateWeakened {
             weakened.push(finding);
         } else if finding.severity == Severity::Error {
@@ -110,6 +114,7 @@ fn add_findings(page: &mut MarkdownPage, report: &Report) {
         ("### Less is required than before", weakened, ""),
         ("### Errors", errors, ""),
         ("### Warnings", warnings, ""),
+        ("### Accepted", accepted, ""),
         (&fold, old, "\n</details>\n"),
     ] {
         let opening = format!("\n{heading}\n\n| Rule | Place | Finding | Fix |\n|---|---|---|---|\n");

@@ -1,5 +1,6 @@
 //! A finished report in, a string out. Each format has a file, and owns its escaping.
 
+mod changes;
 pub mod checklist;
 mod claims;
 pub mod escape;

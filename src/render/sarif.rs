@@ -53,6 +53,11 @@ fn result(report: &Report, finding: &Finding, fingerprint: &str) -> Value {
         }],
         "partialFingerprints": {"acgate/v1": fingerprint},
     });
+    if finding.is_accepted {
+        // Code scanning goes by the level alone.
+        result["level"] = "note".into();
+        result["suppressions"] = json!([{"kind": "external", "status": "accepted"}]);
+    }
     if report.threshold.only_new {
         result["baselineState"] = if finding.new { "new" } else { "unchanged" }.into();
     }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::escape::{self, terminal};
 use super::format::Format;
-use super::status_table;
+use super::{changes, status_table};
 use crate::gate::Status;
 use crate::report::{HookState, Overview};
 use crate::wording::count;
@@ -17,6 +17,9 @@ pub fn render(overview: &Overview, format: Format, is_verbose: bool) -> String {
         return as_json(overview);
     }
     let mut parts = Vec::new();
+    if let Some(changes) = &overview.changes {
+        parts.push(changes::as_text(changes, is_verbose));
+    }
     if !overview.instances.is_empty() {
         parts.push(status_table::render(overview, is_verbose));
     }
@@ -89,6 +92,7 @@ fn as_json(overview: &Overview) -> String {
     }
     escape::json(&json!({
         "schema_version": 1,
+        "changes": overview.changes,
         "instances": overview.instances,
         "totals": overview.totals,
         "doubts": overview.doubts,

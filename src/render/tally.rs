@@ -17,7 +17,7 @@ pub fn tally(report: &Report) -> String {
 
 /// A pass that leaves old errors behind must not read as a clean one.
 fn of_criteria(report: &Report) -> String {
-    let has_errors = report.findings.iter().any(|finding| finding.severity == Severity::Error);
+    let has_errors = report.findings.iter().any(Finding::is_open_error);
     if !report.passes() || !has_errors {
         return by_status(report);
     }
@@ -63,6 +63,10 @@ pub fn of_findings(report: &Report) -> Vec<String> {
         if number > 0 {
             counts.push(count(number, &format!("{new}{}", severity.name())));
         }
+    }
+    let accepted = report.accepted_findings().count();
+    if accepted > 0 {
+        counts.push(format!("{accepted} accepted"));
     }
     let is_old_error = |finding: &&Finding| finding.severity == Severity::Error && !report.threshold.counts(finding);
     let old_errors = report.findings.iter().filter(is_old_error).count();

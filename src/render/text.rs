@@ -24,14 +24,15 @@ pub fn render(report: &Report) -> String {
         out.extend(report.reviews.iter().map(claims::render));
     }
     out += &findings(report);
-    if report.is_verbose || !report.threshold.only_new {
-        out += &attestations(report);
-    }
-    out + &closing(report)
+    out + &attestations(report) + &closing(report)
 }
 
-fn attestations(report: &Report) -> String {
+/// A line for each attested criterion. A report of only what is new has none.
+pub fn attestations(report: &Report) -> String {
     let mut out = String::new();
+    if report.threshold.only_new && !report.is_verbose {
+        return out;
+    }
     for criterion in &report.criteria {
         if let (Status::Attested, Some(attested)) = (criterion.status, &criterion.attestation) {
             let line = format!("{} at {}: {}", criterion.name(), attested.place, attested.evidence);
@@ -83,8 +84,8 @@ fn findings(report: &Report) -> String {
         for &position in &listing.listed {
             let finding = &report.findings[position];
             match &finding.cause {
-                Some(cause) => by_cause.entry(cause).or_default().push(finding),
-                None => out += &block(single(finding, report.threshold)),
+                Some(cause) if !finding.is_accepted => by_cause.entry(cause).or_default().push(finding),
+                _ => out += &block(single(finding, report.threshold)),
             }
         }
         for (cause, findings) in by_cause {
@@ -103,7 +104,11 @@ fn block(group: Group<'_>) -> String {
 }
 
 fn title<'a>(finding: &Finding, message: &str) -> Group<'a> {
-    let level = if finding.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+    let level = match finding.severity {
+        _ if finding.is_accepted => Level::NOTE.with_name("accepted"),
+        Severity::Error => Level::ERROR,
+        _ => Level::WARNING,
+    };
     Group::with_title(level.primary_title(terminal(message)).id(finding.rule.name()))
 }
 
@@ -120,7 +125,8 @@ fn single<'a>(finding: &Finding, threshold: Threshold) -> Group<'a> {
         group = group.element(Snippet::source(terminal(&source)).path(path).line_start(line).annotation(caret));
     }
     let notes = finding.notes.iter().map(|note| Level::NOTE.message(terminal(&shorten(note, 4 * LONGEST_LINE))));
-    group.elements(notes).element(Level::HELP.message(terminal(&finding.fix)))
+    group = group.elements(notes);
+    if finding.is_accepted { group } else { group.element(Level::HELP.message(terminal(&finding.fix))) }
 }
 
 /// The bytes to underline once `source` is escaped: the finding's span, or else the whole line.

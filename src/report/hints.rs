@@ -1,9 +1,20 @@
 //! Closing advice that no single finding could give.
 
-use super::run::Threshold;
+use super::run::{Report, Threshold};
 use crate::finding::Rule;
 use crate::gate::Outcome;
 use crate::wording;
+
+/// For the reviewer of a change that fails only on what a person may approve.
+pub fn approval(report: &Report) -> Option<String> {
+    let mut failing = report.findings.iter().filter(|finding| report.threshold.fails(finding));
+    if report.passes() || !failing.all(|finding| finding.rule.can_be_accepted()) {
+        return None;
+    }
+    Some(
+        "put these right; if they are meant, a reviewer can approve this one change with the `accept` input".to_owned(),
+    )
+}
 
 /// For a project that lacks coverage, and in which no file was taken for a test.
 pub fn no_test_file(outcome: &Outcome<'_>) -> Option<String> {

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::hook_state::{HookState, HookStates};
+use crate::compare::CriterionChange;
 use crate::config::{self, Level};
 use crate::finding::{Rule, Severity};
 use crate::gate::{Basis, Citation, Coverage, GatedCriterion, Outcome, Status};
@@ -68,6 +69,8 @@ pub struct Doubts {
 
 /// All that `status` says.
 pub struct Overview {
+    /// What was done to criteria since the base. None with no base.
+    pub changes: Option<Vec<CriterionChange>>,
     pub instances: Vec<InstanceRow>,
     pub totals: Counts,
     pub doubts: Doubts,
@@ -113,6 +116,7 @@ impl Overview {
         doubts.ambiguous_references = coverage.linked.links.ambiguous().count();
         let errors = outcome.findings.iter().filter(|finding| finding.severity == Severity::Error);
         Ok(Self {
+            changes: None,
             instances,
             totals,
             doubts,

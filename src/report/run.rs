@@ -2,6 +2,7 @@
 
 use super::criterion::CriterionReport;
 use super::details::Details;
+use crate::compare::CriterionChange;
 use crate::finding::{Finding, Severity};
 use crate::gate::Status;
 use crate::review::{Review, ReviewedItem};
@@ -23,7 +24,7 @@ impl Threshold {
     }
 
     pub fn fails(self, finding: &Finding) -> bool {
-        self.counts(finding) && (finding.severity == Severity::Error || self.deny_warnings)
+        self.counts(finding) && !finding.is_accepted && (finding.severity == Severity::Error || self.deny_warnings)
     }
 }
 
@@ -54,6 +55,8 @@ pub struct Report {
     pub is_compared: bool,
     /// The way from the git top level to the project root, since code hosts want paths from the former.
     pub prefix: String,
+    /// What the change did to criteria. Empty unless a summary was asked for.
+    pub changes: Vec<CriterionChange>,
     /// None unless an HTML page was asked for.
     pub details: Option<Details>,
 }
@@ -79,9 +82,14 @@ impl Report {
         }
     }
 
-    /// The findings that this run answers for.
+    /// The findings that this run answers for, and that nobody has accepted.
     pub fn current_findings(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|finding| self.threshold.counts(finding))
+        self.findings.iter().filter(|finding| self.threshold.counts(finding) && !finding.is_accepted)
+    }
+
+    /// The findings that this run would answer for, had they not been accepted.
+    pub fn accepted_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| self.threshold.counts(finding) && finding.is_accepted)
     }
 
     pub fn count(&self, status: Status) -> usize {
@@ -109,7 +117,10 @@ impl Report {
         let mut listings = Vec::new();
         for of_rule in shown.chunk_by(are_alike) {
             let mut listed = of_rule.to_vec();
-            listed.sort_by_key(|&position| (!findings[position].new, findings[position].cause.is_none()));
+            listed.sort_by_key(|&position| {
+                let finding = &findings[position];
+                (!finding.new, finding.is_accepted, finding.cause.is_none())
+            });
             if !self.is_verbose {
                 listed.truncate(MOST_PER_RULE);
             }

@@ -45,7 +45,12 @@ pub fn review(page: &Page, scanned: &ChecklistPage, terms: Terms<'_>) -> Result<
         None => findings.push(whole::missing(page, scanned, &expected)),
         Some(first) => {
             findings.extend(whole::unanswered(&expected, &matches));
-            findings.extend(whole::rubber_stamps(page, &items));
+            for finding in whole::rubber_stamps(page, &items) {
+                findings.push(match expected.instances[..] {
+                    [only] => finding.instance(only.index, only.name),
+                    _ => finding,
+                });
+            }
             if expected.name.is_none() {
                 findings.extend(whole::incomparable(page, scanned, first.line, terms));
             }

@@ -55,6 +55,15 @@ pub struct Uncommitted {
     pub untracked: Vec<Vec<u8>>,
 }
 
+/// What a commit is compared with.
+#[derive(Clone, Copy)]
+pub enum DiffSide {
+    WorkingTree,
+    Index,
+    /// A commit or a tree.
+    Object(Oid),
+}
+
 impl Git {
     /// The repository's folders, and what HEAD names. Starting git again for HEAD would cost a tenth of a warm hook.
     pub fn paths_and_head(&self) -> Result<(GitPaths, Option<Oid>)> {
@@ -259,6 +268,20 @@ impl Git {
     pub fn tracked(&self, prefix: &[u8]) -> Result<Vec<TrackedFile>> {
         let output = self.run(&["ls-files", "-z", "-t", "--stage"])?;
         Ok(output.split(|byte| *byte == 0).filter_map(|record| parse_tracked(record, prefix)).collect())
+    }
+
+    /// The tracked files that `side` has, and `base` lacks or has otherwise. Their paths start at the top level.
+    pub fn added_or_edited(&self, base: Oid, side: DiffSide) -> Result<Vec<Vec<u8>>> {
+        let mut sides = vec![base.to_string()];
+        match side {
+            DiffSide::WorkingTree => {}
+            DiffSide::Index => sides.insert(0, "--cached".to_owned()),
+            DiffSide::Object(object) => sides.push(object.to_string()),
+        }
+        let mut args = vec!["diff", "--name-only", "-z", "--no-renames", "--ignore-submodules", "--diff-filter=AMT"];
+        args.extend(sides.iter().map(String::as_str));
+        args.push("--");
+        Ok(self.run(&args)?.split(|byte| *byte == 0).filter(|path| !path.is_empty()).map(<[u8]>::to_vec).collect())
     }
 
     /// How the working tree differs from HEAD. The index is left as it is.

@@ -14,7 +14,7 @@ mod worktree;
 
 pub use ancestry::ForkPoint;
 pub use files::{FileText, Snapshot};
-pub use git::Git;
+pub use git::{DiffSide, Git};
 pub use git2::Oid;
 pub use oid::parse_oid;
 pub use origin::Origin;

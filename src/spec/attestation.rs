@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::placeholder::is_placeholder;
+use super::unfinished::says_unfinished;
 use crate::ids::Grammar;
 use crate::markdown::{Line, LineKind};
 use crate::text::Span;
@@ -30,6 +31,11 @@ impl Attestation {
             return true;
         }
         self.evidence.split_once(':').is_some_and(|(label, _)| EXCUSES.contains(&label.to_lowercase().trim()))
+    }
+
+    /// Whether its own words say that the work is not done.
+    pub fn admits_unfinished_work(&self) -> bool {
+        says_unfinished(&self.evidence)
     }
 
     /// The entry that `line` opens.

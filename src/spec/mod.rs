@@ -17,6 +17,7 @@ mod location;
 mod marks;
 mod placeholder;
 mod rereading;
+mod unfinished;
 mod unlabelled;
 
 pub use attestation::Attestation;

@@ -213,6 +213,7 @@ fn each_input_becomes_one_argument_and_only_when_given() {
     let arguments = "<ci><--results=*><--results=out dir/**/*.xml><--review=off><--issue=$(touch ran) \"'>";
     runner.run(&inputs).exits(0).says(arguments);
     assert!(!runner.workspace.path("ran").exists());
+    runner.run(&[echo, ("accept", "login/AC-2\ncart\n")]).exits(0).says("<ci><--accept=login/AC-2><--accept=cart>");
 }
 
 /// action/GATE-6

@@ -50,7 +50,7 @@ fn each_method_is_known() {
     ];
     for (files, settings, words) in rows {
         let repo = with(files);
-        assert_eq!(init(&repo), format!("method: {settings} require: tested"));
+        assert_eq!(init(&repo), format!("method: {settings} preset: recommended"));
         repo.acgate("init").says(words);
     }
     assert_eq!(init(&with(&[(".specify/templates/spec-template.md", KIT)])), "method: speckit");
@@ -63,7 +63,7 @@ fn kinds_follow_the_tests() {
         [(&["FR-001"], "requirement"), (&["US1-AS1"], "scenario"), (&["FR-001", "US1-AS1"], "requirement, scenario")];
     for (citations, kinds) in rows {
         let repo = with(&[(KIT_SPEC, KIT), ("specs/002-cart/spec.md", KIT), (TEST, &citing(citations))]);
-        assert_eq!(init(&repo), format!("method: speckit kinds: [{kinds}] require: tested"));
+        assert_eq!(init(&repo), format!("method: speckit kinds: [{kinds}] preset: recommended"));
     }
     let repo = with(&[(KIT_SPEC, "# Feature Specification: Login\n\n- **FR-001**: A user MUST sign in\n")]);
     assert!(init(&repo).contains("kinds: [requirement]"));
@@ -218,7 +218,7 @@ fn stories_win_where_they_read_more() {
     let story =
         |number: u32| format!("### US-00{number}: A story\n\n**Acceptance Criteria:**\n- It opens\n- It closes\n\n");
     let repo = with(&[("docs/prd.md", &(story(1) + &story(2))), (TEST, &citing(&["US-001"]))]);
-    assert_eq!(init(&repo), "method: stories requirements: 'docs/prd.md' require: tested");
+    assert_eq!(init(&repo), "method: stories requirements: 'docs/prd.md' preset: recommended");
     repo.report("check").defines(&["docs/US-001.1", "docs/US-001.2", "docs/US-002.1", "docs/US-002.2"]);
 
     let labelled = format!("## Acceptance Criteria\n\n{LABELLED}");
@@ -229,7 +229,7 @@ fn stories_win_where_they_read_more() {
     init(&repo);
     assert_eq!(pages(&repo), ["docs/cart.md", "docs/login.md"]);
 
-    assert_eq!(init(&with(&[(SPEC, &format!("## Acceptance Criteria\n\n{LABELLED}"))])), "require: tested");
+    assert_eq!(init(&with(&[(SPEC, &format!("## Acceptance Criteria\n\n{LABELLED}"))])), "preset: recommended");
 }
 
 /// adoption/GATE-12

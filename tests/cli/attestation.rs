@@ -1,4 +1,4 @@
-use crate::harness::{Repo, SPEC};
+use crate::harness::{Repo, SPEC, TEST, citing};
 
 const NOTES: &str = "specs/login/testing.md";
 
@@ -123,4 +123,48 @@ fn blocked_and_missing_places_attest_nothing() {
         repo.write(SPEC, format!("AC-1: x\n\n```ac-attest\nAC-1: {evidence}\n```\n")).acgate("check").status == Some(0)
     });
     assert_eq!(passing.collect::<Vec<_>>(), [""; 0]);
+}
+
+/// attestation/GATE-8
+#[test]
+fn work_that_is_not_done_is_not_attested() {
+    let unfinished = [
+        "not implemented yet",
+        "Not yet implemented.",
+        "**Not implemented**",
+        "Export isn't built; see the plan",
+        "this has not been tested yet",
+        "Looked at the design, but it is not implemented yet",
+        "will be done in the next sprint",
+        "Deferred to version 2",
+        "work in progress",
+        "unverified",
+    ];
+    let sound = [
+        "Saw the \"not implemented yet\" banner in Firefox",
+        "Not tested automatically; checked by hand on an iPad",
+        "Checked by hand that accounts which are not yet verified cannot sign in",
+        "The API answered 501 Not Implemented when called with curl",
+        "Checked on staging; will be automated later",
+        "Planned outage page was shown on staging",
+    ];
+    let repo = Repo::login_without_git();
+    repo.write(TEST, citing(&["AC-1"]));
+    let check = |evidence| {
+        repo.write("specs/login/testing.md", format!("```ac-attest\nAC-2: {evidence}\n```\n")).report("check")
+    };
+    for evidence in unfinished {
+        check(evidence).exits(1).finds_only(&["bad-attestation", "uncovered-criterion"]).says("the work is not done");
+    }
+    for evidence in sound {
+        check(evidence).exits(0).finds_only(&[]);
+    }
+}
+
+/// attestation/GATE-9
+#[test]
+fn ci_prints_attestations() {
+    let repo = Repo::login();
+    repo.write("specs/login/testing.md", "```ac-attest\nAC-2: Signed out by hand\n```\n");
+    repo.acgate("ci").exits(0).says("attested: login/AC-2 at specs/login/testing.md:2: Signed out by hand");
 }

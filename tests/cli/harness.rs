@@ -23,7 +23,8 @@ pub const DIRECTIVE: &str = concat!("acgate-", "instance:");
 
 const GIT_CONFIG: &str = "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n\
                           [gc]\nauto = 0\n[maintenance]\nauto = false\n";
-const AMBIENT: &[&str] = &["GIT_", "GITHUB_", "GITLAB_", "RUNNER_", "PRE_COMMIT", "CI", "NO_COLOR", "CLICOLOR"];
+const AMBIENT: &[&str] =
+    &["ACGATE_ACCEPT", "GIT_", "GITHUB_", "GITLAB_", "RUNNER_", "PRE_COMMIT", "CI", "NO_COLOR", "CLICOLOR"];
 
 /// Live Python tests, one for each citation. The nth citation is on line 3n - 2.
 pub fn citing(citations: &[&str]) -> String {

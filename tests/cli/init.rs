@@ -80,7 +80,7 @@ fn each_layout_is_read() {
     ];
     for (files, settings, instances) in rows {
         let repo = with(files);
-        assert_eq!(init(&repo), format!("{settings} require: tested").trim());
+        assert_eq!(init(&repo), format!("{settings} preset: recommended").trim());
         let report = repo.report("check");
         let names: Vec<String> =
             report.rows("criteria").iter().map(|it| it["instance"].as_str().unwrap().into()).collect();
@@ -94,14 +94,14 @@ fn each_layout_is_read() {
 fn references_are_widened_only_where_needed() {
     let keyed = ["REQ-1-in", "REQ-2-cart"];
     let rows = [
-        (keyed, TEST, "REQ-1-in/AC-1", "require: tested", 1),
-        (keyed, TEST, "AC-1", "require: tested", 0),
-        (keyed, TEST, "REQ-1-in/AC-1/2", "references: loose require: tested", 2),
-        (keyed, TEST, "REQ-1-in AC-1", "context: true require: tested", 1),
-        (keyed, TEST, "REQ-1 AC-1", "context: true alias_pattern: 'REQ-[0-9]+' require: tested", 1),
-        (keyed, TEST, "REQ-1/AC-1", "alias_pattern: 'REQ-[0-9]+' require: tested", 1),
-        (["001-in", "002-cart"], TEST, "001 AC-1", "require: tested", 0),
-        (keyed, "tests/login.sh", "REQ-1-in/AC-1", "", 1),
+        (keyed, TEST, "REQ-1-in/AC-1", "preset: recommended", 1),
+        (keyed, TEST, "AC-1", "preset: recommended", 0),
+        (keyed, TEST, "REQ-1-in/AC-1/2", "references: loose preset: recommended", 2),
+        (keyed, TEST, "REQ-1-in AC-1", "context: true preset: recommended", 1),
+        (keyed, TEST, "REQ-1 AC-1", "context: true alias_pattern: 'REQ-[0-9]+' preset: recommended", 1),
+        (keyed, TEST, "REQ-1/AC-1", "alias_pattern: 'REQ-[0-9]+' preset: recommended", 1),
+        (["001-in", "002-cart"], TEST, "001 AC-1", "preset: recommended", 0),
+        (keyed, "tests/login.sh", "REQ-1-in/AC-1", "preset: recommended require: mentioned", 1),
     ];
     for (names, path, citation, settings, covered) in rows {
         let [first, second] = names.map(|name| format!("specs/{name}/requirements.md"));
@@ -132,7 +132,7 @@ fn an_existing_config_is_kept_byte_for_byte() {
         init(repo.write(CONFIG, format!("{before}{after}")));
         let text = repo.read(CONFIG);
         let added = text.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)).expect(&text);
-        assert_eq!(added.contains("tested"), !after.contains("mentioned"), "{text}");
+        assert!(added.contains("recommended") && !added.contains("mentioned"), "{text}");
         assert_eq!(added.matches("\r\n").count(), if before.contains('\r') { added.lines().count() } else { 0 });
         repo.report("check").covers(&["001-login/FR-001"]);
     }
@@ -187,11 +187,10 @@ fn the_report_says_where_things_stand() {
 fn with_no_criteria_it_shows_the_first() {
     let repo = Repo::without_git();
     repo.write("README.md", "# Shop\n").acgate("init").exits(0).says(SPEC).says("- AC-1: ").says("login/AC-1");
-    assert!(!repo.path(".aidlc").exists());
 
     let path = "docs/specs/cart/spec.md";
     let repo = with(&[(path, "# Totals\n")]);
-    assert_eq!(init(&repo), "requirements: 'docs/specs/*/spec.md'");
+    assert_eq!(init(&repo), "requirements: 'docs/specs/*/spec.md' preset: recommended");
     repo.acgate("init").says(&format!("Write the first in {path}"));
     repo.append(path, "\n- AC-1: A cart starts empty\n").report("check").defines(&["cart/AC-1"]);
 }
@@ -214,7 +213,7 @@ fn old_debt_never_blocks() {
         let paths = ["001-a", "002-b", "003-c"].map(|folder| format!("specs/{folder}/{name}"));
         paths.iter().for_each(|path| _ = repo.write(path, text));
         config.inspect(|text| _ = repo.write(CONFIG, text));
-        // `require: tested` uncovers what this empty test cites.
+        // The preset uncovers what this empty test cites.
         let tests = citing(&["AC-1 FR-001"]) + "# 001-a/AC-2 001-a/FR-002\ndef test_later():\n    pass\n";
         repo.write(TEST, tests).commit().add_remote();
         repo.git("push -q origin main");

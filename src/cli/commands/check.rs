@@ -40,6 +40,8 @@ fn run(environment: &Environment, question: Question<'_>, flags: &GateFlags) -> 
         question: Question { require: flags.evidence.require, ..question },
         threshold: Threshold { only_new: base.is_some(), deny_warnings: flags.output.deny_warnings },
         wants_details: flags.output.format == Format::Html,
+        wants_summary: flags.output.format == Format::Markdown,
+        accept: &flags.approval.accept,
         ..Check::default()
     };
     let report = engine::check(&workspace, check)?;

@@ -11,7 +11,7 @@ use crate::cli::github::outputs;
 use crate::cli::verdict::Verdict;
 use crate::engine::{self, Caching, Check, PullRequestReview, Selection, Version, WithoutRequirements};
 use crate::gate::{Question, WithoutCriteria};
-use crate::report::Threshold;
+use crate::report::{self, Threshold};
 
 pub fn run(environment: &Environment, flags: &CiFlags) -> Result<Verdict> {
     if flags.fetch_list {
@@ -73,8 +73,11 @@ fn gate(environment: &Environment, flags: &CiFlags) -> Result<Verdict> {
         hints,
         pull_request,
         wants_details: flags.html_file.is_some(),
+        wants_summary: true,
+        accept: &flags.approval.accept,
     };
-    let report = engine::check(&workspace, check)?;
+    let mut report = engine::check(&workspace, check)?;
+    report.hints.extend(report::approval(&report));
     let sarif_file = flags.sarif_file.as_ref().map(|file| environment.setup.folder.join(file));
     let html_file = flags.html_file.as_ref().map(|file| environment.setup.folder.join(file));
     outputs::publish(&report, sarif_file.as_deref(), html_file.as_deref())?;

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use crate::cli::args::{Hook, HookFlags};
 use crate::cli::console;
-use crate::cli::environment::Environment;
+use crate::cli::environment::{Environment, variable};
 use crate::cli::hooks::{framework, push};
 use crate::cli::verdict::Verdict;
 use crate::engine::{self, Audience, Caching, HookCheck, HookMoment, Version, Workspace};
@@ -156,7 +156,16 @@ fn workspaces(environment: &Environment, repository: &Arc<Repository>, flags: &H
 
 fn hook_check<'a>(moment: HookMoment, version: Version<'a>, bases: &'a [Oid], flags: &HookFlags) -> HookCheck<'a> {
     let audience = if flags.output.format == Format::Text { Audience::Person } else { Audience::Program };
-    HookCheck { moment, version, bases, require: flags.require, deny_warnings: flags.output.deny_warnings, audience }
+    let accept = variable("ACGATE_ACCEPT").map(|names| names.to_string_lossy().into_owned());
+    HookCheck {
+        moment,
+        version,
+        bases,
+        require: flags.require,
+        deny_warnings: flags.output.deny_warnings,
+        audience,
+        accept,
+    }
 }
 
 fn check_in_each(workspaces: &[Workspace], check: &HookCheck<'_>, change: &str, flags: &HookFlags) -> Result<Verdict> {

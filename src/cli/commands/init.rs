@@ -9,7 +9,13 @@ use crate::engine::{self, Caching};
 use crate::method::Method;
 use crate::render::{self, ConfigChange};
 
-pub fn run(environment: &Environment, method_names: &[String], globs: &[String], is_dry_run: bool) -> Result<()> {
+pub fn run(
+    environment: &Environment,
+    method_names: &[String],
+    globs: &[String],
+    is_strict: bool,
+    is_dry_run: bool,
+) -> Result<()> {
     let mut methods = Vec::new();
     for name in method_names {
         let method = Method::named(name).map_err(|message| anyhow!("--method: {message}"))?;
@@ -18,7 +24,7 @@ pub fn run(environment: &Environment, method_names: &[String], globs: &[String],
         }
     }
     let workspace = environment.workspace(environment.optional_repository(), Caching::ForTrials);
-    let proposal = engine::init(&workspace, &methods, globs)?;
+    let proposal = engine::init(&workspace, &methods, globs, is_strict)?;
     let Proposal { config_file, old_config, discovery, .. } = &proposal;
 
     let entries = config_text::entries(&old_config.settings, &discovery.settings, discovery.has_chosen_kinds);

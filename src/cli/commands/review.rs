@@ -26,6 +26,7 @@ pub fn review(environment: &Environment, flags: &ReviewFlags) -> Result<Verdict>
         instances: flags.instance.as_slice(),
         issue: page_source(flags.issue.as_deref()).context("--issue")?,
         deny_warnings: flags.output.deny_warnings,
+        accept: &flags.approval.accept,
     };
     let report = engine::review(&workspace, &request)?;
     console::print(&render::report(&report, flags.output.format))?;

@@ -64,12 +64,13 @@ fn item(report: &Report, finding: &Finding, position: Option<usize>) -> Markup {
     }
 }
 
-/// Whether the base has it too, where there is a base.
+/// Whether the base has it too, where there is a base, and whether it was accepted.
 pub fn tags(report: &Report, finding: &Finding) -> Markup {
     html! {
         @if report.is_compared {
             @if finding.new { span.tag.(finding.severity.name()) { "new" } } @else { span.tag { "old" } }
         }
+        @if finding.is_accepted { " " span.tag { "accepted" } }
     }
 }
 

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::parts::{StateCounts, prose};
-use crate::finding::Severity;
+use crate::finding::Finding;
 use crate::render::tally;
 use crate::report::{Difference, Provenance, Report, ShownCommit};
 use crate::wording::shorten;
@@ -39,7 +39,7 @@ pub fn render(report: &Report, provenance: &Provenance) -> Markup {
 
 /// Such as "2 errors, 1 warning". A pass that leaves old errors behind does not read as a clean one.
 fn headline(report: &Report, findings: &[String]) -> String {
-    let has_errors = report.findings.iter().any(|finding| finding.severity == Severity::Error);
+    let has_errors = report.findings.iter().any(Finding::is_open_error);
     if findings.is_empty() && report.findings.is_empty() {
         "No findings".to_owned()
     } else if findings.is_empty() {

@@ -1,0 +1,99 @@
+//! The ways in which a change can keep a criterion from ever needing a test: by dodging at the moment it falls due.
+
+use anyhow::Result;
+
+use super::pairing::Pairing;
+use crate::finding::{Finding, Rule};
+use crate::gate::{GatedCriterion, Instance};
+
+const ATTESTATION_FIX: &str = "write a test that checks it, and remove the attestation, unless no test can show it";
+
+pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
+    let base_specs = pairing.base.specs();
+    let mut findings = Vec::new();
+    for after in pairing.head.specs().selected_instances() {
+        let before = pairing.pairs.instances.earlier(after.index).map(|earlier| &base_specs[earlier]);
+        findings.extend(held_back(pairing, before, after)?);
+        let Some(before) = before else { continue };
+        let instance_falls_due = after.is_due && !before.is_due_as_written;
+        for criterion in base_specs.criteria_of(before.index) {
+            if !criterion.is_due_as_written && !criterion.is_retired() {
+                findings.extend(dodged(pairing, criterion, instance_falls_due));
+            }
+        }
+    }
+    for criterion in pairing.head.specs().selected_criteria() {
+        findings.extend(arrived_attested(pairing, criterion)?);
+    }
+    Ok(findings)
+}
+
+/// A criterion of the base that was not yet due, and that the change alters as it makes it so.
+fn dodged(pairing: &Pairing<'_>, before: &GatedCriterion<'_>, instance_falls_due: bool) -> Option<Finding> {
+    let finding = |criterion: &GatedCriterion<'_>, what: &str, fix: &str| {
+        criterion.finding(Rule::GateWeakened, &format!("was {what} in the change that makes it due"), fix)
+    };
+    let would_fall_due = instance_falls_due && !before.is_set_aside() && !before.due.is_abandoned();
+    let restore = "restore it, and write a test that checks it";
+    let Some(after) = pairing.later(before) else {
+        let line = format!("{}: {}", before.id(), before.definition.text);
+        let deleted = finding(before, "deleted", restore).span(None).note("this line is from the base").source(line);
+        return would_fall_due.then_some(deleted);
+    };
+    if would_fall_due && after.definition.planned {
+        return Some(finding(after, "marked `(planned)`", "remove the mark, and write a test that checks it"));
+    }
+    if !after.due.is_due {
+        return None;
+    }
+    if after.is_retired() {
+        return Some(finding(after, "retired", restore));
+    }
+    if pairing.base.attestation(before).is_none() && pairing.head.attestation(after).is_some() {
+        return Some(finding(after, "attested", ATTESTATION_FIX));
+    }
+    if pairing.is_unchanged(after) {
+        return None;
+    }
+    let reworded = finding(after, "reworded", "restore the wording, and write a test that checks it")
+        .note(format!("was: {}", before.definition.wording()))
+        .note(format!("now: {}", after.definition.wording()));
+    Some(reworded)
+}
+
+/// A criterion that the base did not require, and that comes with its attestation.
+fn arrived_attested(pairing: &Pairing<'_>, criterion: &GatedCriterion<'_>) -> Result<Option<Finding>> {
+    let Some(attested) = pairing.head.attestation(criterion) else { return Ok(None) };
+    if criterion.is_retired() || pairing.earlier(criterion).is_some_and(|earlier| !earlier.is_retired()) {
+        return Ok(None);
+    }
+    // What only new settings read was there all along.
+    if let Some(notes) = pairing.head.project().listing.get(&attested.place.path)
+        && pairing.is_untouched(notes)?
+        && pairing.is_untouched(criterion.file)?
+    {
+        return Ok(None);
+    }
+    Ok(Some(criterion.finding(
+        Rule::GateWeakened,
+        "is new, and arrives attested, so it needs no test",
+        ATTESTATION_FIX,
+    )))
+}
+
+/// An instance that its own files now make due, and that a phase in the settings keeps from being so.
+fn held_back(pairing: &Pairing<'_>, before: Option<&Instance<'_>>, after: &Instance<'_>) -> Result<Option<Finding>> {
+    let Some(phase) = after.phase.filter(|_| after.is_held_back) else { return Ok(None) };
+    let is_old = match before {
+        // One that was due is reported as put off.
+        Some(before) => before.is_held_back || before.is_due_as_written,
+        None => pairing.is_untouched(after.file)?,
+    };
+    if is_old {
+        return Ok(None);
+    }
+    let place = pairing.head.project().config.place_of(&["instances", after.name, "phase"]);
+    let message = format!("`{}` says that its coverage is due, and the settings hold it back at `{phase}`", after.name);
+    let fix = "remove this `phase`, and write the tests that are then due";
+    Ok(Some(Finding::new(Rule::GateWeakened, place, message, fix).instance(after.index, after.name)))
+}
