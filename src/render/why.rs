@@ -16,11 +16,11 @@ const MOST_CANDIDATES: usize = 3;
 
 pub fn rule(rule: Rule, severity: Severity, format: Format) -> String {
     let mut presets = serde_json::Map::new();
-    let mut under_presets = String::new();
+    let mut remarks = String::new();
     for preset in Preset::ALL {
         let Some(severity) = preset.severity(rule) else { continue };
         presets.insert(preset.name().to_owned(), severity.name().into());
-        _ = write!(under_presets, ", {} under `{}`", severity.name(), preset.name());
+        _ = writeln!(remarks, "Under `preset: {}`, its default is {}.", preset.name(), severity.name());
     }
     if format == Format::Json {
         let (name, summary, help) = (rule.name(), rule.summary(), rule.help());
@@ -31,7 +31,7 @@ pub fn rule(rule: Rule, severity: Severity, format: Format) -> String {
     let default = rule.default_severity();
     let setting = if severity == default { String::new() } else { format!("{} here, ", severity.name()) };
     format!(
-        "{} ({setting}{} by default{under_presets})\n\n{}\n{}\n\nSet it under `rules:` in .aidlc/config.yaml, to error, warning or off.\n",
+        "{} ({setting}{} by default)\n\n{}\n{}\n\nSet it under `rules:` in .aidlc/config.yaml, to error, warning or off.\n{remarks}",
         rule.name().bold(),
         default.name(),
         rule.summary(),

@@ -53,7 +53,7 @@ fn each_method_is_known() {
         assert_eq!(init(&repo), format!("method: {settings} preset: recommended"));
         repo.acgate("init").says(words);
     }
-    assert_eq!(init(&with(&[(".specify/templates/spec-template.md", KIT)])), "method: speckit");
+    assert_eq!(init(&with(&[(".specify/templates/spec-template.md", KIT)])), "method: speckit preset: recommended");
 }
 
 /// adoption/GATE-2
@@ -121,7 +121,7 @@ fn the_user_may_say_which() {
 #[test]
 fn settings_in_use_are_kept() {
     let repo = with(&[(KIT_SPEC, KIT)]);
-    repo.settings("requirements: 'specs/*/spec.md'\nid_pattern: 'FR-[0-9]{3}'\nrequire: tested");
+    repo.settings("requirements: 'specs/*/spec.md'\nid_pattern: 'FR-[0-9]{3}'\npreset: recommended");
     repo.acgate("init").says("needs no change").says("`acgate init --method speckit`");
     repo.report("check").defines(&["001-login/FR-001"]);
 

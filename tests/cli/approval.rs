@@ -111,8 +111,10 @@ fn the_variable_serves_the_git_hooks_alone() {
 fn gate_review_and_ci_accept_too() {
     let repo = strict();
     let checklist = format!("## AC coverage\n- [x] AC-1 — covered by {TEST}:3\n- [ ] AC-2 — blocked: no device\n");
-    repo.stdin(&checklist).acgate("review -").exits(1);
-    assert_eq!(accepted(repo.stdin(&checklist).report("review - --accept login/AC-2").exits(0)), ["login/AC-2"]);
+    // With HEAD as its base, the first item cites no changed file.
+    repo.stdin(&checklist).acgate("review - --base HEAD").exits(1);
+    let run = repo.stdin(&checklist).report("review - --base HEAD --accept login");
+    assert_eq!(run.exits(0).finding("suspect-claim")["accepted"], true);
 
     let mut event = merge_pull_request(&repo, retire);
     repo.acgate("gate login release --base main").exits(1);

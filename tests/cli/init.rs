@@ -257,7 +257,7 @@ fn other_pages_need_more_than_numbers() {
     for (text, is_spec) in rows {
         let repo = with(&[("docs/ops/release.md", text), (TEST, &citing(&["B-1"]))]);
         repo.acgate("init").says(if is_spec { "Found 2 criteria" } else { "-1 at docs/ops/release.md:" });
-        assert_eq!(repo.path(CONFIG).exists(), is_spec, "{text}");
+        assert_eq!(repo.read(CONFIG).contains("requirements:"), is_spec, "{text}");
     }
 }
 
