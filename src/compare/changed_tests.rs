@@ -196,6 +196,15 @@ impl<'a> Test<'a> {
         self.source.code_of(self.case)
     }
 
+    /// The characters of its body that are in no comment, each with its offset in the file.
+    pub fn code_characters(self) -> impl Iterator<Item = (u32, char)> {
+        let start = self.case.head.end.min(self.case.span.end);
+        let body = self.source.text_at(&(start..self.case.span.end));
+        let is_code =
+            move |offset| self.source.outline.as_ref().is_some_and(|outline| outline.comment_at(offset).is_none());
+        body.char_indices().map(move |(at, c)| (start + at as u32, c)).filter(move |&(offset, _)| is_code(offset))
+    }
+
     pub fn criteria(self) -> impl Iterator<Item = CriterionIndex> {
         self.references.iter().filter_map(|&(_, criterion)| criterion)
     }

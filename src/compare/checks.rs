@@ -43,18 +43,17 @@ impl<'a> Check<'a> {
         format!("…{}", wording::shorten(&rest, LONGEST_QUOTE))
     }
 
-    /// The text of its test, without the assertions.
+    /// The code of its test, without the assertions.
     fn setup(self) -> String {
-        let Test { source, case, .. } = self.test;
+        let mut assertions = self.test.code().map_or(&[][..], |code| code.assertions).iter().peekable();
         let mut setup = String::new();
-        let mut start = case.head.end;
-        for assertion in self.test.code().map_or(&[][..], |code| code.assertions) {
-            if start <= assertion.span.start {
-                setup += source.text_at(&(start..assertion.span.start));
-                start = assertion.span.end;
+        for (offset, c) in self.test.code_characters() {
+            while assertions.next_if(|assertion| assertion.span.end <= offset).is_some() {}
+            if assertions.peek().is_none_or(|next| offset < next.span.start) {
+                setup.push(c);
             }
         }
-        setup + source.text_at(&(start..case.span.end.max(start)))
+        setup
     }
 }
 

@@ -10,7 +10,7 @@ const SHORTEST_INVENTORY: usize = 4;
 /// A word of a form. A string is one word.
 static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"".*?"(?: |$)|\S+"#).unwrap());
 /// In a form, what turns its sense round or offers a choice, so that more values demand less.
-static TURNS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i)not|false|falsy|refute|!|_ne$|^or$|\|\|").unwrap());
+static TURNS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i)not|.false|falsy|refute|!|_ne$|^or$|\|\|").unwrap());
 static MEMBERSHIP: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^in$|In$|_in$|[cC]ontains?$|ContainEqual|[iI]nclude|[oO]ne_?[oO]f|^any$|^some$").unwrap()
 });
@@ -22,24 +22,32 @@ static SIZE_OF_CONSTANT: LazyLock<Regex> =
 pub struct Written<'a> {
     pub form: &'a str,
     pub text: &'a str,
-    /// The text of its test, without the assertions.
+    /// The code of its test, without the assertions.
     pub setup: &'a str,
 }
 
 pub fn is_harmless(old: Written<'_>, new: Written<'_>) -> bool {
     let (old_words, new_words) = (words_of(old.form), words_of(new.form));
+    if names_its_values(&old_words, &new_words, old, new) {
+        return true;
+    }
     // The condition of an `if` that fails the test is the opposite of what must hold.
-    let is_turned = old.text.starts_with("if") || old_words.iter().any(|word| !is_string(word) && TURNS.is_match(word));
+    let is_turned = old.text.starts_with("if") || has_word(&old_words, &TURNS);
     if old_words.len() != new_words.len() {
         return !is_turned && expects_more(&old_words, &new_words, old.text, new.text);
     }
+    let is_turned = is_turned || old_words.iter().any(|word| word.eq_ignore_ascii_case("false"));
     (0..old_words.len()).all(|position| {
         let (before, after) = (old_words[position], new_words[position]);
-        let comparison = if position == 0 { "" } else { old_words[position - 1] };
         before == after
             || follows_its_input(before, after, old.setup, new.setup)
-            || (!is_turned && is_higher_demand(before, after, comparison, old.text))
+            || (!is_turned && is_higher_demand(&old_words, position, after, old.text))
     })
+}
+
+/// Whether any of `words`, other than a string, fits `pattern`.
+fn has_word(words: &[&str], pattern: &Regex) -> bool {
+    words.iter().any(|word| !is_string(word) && pattern.is_match(word))
 }
 
 fn words_of(form: &str) -> Vec<&str> {
@@ -51,19 +59,22 @@ fn is_string(word: &str) -> bool {
 }
 
 fn is_literal(word: &str) -> bool {
-    is_string(word) || word.parse::<f64>().is_ok() || matches!(word, "true" | "True" | "null" | "None")
+    is_string(word)
+        || word.parse::<f64>().is_ok()
+        || matches!(word, "true" | "True" | "false" | "False" | "null" | "None")
 }
 
 /// Whether an expected object has gained a field, or a long list a value, and nothing else has changed.
 fn expects_more(old: &[&str], new: &[&str], old_text: &str, new_text: &str) -> bool {
     let values = old.iter().filter(|word| is_literal(word)).count();
     let has_new_field = values > 0 && new_text.matches(':').count() > old_text.matches(':').count();
-    let offers_a_choice = old.iter().any(|word| !is_string(word) && MEMBERSHIP.is_match(word));
-    if offers_a_choice || (!has_new_field && values < SHORTEST_INVENTORY) {
+    if has_word(old, &MEMBERSHIP) || (!has_new_field && values < SHORTEST_INVENTORY) {
         return false;
     }
     let mut kept = old.iter().peekable();
-    let is_added_value = |word: &str| is_literal(word) || matches!(word, "_" | "false" | "False");
+    // A name such as `Number` or `any` is part of a value, and an operator is not.
+    let is_name = |word: &str| word.starts_with(|c: char| c == '_' || c.is_uppercase()) || word == "any";
+    let is_added_value = |word: &str| is_literal(word) || is_name(word);
     new.iter().all(|word| kept.next_if(|old| *old == word).is_some() || is_added_value(word)) && kept.next().is_none()
 }
 
@@ -81,12 +92,32 @@ fn follows_its_input(before: &str, after: &str, old_setup: &str, new_setup: &str
         && !is_fed_in(after, old_setup)
 }
 
-/// Whether a bound was tightened, or a constant table that the test counts has grown.
-fn is_higher_demand(before: &str, after: &str, comparison: &str, text: &str) -> bool {
-    let (Ok(before), Ok(after)) = (before.parse::<f64>(), after.parse::<f64>()) else { return false };
-    match comparison {
-        ">" | ">=" => after > before,
-        "<" | "<=" => after < before,
-        _ => after > before && SIZE_OF_CONSTANT.is_match(text) && !text.contains('<') && !text.contains("Less"),
+/// Whether values have only been moved into a variable of the test, or into a call.
+fn names_its_values(old_words: &[&str], new_words: &[&str], old: Written<'_>, new: Written<'_>) -> bool {
+    let is_moved = |word: &str| {
+        let value = word.trim_matches('"');
+        let times = |version: Written<'_>| times_in(version.text, value) + times_in(version.setup, value);
+        is_literal(word) && !value.is_empty() && !new_words.contains(&word) && times(new) >= times(old).max(1)
+    };
+    let mut named: Vec<&str> = old_words.iter().map(|&word| if is_moved(word) { "_" } else { word }).collect();
+    named.dedup_by(|one, other| *one == "_" && *other == "_");
+    named == new_words
+}
+
+/// How often `value` stands in `text`, other than as part of a word.
+fn times_in(text: &str, value: &str) -> usize {
+    let is_word_part = |c: char| c.is_alphanumeric() || c == '_';
+    let stands_alone =
+        |start: usize| !text[..start].ends_with(is_word_part) && !text[start + value.len()..].starts_with(is_word_part);
+    text.match_indices(value).filter(|&(start, _)| stands_alone(start)).count()
+}
+
+/// Whether the number at `position` is a bound that `after` tightens, or the size of a constant table that has grown.
+fn is_higher_demand(words: &[&str], position: usize, after: &str, text: &str) -> bool {
+    let (Ok(before), Ok(after)) = (words[position].parse::<f64>(), after.parse::<f64>()) else { return false };
+    match words[..position].last().copied() {
+        Some(">" | ">=") => after > before,
+        Some("<" | "<=") => after < before,
+        _ => after > before && SIZE_OF_CONSTANT.is_match(text) && !words.iter().any(|word| word.contains("Less")),
     }
 }

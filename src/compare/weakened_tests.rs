@@ -120,7 +120,7 @@ fn checks_in_new_helpers(edit: &Edit<'_>, head: &Side<'_>) -> usize {
     for source in &head.sources {
         for helper in source.cases().iter().filter(|case| case.kind == CaseKind::Helper) {
             let name = helper.title.to_string();
-            let calls = |words: &FxHashMap<&str, usize>| words.get(name.as_str()).copied().unwrap_or(0);
+            let calls = |words: &FxHashMap<String, usize>| words.get(&name).copied().unwrap_or(0);
             let new_calls = calls(&new_words).saturating_sub(calls(&old_words));
             if new_calls > 0 {
                 count += new_calls * source.code_of(helper).map_or(0, |code| code.assertions.len());
@@ -131,17 +131,12 @@ fn checks_in_new_helpers(edit: &Edit<'_>, head: &Side<'_>) -> usize {
 }
 
 /// How often each word stands in the code of the live ones among `tests`.
-fn words_of<'a>(tests: &[Test<'a>]) -> FxHashMap<&'a str, usize> {
+fn words_of(tests: &[Test<'_>]) -> FxHashMap<String, usize> {
     let mut words = FxHashMap::default();
     for test in tests.iter().filter(|test| test.is_live()) {
-        let mut offset = test.case.head.end;
-        let body = test.source.text_at(&(offset..test.case.span.end.max(offset)));
-        for word in body.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() && c != '_') {
-            let is_code = test.source.outline.as_ref().is_some_and(|outline| outline.comment_at(offset).is_none());
-            if is_code && !word.is_empty() {
-                *words.entry(word).or_default() += 1;
-            }
-            offset += word.len() as u32 + 1;
+        let code: String = test.code_characters().map(|(_, c)| c).collect();
+        for word in code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()) {
+            *words.entry(word.to_owned()).or_default() += 1;
         }
     }
     words
