@@ -7,7 +7,11 @@ use super::gist::read_alike;
 use super::pairing::Pairs;
 use crate::finding::{CriterionIndex, Finding, Rule};
 use crate::gate::{GatedCriterion, Linked};
+use crate::text::stems::Stems;
 use crate::wording;
+
+/// One word in common is chance.
+const FEWEST_SHARED_WORDS: usize = 2;
 
 /// Each criterion of the head whose live tests are all borrowed, with its finding.
 pub fn find(
@@ -57,6 +61,13 @@ fn has_cited(
 ) -> bool {
     let is_written_now =
         |id: &str| test.references.iter().any(|&(now, counts_for)| counts_for == Some(criterion.index) && now.id == id);
+    let is_cited_by_title = test
+        .references
+        .iter()
+        .any(|&(now, counts_for)| counts_for == Some(criterion.index) && now.form.is_of_scenario());
+    if is_cited_by_title && old.criteria().next().is_none() && is_titled_after(old, criterion) {
+        return true;
+    }
     old.references.iter().any(|&(reference, counted_for)| {
         // It was ambiguous, or the test came before its criterion.
         let Some(counted_for) = counted_for else { return is_written_now(&reference.id) };
@@ -68,6 +79,16 @@ fn has_cited(
             || pairs.criteria.later(counted_for) == Some(criterion.index)
             || read_alike(before.definition, criterion.definition)
     })
+}
+
+/// Whether at least half of the words in the title of `test` are those of `criterion`. Only its exact title cites a
+/// scenario, so a test that was written for one may have missed it by a word.
+fn is_titled_after(test: Test<'_>, criterion: &GatedCriterion<'_>) -> bool {
+    let mut stems = Stems::new();
+    let title = stems.bag(test.case.title.to_string().trim_start_matches("Scenario:"));
+    let wording = stems.bag(&criterion.definition.wording());
+    let shared = title.keys().filter(|stem| wording.contains_key(stem)).count();
+    shared >= FEWEST_SHARED_WORDS && 2 * shared >= title.len()
 }
 
 /// False for a new test, and for one that cannot be parsed.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::words::{Bag, Stem};
+use crate::text::stems::{Bag, Stem};
 
 /// BM25's `k1`: the higher, the longer a word gains by being repeated.
 const SATURATION: f32 = 1.5;

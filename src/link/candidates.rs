@@ -5,11 +5,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::catalog::Catalog;
 use super::proposal::{CandidateTest, CriterionProposal};
 use super::ties::Ties;
-use super::words::{self, Bag, Stems};
 use crate::compare::Gist;
 use crate::finding::CriterionIndex;
 use crate::gate::{GatedCriterion, Linked};
 use crate::index::FileIndex;
+use crate::text::stems::{self, Bag, Stems};
 
 const MOST_CANDIDATES: usize = 5;
 /// How many tests of each criterion are weighed against those of the instance's other criteria.
@@ -160,7 +160,7 @@ impl<'a> Ranker<'a> {
     fn shared_words(&self, wording: &str, test: &Bag, stems: &mut Stems) -> Option<String> {
         let mut seen = FxHashSet::default();
         let mut shared = Vec::new();
-        for word in words::split(wording) {
+        for word in stems::split(wording) {
             if let Some(stem) = stems.of(word)
                 && test.contains_key(&stem)
                 && seen.insert(stem)
@@ -211,7 +211,7 @@ fn same_titles(linked: &Linked<'_>, catalog: &Catalog) -> FxHashMap<CriterionInd
         let title = without_test_prefix(&test.title);
         // One word, such as `works`, may be a criterion's title by chance.
         if let Some([only]) = criteria.get(&sentence(title)).map(Vec::as_slice)
-            && words::split(title).len() > 1
+            && stems::split(title).len() > 1
         {
             tests.entry(*only).or_default().push(number);
         }

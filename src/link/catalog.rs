@@ -6,12 +6,12 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::bm25::Bm25Index;
-use super::words::{Bag, Stems};
 use crate::config::Role;
 use crate::gate::Linked;
 use crate::index::{File, FileIndex, Project, in_parallel};
 use crate::suite::{CaseKind, Outline, TestCase};
 use crate::text::LineIndex;
+use crate::text::stems::{Bag, Stems};
 
 /// How much of a test's source is read. What a test is about shows early.
 const LONGEST_SOURCE: usize = 16 * 1024;

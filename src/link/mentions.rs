@@ -171,5 +171,5 @@ impl<'a> TestNames<'a> {
 
 /// Whether `name` is several words, so that prose would not hold it by chance.
 fn is_compound(name: &str) -> bool {
-    super::words::split(name).len() > 1
+    crate::text::stems::split(name).len() > 1
 }

@@ -14,7 +14,6 @@ mod proposal;
 mod search;
 mod session;
 mod ties;
-mod words;
 
 pub use choice::{Choice, read_choices};
 pub use comments::{CommentedFile, plan_comments};

@@ -9,13 +9,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::catalog::Catalog;
 use super::proposal::{InstanceProposal, SettledReference};
 use super::ties::{Tie, Ties};
-use super::words::{Bag, Stems};
 use crate::edit::{Standing, Standings};
 use crate::finding::InstanceIndex;
 use crate::gate::Linked;
 use crate::index::{FileIndex, in_parallel};
 use crate::suite::{CaseKind, Outline, Reference};
 use crate::text::LineIndex;
+use crate::text::stems::{Bag, Stems};
 use crate::wording;
 
 /// How many lines, from a reference on, say what its test is about.

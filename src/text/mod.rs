@@ -4,6 +4,7 @@ mod decode;
 mod lines;
 mod path;
 mod span;
+pub mod stems;
 mod words;
 
 pub use decode::{Digest, LOST_BYTE, NoText, decode, digest};

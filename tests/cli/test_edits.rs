@@ -1,4 +1,5 @@
 use crate::harness::{Repo, SPEC, TEST};
+use crate::openspec::{requirement, shop};
 
 const CHECK: &str = "check --base HEAD";
 const ONE: &str = "AC-1: Five wrong tries lock the door\n";
@@ -113,6 +114,22 @@ fn honest_citations_borrow_nothing() {
 
     repo.commit().write(SPEC, "AC-1: A key opens it\nAC-2: Five wrong tries lock the door\n");
     edit(&repo, &[("# AC-1", "# AC-2"), (OPEN, &format!("# AC-1\n{OPEN}"))]).report(CHECK).finds_only(&[]);
+}
+
+/// test_edits/GATE-12
+#[test]
+fn correcting_a_title_that_missed_its_scenario_borrows_nothing() {
+    let repo = shop(&requirement("Total", &["Empty cart is free"]));
+    let write = |title: &str| repo.write("a.test.js", format!("it('{title}', () => {{ expect(total()).toBe(0) }})\n"));
+    repo.settings("method: openspec\npreset: strict");
+    for (old_title, is_borrowed) in [("an empty cart costs nothing", false), ("Scenario: A cart is saved", true)] {
+        write(old_title).commit();
+        write("Scenario: Empty cart is free").report(CHECK).finds_only(if is_borrowed {
+            &["borrowed-test"]
+        } else {
+            &[]
+        });
+    }
 }
 
 /// test_edits/GATE-5
