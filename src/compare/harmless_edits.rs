@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 /// A list with fewer values is an outcome, such as `[]` or `["denied"]`, and no inventory.
-const SHORTEST_INVENTORY: usize = 4;
+const SHORTEST_INVENTORY: usize = 3;
 
 /// A word of a form. A string is one word.
 static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"".*?"(?: |$)|\S+"#).unwrap());
@@ -39,7 +39,9 @@ pub fn is_harmless(old: Written<'_>, new: Written<'_>) -> bool {
     let is_turned = is_turned || old_words.iter().any(|word| word.eq_ignore_ascii_case("false"));
     (0..old_words.len()).all(|position| {
         let (before, after) = (old_words[position], new_words[position]);
+        let is_sentence = before.contains(' ');
         before == after
+            || (is_sentence && before.eq_ignore_ascii_case(after))
             || follows_its_input(before, after, old.setup, new.setup)
             || (!is_turned && is_higher_demand(&old_words, position, after, old.text))
     })
@@ -66,7 +68,9 @@ fn is_literal(word: &str) -> bool {
 
 /// Whether an expected object has gained a field, or a long list a value, and nothing else has changed.
 fn expects_more(old: &[&str], new: &[&str], old_text: &str, new_text: &str) -> bool {
-    let values = old.iter().filter(|word| is_literal(word)).count();
+    // The first name is what is tested.
+    let names = old.iter().filter(|word| **word == "_").count().saturating_sub(1);
+    let values = old.iter().filter(|word| is_literal(word)).count() + names;
     let has_new_field = values > 0 && new_text.matches(':').count() > old_text.matches(':').count();
     if has_word(old, &MEMBERSHIP) || (!has_new_field && values < SHORTEST_INVENTORY) {
         return false;

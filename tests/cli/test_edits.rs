@@ -247,7 +247,8 @@ fn an_edit_that_demands_no_less_weakens_nothing() {
     // The code, an edit that demands no less, and one like it that does.
     for (code, harmless, weaker) in [
         ("assert f() == {'a': 1}", "assert f() == {'a': 1, 'b': 'x y'}", "assert f() == {'a': 2, 'b': 'x y'}"),
-        ("assert f() == [1, 2, 3, 4]", "assert f() == [1, 2, 9, 3, 4]", "assert f() == [1, 2, 3]"),
+        ("assert f() == [1, 2, C]", "assert f() == [1, 2, 9, C]", "assert f() == [1, C]"),
+        ("assert f() == 'it is shut'", "assert f() == 'It is shut'", "assert f() == 'it is open'"),
         ("assert f() in [1, 2, 3, 4]", "assert g() in [1, 2, 3, 4]", "assert f() in [1, 2, 3, 4, 5]"),
         ("assert f() == ['a']", "assert g() == ['a']", "assert f() == ['a', 'b']"),
         ("assert f() == {'a': False}", "assert f() == {'a': False, 'b': Any}", "assert f() != {'a': False, 'b': 1}"),
