@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::test_edits;
 use crate::config::Level;
 use crate::finding::{Finding, Identity, Rule, RuleInput, Severity};
-use crate::gate::{self, Attestations, Evidence, Linked, Question};
+use crate::gate::{self, Evidence, Linked, Question};
 use crate::index::{File, Project};
 use crate::spec::Location;
 
@@ -164,10 +164,18 @@ fn changed_tests_are_no_worse(base: &Linked<'_>, head: &Linked<'_>) -> Result<bo
     Ok(in_question.into_iter().all(|criterion| old_evidence.grades[criterion] == evidence.grades[criterion]))
 }
 
-/// Other tests and attestations can only excuse what these rules find in the changed tests. Nor can an untouched test
-/// have become a criterion's only one, since the changed tests are no worse.
+/// Other tests can only excuse what these rules find in the changed tests. Nor can an untouched test
+/// have become all that a criterion has, since the changed tests are no worse.
 fn changed_code_is_sound(base: &Linked<'_>, head: &Linked<'_>) -> Result<bool> {
-    Ok(gate::crowded_tests(head, &Attestations::default())?.is_empty() && !test_edits::may_find_any(base, head)?)
+    let cited = head.specs.criteria.iter().filter(|criterion| !head.links.citations(criterion.index).is_empty());
+    let mut instances: Vec<String> = cited.map(|criterion| criterion.instance_name.to_owned()).collect();
+    instances.dedup();
+    if instances.is_empty() {
+        return Ok(true);
+    }
+    let outcome = gate::evaluate(head.project, &Question { instances: &instances, ..Question::default() }, None)?;
+    let is_faulted = outcome.findings.iter().any(|finding| finding.rule.inputs().contains(&RuleInput::CitingTests));
+    Ok(!is_faulted && !test_edits::may_find_any(base, head)?)
 }
 
 fn attested_files_differ(documents: &[&File], base: &Project, head: &Project) -> Result<bool> {

@@ -70,7 +70,7 @@ fn under_a_preset_the_short_cut_reads_the_changed_code() {
     let spec: String = (1..=7).map(|n| format!("- AC-{n}: Rule {n}\n")).collect();
     let strict = |test: &str, other: &str| {
         let files = [(SPEC, spec.as_str()), (TEST, test), ("tests/test_other.py", other)];
-        Project::in_memory("preset: strict, rules: {weak-test: off}", &files)
+        Project::in_memory("preset: strict", &files)
     };
     let (locks, opens) =
         ("# AC-1\ndef test_locks():\n    assert lock() == 1\n", "def test_opens():\n    assert open()\n");

@@ -35,11 +35,12 @@ pub enum RuleInput {
     References,
     /// The best evidence that any one test file gives a criterion.
     BestEvidence,
-    /// The code of the tests that cite criteria, as `compare::short_cut` judges it from the changed files alone.
+    /// The code of the tests that cite criteria, for a rule that finds no less in the changed files alone.
     CitingTests,
     /// JUnit results, which no hook reads.
     Results,
     /// The tests, in any other way: their code, or several of them together.
+    #[allow(dead_code, reason = "for a rule that fits none of the others")]
     AllTests,
 }
 
@@ -200,7 +201,7 @@ rules! {
     "A criterion meets `require: mentioned`, but none of its references belongs to a live test.",
     "A skipped, empty, vacuous or commented-out test proves nothing, and nor does a helper or a header. Make the test real, or move the reference onto one. `require: tested` makes this an error.";
 
-    WeakTest, "weak-test", Off, [Specs, AllTests],
+    WeakTest, "weak-test", Off, [Specs, AttestedFiles, BestEvidence, CitingTests],
     "Every live test of a covered criterion is weak: it runs, but hardly anything that the product does could make it fail.",
     "Such a test asserts on its own mock, on a value against itself or on source text, or loses or lacks its assertion. Call the product, and assert on what it does.";
 
