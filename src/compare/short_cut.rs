@@ -28,6 +28,10 @@ pub fn can_raise_nothing(base: &Project, head: &Project) -> Result<bool> {
     if !changed.are_few_readable_tests() {
         return Ok(false);
     }
+    // Without its `mod`, the tests of an unchanged Rust file stop running.
+    if changed.has_lost_module {
+        return Ok(false);
+    }
     // A line that becomes boilerplate, or stops being so, changes whose the references of other files are.
     if changed.has_other_stock_lines && base.boilerplate() != head.boilerplate() {
         return Ok(false);
@@ -82,6 +86,7 @@ struct ChangedFiles<'a> {
     silent_after: Vec<&'a File>,
     /// Whether the lines that may be boilerplate changed in any test.
     has_other_stock_lines: bool,
+    has_lost_module: bool,
 }
 
 impl<'a> ChangedFiles<'a> {
@@ -106,6 +111,8 @@ impl<'a> ChangedFiles<'a> {
             }
             changed.has_other_stock_lines |=
                 !old.into_iter().flat_map(File::stock_lines).eq(new.into_iter().flat_map(File::stock_lines));
+            let new_modules = new.map_or(&[][..], File::module_lines);
+            changed.has_lost_module |= old.into_iter().flat_map(File::module_lines).any(|it| !new_modules.contains(it));
             for (file, list, silent) in [
                 (old, &mut changed.before, &mut changed.silent_before),
                 (new, &mut changed.after, &mut changed.silent_after),

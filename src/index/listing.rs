@@ -8,7 +8,7 @@ use super::facts::Facts;
 use crate::config::{self, Role};
 use crate::snapshot::Oid;
 use crate::spec::{Criterion, Document};
-use crate::suite::{Language, Reference, References};
+use crate::suite::{Language, ModuleLine, Reference, References};
 
 index_vec::define_index_type! {
     /// A file's position in its project's listing.
@@ -79,6 +79,12 @@ impl File {
     /// The hashes of its lines that may be boilerplate.
     pub fn stock_lines(&self) -> impl Iterator<Item = u64> {
         self.references().into_iter().flat_map(|found| &found.stock_lines).map(|line| line.hash)
+    }
+
+    /// The lines by which a Rust file brings in others.
+    pub fn module_lines(&self) -> &[ModuleLine] {
+        let references = if self.path.ends_with(".rs") { self.references() } else { None };
+        references.map_or(&[], |found| &found.modules)
     }
 
     pub fn language(&self) -> Option<Language> {

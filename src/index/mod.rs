@@ -3,6 +3,7 @@
 mod boilerplate;
 pub mod cache_file;
 mod caches;
+mod crates;
 mod facts;
 mod listing;
 mod packed;

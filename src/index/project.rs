@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::boilerplate;
 use super::caches::Index;
+use super::crates::{ModuleTree, package_of_module};
 use super::facts::Facts;
 use super::listing::{File, FileIndex, Listing};
 use super::parses::ParseKey;
@@ -15,7 +16,7 @@ use super::scan::{Scanner, in_parallel};
 use crate::config::{Config, Role};
 use crate::snapshot::{FileText, Origin, Snapshot};
 use crate::spec::Criterion;
-use crate::suite::{Language, Outline, Structure};
+use crate::suite::{Language, ModuleLine, Outline, Structure};
 use crate::text::{self, Digest, NoText};
 
 /// The files of one snapshot, read with one config. Whatever is asked of a file is parsed then, and only once.
@@ -33,6 +34,9 @@ pub struct Project {
     whole_listing: Arc<Listing>,
     boilerplate: Arc<OnceLock<FxHashSet<u64>>>,
     has_tests: OnceLock<bool>,
+    /// By what the listed files say, and by what all Rust files and manifests do.
+    listed_modules: OnceLock<ModuleTree>,
+    all_modules: OnceLock<ModuleTree>,
 }
 
 impl Project {
@@ -55,6 +59,8 @@ impl Project {
             whole_listing,
             boilerplate,
             has_tests: OnceLock::new(),
+            listed_modules: OnceLock::new(),
+            all_modules: OnceLock::new(),
         }
     }
 
@@ -169,7 +175,14 @@ impl Project {
             return Ok(structure);
         }
         let file = &self.files()[index];
+        let is_outside_crate = self.is_outside_crate(&file.path)?;
         let structure = self.reread(file, |text| {
+            let grammar = &self.config.grammar;
+            if is_outside_crate {
+                // The caches go by the text alone, so they cannot keep this.
+                let outline_in = |language| Ok(Arc::new(Outline::parse(text, language)?.outside_crate()));
+                return Arc::new(Structure::scan(outline_in, text, file.language(), file.cited(), grammar));
+            }
             let outline_in = |language: Language| {
                 let parse = || Outline::parse(text, language).map(Arc::new);
                 match &self.scanner.caches.trials {
@@ -177,7 +190,6 @@ impl Project {
                     None => parse(),
                 }
             };
-            let grammar = &self.config.grammar;
             let parse = || Arc::new(Structure::scan(outline_in, text, file.language(), file.cited(), grammar));
             self.scanner.caches.structures.get_or_parse(parse_key(file), parse)
         })?;
@@ -190,7 +202,11 @@ impl Project {
         if let Some(structure) = cell.get() {
             return Some(structure);
         }
-        let structure = self.scanner.caches.structures.known(parse_key(&self.files()[index]))?;
+        let file = &self.files()[index];
+        if self.is_outside_crate(&file.path).ok()? {
+            return None;
+        }
+        let structure = self.scanner.caches.structures.known(parse_key(file))?;
         Some(cell.get_or_init(|| structure))
     }
 
@@ -204,6 +220,36 @@ impl Project {
         Ok(())
     }
 
+    /// Whether `path` is a Rust file of a Cargo package that no `mod` leads to.
+    fn is_outside_crate(&self, path: &str) -> Result<bool> {
+        let Some(package) = package_of_module(path) else { return Ok(false) };
+        let listed = || {
+            let mut tree = ModuleTree::default();
+            for file in &self.whole_listing.files {
+                tree.add(&file.path, file.module_lines());
+            }
+            tree
+        };
+        if self.listed_modules.get_or_init(listed).reaches(path) {
+            return Ok(false);
+        }
+        let has = |name: &str| Ok::<_, anyhow::Error>(self.origin(&format!("{package}{name}"))?.is_some());
+        if !has("Cargo.toml")? || !(has("src/lib.rs")? || has("src/main.rs")?) {
+            return Ok(false);
+        }
+        if let Some(tree) = self.all_modules.get() {
+            return Ok(!tree.reaches(path));
+        }
+        let mut tree = listed();
+        let is_unread = |path: &str| {
+            (path.ends_with(".rs") || path.ends_with("Cargo.toml")) && self.whole_listing.get(path).is_none()
+        };
+        for (path, lines) in self.search(is_unread, |_, text| Some(ModuleLine::scan(text)))? {
+            tree.add(&path, &lines);
+        }
+        Ok(!self.all_modules.get_or_init(|| tree).reaches(path))
+    }
+
     fn structure_cell(&self, index: FileIndex) -> &OnceLock<Arc<Structure>> {
         let cells = self.structures.get_or_init(|| self.files().iter().map(|_| OnceLock::new()).collect());
         &cells[index]
@@ -214,14 +260,17 @@ impl Project {
         let Some(language) = file.language() else { return Ok(None) };
         language.demand_grammar(&file.path)?;
         match self.scanner.caches.outlines.known(parse_key(file)) {
-            Some(outline) => Ok(outline),
-            None => self.reread(file, |text| self.outline_of_text(&file.path, text)),
+            Some(outline) if !self.is_outside_crate(&file.path)? => Ok(outline),
+            _ => self.reread(file, |text| self.outline_of_text(&file.path, text)),
         }
     }
 
     /// The same for any file, whose `text` is at hand.
     pub fn outline_of_text(&self, path: &str, text: &str) -> Option<Arc<Outline>> {
         let language = Language::of(path)?;
+        if self.is_outside_crate(path).ok()? {
+            return Some(Arc::new(Outline::parse(text, language).ok()?.outside_crate()));
+        }
         let parse = || Outline::parse(text, language).ok().map(Arc::new);
         self.scanner.caches.outlines.get_or_parse((text::digest(text), Some(language)), parse)
     }

@@ -106,10 +106,12 @@ impl CitedCode<'_> {
         Box::new(own.chain(file.filled_lines(lines).iter().filter_map(|&line| file.first_mark(line))))
     }
 
-    /// As for a reference, except that a line of a multi-line string is still a line of its test.
+    /// As for a reference, except that a line of a multi-line string or a reminder is still a line of its test.
     fn standing(&self, offset: u32) -> Result<usize, NotLive> {
         match (self.outline.standing(offset), self.outline.case_at(offset)) {
-            (Err(NotLive::Data { .. }), Some(case)) if self.outline.cases[case].kind == CaseKind::Test => {
+            (Err(NotLive::Data { .. } | NotLive::Denied { .. }), Some(case))
+                if self.outline.cases[case].kind == CaseKind::Test =>
+            {
                 self.outline.cases[case].not_live.clone().map_or(Ok(case), Err)
             }
             (standing, _) => standing,

@@ -2,6 +2,7 @@
 
 mod code;
 mod lang;
+mod modules;
 mod outline;
 mod references;
 mod structure;
@@ -12,6 +13,7 @@ pub use code::{Assertion, FileCode, TestCode};
 pub use lang::Language;
 pub use lang::naming::{LocatedTest, Package, PackageManifest, ReportedName, ResultAddresses, TestAddress};
 pub use lang::scopes::ScopeReader;
+pub use modules::ModuleLine;
 pub use outline::reason::NotLive;
 pub use outline::syntax::ParseLimit;
 pub use outline::title::Piece;

@@ -44,7 +44,7 @@ const KINDS: NodeKinds = NodeKinds {
         "parenthesized_variable_designation", "unary_expression", "prefix_unary_expression", "binary_expression",
         "conditional_expression", "as_expression", "cast_expression", "lambda_expression", "parameter_list", "block",
     ],
-    plain_types: &["predefined_type"],
+    plain_types: &["predefined_type", "implicit_type"],
     names: &["identifier"],
     members: &["attribute", "member_access_expression"],
     subscripts: &["element_access_expression"],
@@ -58,6 +58,10 @@ const KINDS: NodeKinds = NodeKinds {
     ],
     prefixes: &["await_expression", "expression_statement", "return_statement", "unary_expression"],
     ifs: &["if_statement"],
+    bindings: &["variable_declarator"],
+    binding_lists: &["local_declaration_statement", "variable_declaration"],
+    tries: &["try_statement"],
+    handlers: &["catch_clause"],
     returns: &["return_statement"],
     throws: &["throw_statement", "throw_expression"],
     no_ops: &["empty_statement"],
@@ -100,6 +104,8 @@ impl SyntaxRules for CSharpRules {
         constants: NameList("Is Not True False Null EqualTo GreaterThan LessThan"),
         packages: &["Xunit.", "NUnit.Framework.", "System."],
         checks: NameList("*Assert Assert* Should* Verify Received DidNotReceive"),
+        catch_alls: NameList("catch Exception"),
+        unswallowed: NameList("That ClassicAssert Multiple"),
         ..Vocabulary::BASIC
     };
 
@@ -170,9 +176,11 @@ impl CSharpRules {
 
         let mut is_skipped = self.is_branch_off.last() == Some(&true);
         let mut has_live_row = false;
+        // xUnit knows no `[Ignore]`.
+        let is_xunit = marks::has(&attributes, NameList("*Fact InlineData MemberData ClassData"));
         for (attribute_node, attribute) in attribute_nodes(node).zip(&attributes) {
             if !ROWS.has(attribute.name) {
-                is_skipped |= is_skip(attribute);
+                is_skipped |= is_skip(attribute) && !(is_xunit && SKIPS.has(attribute.name));
             } else if is_skip(attribute) {
                 walk.skip_case(attribute_node);
             } else {
@@ -207,7 +215,7 @@ fn add_class<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
     let (fixtures, others): (Vec<_>, Vec<_>) = attributes.partition(|attribute| attribute.name == "TestFixture");
     class.is_parameterised = fixtures.iter().any(|fixture| !fixture.arguments().is_empty());
     class.skip_if(!fixtures.is_empty() && fixtures.iter().all(is_skip));
-    class.skip_if(others.iter().any(is_skip));
+    class.skip_if(others.iter().any(is_skip) && !node.text().contains("[Fact"));
     walk.add(class, body);
 }
 

@@ -3,8 +3,10 @@
 use super::definition::{LanguageDefinition, OutlineReader};
 use super::naming::{LocatedTest, PackageManifest, ReportedName, ResultAddresses, Runners, TestAddress, join_titles};
 use super::scopes::{ScopeReader, tails};
+use crate::suite::outline::body::BodyVerdict;
 use crate::suite::outline::chain::Chain;
 use crate::suite::outline::comments::Opener;
+use crate::suite::outline::draft::Focus;
 use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::{NameList, split_word};
 use crate::suite::outline::node::Node;
@@ -57,6 +59,7 @@ const KINDS: NodeKinds = NodeKinds {
     ],
     prefixes: &["expression_statement", "return_statement", "unary_expression"],
     ifs: &["if_statement"],
+    bindings: &["short_var_declaration", "assignment_statement"],
     returns: &["return_statement"],
     no_ops: &["empty_statement"],
     ..NodeKinds::NONE
@@ -199,15 +202,55 @@ fn add_ginkgo_node<'a>(node: Node<'a>, function: &str, walk: &mut Walk<'a, '_>) 
     let chain = Chain::of(node);
     let [title, others @ ..] = chain.arguments() else { return };
     let closure = others.iter().copied().find(|argument| argument.is_closure());
-    let is_pending =
-        function.starts_with(['X', 'P']) || others.is_empty() || others.iter().any(|other| other.text() == "Pending");
+    let is_pending = others.is_empty() || has_ginkgo_mark(&chain, &['X', 'P'], "Pending");
     if chain.last_name() != function || !title.is_string() || (closure.is_none() && !is_pending) {
         return;
     }
     let mut declaration = walk.call(kind, node, Some(*title), closure);
     declaration.is_parameterised = bare_function == "DescribeTable";
+    let entries: Vec<GinkgoEntry<'a>> = others.iter().copied().filter_map(GinkgoEntry::of).collect();
+    let has_focused_entry = entries.iter().any(|entry| entry.is_focused);
+    declaration.focus = Focus::of(has_ginkgo_mark(&chain, &['F'], "Focus") || has_focused_entry);
+    // Any other argument may be a list of entries.
+    let rows = others.iter().filter(|other| !other.is_closure()).count();
+    if declaration.is_parameterised && entries.iter().filter(|entry| entry.is_pending).count() == rows {
+        declaration.verdict = BodyVerdict::NoCases;
+    }
     declaration.skip_if(is_pending);
     walk.add_with(declaration, closure.and_then(|closure| closure.field("body")), closure.and_then(tester_name));
+    for entry in entries {
+        if entry.is_pending || (has_focused_entry && !entry.is_focused) {
+            // As a case of its own, it takes the comments above it along.
+            let mut row = walk.call(CaseKind::Test, entry.node, entry.title, None);
+            row.skip_if(true);
+            walk.draft.found.push(row);
+        }
+    }
+}
+
+/// One row of a `DescribeTable`.
+struct GinkgoEntry<'a> {
+    node: Node<'a>,
+    title: Option<Node<'a>>,
+    is_pending: bool,
+    is_focused: bool,
+}
+
+impl<'a> GinkgoEntry<'a> {
+    fn of(node: Node<'a>) -> Option<Self> {
+        let chain = Chain::of(node);
+        (node.is_call() && NameList("Entry XEntry PEntry FEntry").has(chain.last_name())).then(|| Self {
+            node,
+            title: chain.arguments().first().copied(),
+            is_pending: has_ginkgo_mark(&chain, &['X', 'P'], "Pending"),
+            is_focused: has_ginkgo_mark(&chain, &['F'], "Focus"),
+        })
+    }
+}
+
+/// Ginkgo has two ways to say each thing: a letter before the name, or a decorator among the arguments.
+fn has_ginkgo_mark(call: &Chain<'_>, letters: &[char], decorator: &str) -> bool {
+    call.last_name().starts_with(letters) || call.arguments().iter().any(|argument| argument.text() == decorator)
 }
 
 /// The name that a function gives its `*testing.T`.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::definition::{LanguageDefinition, OutlineReader};
+use super::junit::Framework;
 use super::naming::Runners;
 use super::{class_names, marks};
 use crate::suite::outline::CaseKind;
@@ -54,6 +55,10 @@ const KINDS: NodeKinds = NodeKinds {
     prefixes: &["expression_statement", "return_statement", "unary_expression"],
     ifs: &["if_statement"],
     asserts: &["assert_statement"],
+    bindings: &["variable_declarator"],
+    binding_lists: &["local_variable_declaration"],
+    tries: &["try_statement", "try_with_resources_statement"],
+    handlers: &["catch_clause"],
     returns: &["return_statement"],
     throws: &["throw_statement"],
     ..NodeKinds::NONE
@@ -65,6 +70,7 @@ pub struct JavaRules {
     /// The last class marked `@Test`, which in TestNG makes tests of its public methods.
     marked_class: Range<u32>,
     has_annotated_tests: bool,
+    framework: Framework,
 }
 
 impl SyntaxRules for JavaRules {
@@ -86,9 +92,11 @@ impl SyntaxRules for JavaRules {
              assertNotSame assertAll assertDoesNotThrow as describedAs isEmpty isNotEmpty isNotBlank isZero isPositive \
              isGreaterThan isLessThan isSameAs hasSize contains",
         ),
-        constants: NameList("true false null is equalTo Boolean TRUE FALSE listOf setOf emptyList"),
+        constants: NameList("true false null is equalTo Boolean TRUE FALSE listOf setOf emptyList String var"),
         packages: &["org.junit.jupiter.api.", "org.junit.", "org.testng.", "org.assertj.core.api.", "kotlin.test."],
         checks: NameList("assert* verify verifyNo* andExpect should*"),
+        catch_alls: NameList("Throwable"),
+        unswallowed: NameList("softly collector"),
         ..Vocabulary::BASIC
     };
 
@@ -104,7 +112,10 @@ impl SyntaxRules for JavaRules {
             return;
         }
         match node.kind() {
-            "program" => self.has_annotated_tests = node.text().contains("@Test"),
+            "program" => {
+                self.has_annotated_tests = node.text().contains("@Test");
+                self.framework = Framework::of(node.text());
+            }
             "package_declaration" => marks::set_package(node.children().last(), walk),
             "class_declaration" | "interface_declaration" | "record_declaration" | "enum_declaration" => {
                 self.add_class(node, walk);
@@ -119,10 +130,13 @@ impl JavaRules {
     fn add_class<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
         let Some(name) = node.field("name") else { return };
         let body = node.field("body");
-        let annotations = marks::annotations(node);
+        let annotations = self.framework.annotations(node);
         let mut class = marks::class(node, name, body, &annotations, walk);
         class.bases = marks::bases(node.field("superclass"));
         class.bases.extend(marks::bases(node.field("interfaces").and_then(Node::first)));
+        let is_member = node.kind() == "class_declaration" && walk.parent().is_some_and(|it| it.kind() == "class_body");
+        let is_inner = is_member && !marks::has_modifier(node, "static");
+        class.never_run = self.framework.passes_over_class(&annotations, is_inner);
         if marks::has(&annotations, NameList("Test")) {
             self.marked_class = class.head.start..class.end;
         }
@@ -131,12 +145,13 @@ impl JavaRules {
 
     fn add_method<'a>(&self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
         let body = node.field("body");
-        let annotations = marks::annotations(node);
+        let annotations = self.framework.annotations(node);
         let is_meant_as_test = marks::has(&annotations, marks::TESTS)
             || walk.scope().is_some_and(|class| self.is_unannotated_test(node, &annotations, class));
         let is_test = is_meant_as_test && marks::can_run(node, body, &annotations);
         let kind = if is_test { CaseKind::Test } else { CaseKind::Helper };
-        marks::add_method(kind, node, body, &annotations, walk);
+        let never_run = self.framework.passes_over_method(node, &annotations, node.field_text("type") != "void");
+        marks::add_method(kind, node, body, &annotations, never_run, walk);
     }
 
     /// Whether TestNG or JUnit 3 runs a method that has no `@Test` of its own.

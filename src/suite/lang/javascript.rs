@@ -1,6 +1,6 @@
 //! JavaScript and TypeScript: Jest, Vitest, Mocha, Jasmine, node:test, Playwright, Cypress, AVA, QUnit and Deno.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::{LanguageDefinition, OutlineReader, extension};
 use super::naming::{LocatedTest, ReportedName, ResultAddresses, Runners, TestAddress, join_titles};
@@ -9,9 +9,9 @@ use crate::suite::outline::CaseKind;
 use crate::suite::outline::body::BodyVerdict;
 use crate::suite::outline::chain::{Chain, Link};
 use crate::suite::outline::comments::Opener;
-use crate::suite::outline::draft::Declaration;
+use crate::suite::outline::draft::{Declaration, Focus};
 use crate::suite::outline::kinds::NodeKinds;
-use crate::suite::outline::names::{NameList, is_word_char, split_word};
+use crate::suite::outline::names::{NameList, is_only_used_by, is_word_char, split_word};
 use crate::suite::outline::node::Node;
 use crate::suite::outline::rules::{SyntaxRules, TreeRules};
 use crate::suite::outline::syntax::tree_grammar;
@@ -83,6 +83,10 @@ const JAVASCRIPT_KINDS: NodeKinds = NodeKinds {
     sequences: &["await_expression", "expression_statement", "parenthesized_expression", "statement_block"],
     prefixes: &["await_expression", "export_statement", "expression_statement", "return_statement", "unary_expression"],
     ifs: &["if_statement"],
+    bindings: &["variable_declarator", "assignment_expression"],
+    binding_lists: &["lexical_declaration", "variable_declaration"],
+    tries: &["try_statement"],
+    handlers: &["catch_clause"],
     returns: &["return_statement"],
     throws: &["throw_statement"],
     no_ops: &["empty_statement", "debugger_statement"],
@@ -133,6 +137,7 @@ const LONGEST_TAIL: usize = 12;
 struct Declarer {
     kind: CaseKind,
     is_skipped: bool,
+    is_focused: bool,
     certainty: Certainty,
 }
 
@@ -159,7 +164,8 @@ impl Declarer {
             _ if has_first_word(name, "test") || name.ends_with("Test") => (CaseKind::Test, Certainty::Guess),
             _ => return None,
         };
-        Some(Self { kind, is_skipped: certainty == Certainty::Known && name.starts_with('x'), certainty })
+        let is_skipped = certainty == Certainty::Known && name.starts_with('x');
+        Some(Self { kind, is_skipped, is_focused: matches!(name, "fit" | "fdescribe"), certainty })
     }
 
     /// What it declares after members such as `.describe.skip`.
@@ -168,6 +174,7 @@ impl Declarer {
             if GROUPS.has(member.name) {
                 self.kind = CaseKind::Group;
             }
+            self.is_focused |= member.name == "only";
             self.is_skipped |= match member.name {
                 "skipIf" | "todoIf" => member.first_argument().is_some_and(Node::is_true),
                 "runIf" | "if" => member.first_argument().is_some_and(Node::is_false),
@@ -188,6 +195,8 @@ fn has_first_word(name: &str, word: &str) -> bool {
 struct JavaScriptRules {
     /// The file's own names for declarers, as in `const later = it.skip`.
     aliases: FxHashMap<String, Declarer>,
+    /// The variables that are declared as `[]`.
+    empty_lists: FxHashSet<String>,
 }
 
 impl SyntaxRules for JavaScriptRules {
@@ -213,6 +222,8 @@ impl SyntaxRules for JavaScriptRules {
              isDefined isUndefined notDeepEqual notDeepStrictEqual ifError",
         ),
         checks: NameList("expect expectTypeOf assert* should strictEqual deepStrictEqual deepEqual"),
+        catch_alls: NameList("*"),
+        unswallowed: NameList("t done cy soft assertions hasAssertions then setTimeout"),
         ..Vocabulary::BASIC
     };
 
@@ -230,7 +241,12 @@ impl SyntaxRules for JavaScriptRules {
             "call_expression" => self.visit_call(node, walk),
             "return_statement" if leaves_group_at_once(node, walk) => walk.skip_scope(node.line()),
             "import_specifier" => self.note_alias(node.field("alias"), node.field("name")),
-            "variable_declarator" => self.note_alias(node.field("name"), node.field("value")),
+            "variable_declarator" => {
+                if node.field_text("value") == "[]" {
+                    self.empty_lists.insert(node.field_text("name").to_owned());
+                }
+                self.note_alias(node.field("name"), node.field("value"));
+            }
             "function_declaration" | "generator_function_declaration" | "class_declaration" if !walk.is_in_code() => {
                 add_helper(node, node.field("name"), node.field("body"), walk);
             }
@@ -252,6 +268,13 @@ impl JavaScriptRules {
         self.aliases.get(name).copied().or_else(|| Declarer::by_name(name))
     }
 
+    fn is_empty_list(&self, list: Node<'_>) -> bool {
+        match list.kind() {
+            "array" => list.first().is_none(),
+            _ => self.empty_lists.contains(list.text()) && is_only_used_by(list.source(), list.text(), ".each("),
+        }
+    }
+
     fn starts_with_declarer(&self, code: &str) -> bool {
         self.declarer_named(split_word(code).0).is_some()
     }
@@ -270,7 +293,8 @@ impl JavaScriptRules {
         let choice = if expression.kind() == "parenthesized_expression" { expression.first()? } else { expression };
         let consequence = self.declarer_of_chain(&Chain::of(choice.field("consequence")?))?;
         let alternative = self.declarer_of_chain(&Chain::of(choice.field("alternative")?))?;
-        Some(if consequence.is_skipped { alternative } else { consequence })
+        let is_focused = consequence.is_focused && alternative.is_focused;
+        Some(Declarer { is_focused, ..if consequence.is_skipped { alternative } else { consequence } })
     }
 
     /// What a variable declares, if it is set to `value`.
@@ -313,7 +337,7 @@ impl JavaScriptRules {
         }
         let chain = Chain::of(node);
         let Some(last) = chain.links.last() else { return };
-        if FACTORIES.has(last.name) {
+        if FACTORIES.has(last.name) || is_called_again(node, walk) {
             return;
         }
 
@@ -327,7 +351,7 @@ impl JavaScriptRules {
         }
         let may_declare_elsewhere = match self.declarer_of_call(&chain, member_certainty) {
             Some(declarer) => {
-                let is_understood = DeclaringCall::new(node, &chain, declarer).add_to(walk);
+                let is_understood = DeclaringCall::new(node, &chain, declarer).add_to(self, walk);
                 // Such as `testLogin(admin)`.
                 !is_understood && chain.links.len() == 1 && !last.arguments().is_empty()
             }
@@ -345,7 +369,7 @@ impl JavaScriptRules {
         if let Some(certainty) = member_certainty
             && chain.links.get(1).is_some_and(|member| DECLARING_MEMBERS.has(member.name))
         {
-            let declarer = Declarer { kind: CaseKind::Test, is_skipped: false, certainty };
+            let declarer = Declarer { kind: CaseKind::Test, is_skipped: false, is_focused: false, certainty };
             return Some(declarer.with_members(&chain.links[1..]));
         }
         self.declarer_of_chain(chain)
@@ -367,6 +391,11 @@ fn gives_declarer(link: &Link<'_>) -> bool {
         Some(_) => link.name == "extend" || FACTORIES.has(link.name),
         None => !NOT_DECLARATIONS.has(link.name),
     }
+}
+
+/// Whether what `call` returns is called at once.
+fn is_called_again(call: Node<'_>, walk: &Walk<'_, '_>) -> bool {
+    walk.parent().is_some_and(|parent| parent.is_call() && parent.start() == call.start())
 }
 
 fn is_statement(walk: &Walk<'_, '_>) -> bool {
@@ -419,7 +448,7 @@ impl<'a, 'chain> DeclaringCall<'a, 'chain> {
     }
 
     /// Returns false, and adds nothing, if the call has the shape of neither a declaration nor an annotation.
-    fn add_to(&self, walk: &mut Walk<'a, '_>) -> bool {
+    fn add_to(&self, rules: &JavaScriptRules, walk: &mut Walk<'a, '_>) -> bool {
         if NOT_DECLARATIONS.has(self.chain.last_name()) || self.chain.links.iter().any(|link| link.name == "step") {
             return false;
         }
@@ -433,7 +462,7 @@ impl<'a, 'chain> DeclaringCall<'a, 'chain> {
         if !self.looks_like_declaration(walk) {
             return false;
         }
-        self.declare(walk);
+        self.declare(rules, walk);
         true
     }
 
@@ -447,7 +476,9 @@ impl<'a, 'chain> DeclaringCall<'a, 'chain> {
 
     fn looks_like_declaration(&self, walk: &Walk<'_, '_>) -> bool {
         // In `it("a", f).timeout(1)`, the declaration is the inner call.
-        let mut earlier_links = self.chain.links.iter().rev().skip(1);
+        // In `test.spec("AC-1")("a", f)`, it is the outer one.
+        let is_wrapped = self.chain.last_name().is_empty();
+        let mut earlier_links = self.chain.links.iter().rev().skip(1 + usize::from(is_wrapped));
         if earlier_links.any(|link| link.arguments.is_some() && !FACTORIES.has(link.name)) {
             return false;
         }
@@ -463,7 +494,7 @@ impl<'a, 'chain> DeclaringCall<'a, 'chain> {
         }
     }
 
-    fn declare(&self, walk: &mut Walk<'a, '_>) {
+    fn declare(&self, rules: &JavaScriptRules, walk: &mut Walk<'a, '_>) {
         let title = self.title.or_else(|| self.option("name"));
         let closure = self.closure();
         let mut declaration = walk.call(self.declarer.kind, self.node, title, closure);
@@ -474,6 +505,12 @@ impl<'a, 'chain> DeclaringCall<'a, 'chain> {
         if let Some(each) = self.chain.links.iter().find(|link| TABLES.has(link.name)) {
             apply_table(each, &mut declaration, walk);
         }
+        if self.tables(walk).any(|table| rules.is_empty_list(table)) {
+            declaration.verdict = BodyVerdict::NoCases;
+        }
+        let is_focused = self.declarer.is_focused || self.option("only").is_some_and(Node::is_true);
+        let is_under_condition = walk.ancestors().any(|outer| outer.is_one_of(outer.kinds().ifs));
+        declaration.focus = if is_focused && is_under_condition { Focus::Ignored } else { Focus::of(is_focused) };
         let has_skip_option = self.options().any(|(key, value)| SKIPS.has(key) && value.is_set());
         declaration.skip_if(self.declarer.is_skipped || has_skip_option || !self.has_body());
         declaration.may_borrow = closure.is_none();
@@ -482,6 +519,21 @@ impl<'a, 'chain> DeclaringCall<'a, 'chain> {
         let is_passed_tester = self.declarer.certainty == Certainty::Known && !declaration.is_parameterised;
         let tester = if is_passed_tester { closure.and_then(first_parameter_name) } else { None };
         walk.add_with(declaration, closure.and_then(|closure| closure.field("body")), tester);
+    }
+
+    /// The lists that it is declared once for each item of: by `each`, by `forEach` or by a loop.
+    fn tables(&self, walk: &Walk<'a, '_>) -> impl Iterator<Item = Node<'a>> {
+        let own =
+            self.chain.links.iter().filter(|link| TABLES.has(link.name)).filter_map(|link| match link.arguments() {
+                &[table] => Some(table),
+                _ => None,
+            });
+        let around = walk.ancestors().take(LONGEST_TAIL).filter_map(|outer| match outer.kind() {
+            "for_in_statement" => outer.field("right"),
+            "call_expression" => outer.field("function").filter(|it| it.field_text("property") == "forEach")?.first(),
+            _ => None,
+        });
+        own.chain(around)
     }
 
     /// The function that holds the body: an argument, or the `fn` of Deno's options.
@@ -528,8 +580,6 @@ fn apply_table<'a>(each: &Link<'a>, declaration: &mut Declaration, walk: &mut Wa
     let &[table] = each.arguments() else { return };
     if table.is_string() {
         walk.keep_as_prose(table);
-    } else if table.kind() == "array" && table.first().is_none() {
-        declaration.verdict = BodyVerdict::NoCases;
     }
 }
 

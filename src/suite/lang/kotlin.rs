@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::definition::{LanguageDefinition, OutlineReader};
 use super::java::JavaRules;
+use super::junit::Framework;
 use super::naming::{LocatedTest, Runners, TestAddress};
 use super::scopes::ScopeReader;
 use super::{class_names, marks};
@@ -58,6 +59,9 @@ const KINDS: NodeKinds = NodeKinds {
     block_wrappers: &["annotated_lambda"],
     sequences: &["block", "function_body", "lambda_literal", "parenthesized_expression", "source_file"],
     prefixes: &["annotated_expression", "unary_expression"],
+    bindings: &["property_declaration"],
+    tries: &["try_expression"],
+    handlers: &["catch_block"],
     returns: &["return_expression"],
     throws: &["throw_expression"],
     no_ops: &["lambda_parameters"],
@@ -79,6 +83,7 @@ struct KotlinRules {
     /// Where the last Kotest spec ends. Elsewhere `expect("a") { }` is an ordinary call.
     spec_end: u32,
     detached_annotations: Option<DetachedAnnotations>,
+    framework: Framework,
 }
 
 /// Annotations that the grammar took for an expression, though they belong to the class after them.
@@ -124,6 +129,7 @@ impl SyntaxRules for KotlinRules {
             }
             "call_expression" | "infix_expression" | "binary_expression" => self.visit_expression(node, walk),
             _ if walk.is_in_code() => {}
+            "source_file" => self.framework = Framework::of(node.text()),
             "package_header" => marks::set_package(node.first(), walk),
             "file_annotation" if marks::is_skip(&marks::mark(node)) => walk.skip_scope(node.line()),
             "class_declaration" | "object_declaration" => self.add_class(node, node.field("name"), walk),
@@ -131,7 +137,7 @@ impl SyntaxRules for KotlinRules {
             "property_declaration" => self.detached_annotations = None,
             "function_declaration" => {
                 self.detached_annotations = None;
-                add_function(node, walk);
+                add_function(node, self.framework, walk);
             }
             _ => {}
         }
@@ -153,7 +159,9 @@ impl KotlinRules {
         let supertypes = node.child("delegation_specifiers");
         // A spec's tests are in the arguments of its supertype.
         let body = supertypes.or_else(|| node.child("class_body")).or_else(|| node.child("lambda_literal"));
-        let mut class = marks::class(node, name, body, &marks::annotations(node), walk);
+        let annotations = self.framework.annotations(node);
+        let mut class = marks::class(node, name, body, &annotations, walk);
+        class.never_run = self.framework.passes_over_class(&annotations, marks::has_modifier(node, "inner"));
         class.bases = marks::bases(supertypes);
         if let Some(detached) = self.detached_annotations.take() {
             class.head.start = detached.start;
@@ -184,12 +192,15 @@ impl KotlinRules {
     }
 }
 
-fn add_function<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
+fn add_function<'a>(node: Node<'a>, framework: Framework, walk: &mut Walk<'a, '_>) {
     let body = node.child("function_body");
-    let annotations = marks::annotations(node);
+    let annotations = framework.annotations(node);
     let is_test = marks::has(&annotations, marks::TESTS) && marks::can_run(node, body, &annotations);
     let kind = if is_test { CaseKind::Test } else { CaseKind::Helper };
-    marks::add_method(kind, node, body, &annotations, walk);
+    let mut after_parameters = node.children().skip_while(|child| child.kind() != "function_value_parameters");
+    let returns_value = after_parameters.any(|child| child.kind() == "user_type" && child.text() != "Unit");
+    let never_run = framework.passes_over_method(node, &annotations, returns_value);
+    marks::add_method(kind, node, body, &annotations, never_run, walk);
 }
 
 /// Adds FreeSpec's `"title" - { … }`.

@@ -5,6 +5,7 @@ use crate::suite::outline::chain::{self, Link};
 use crate::suite::outline::draft::Declaration;
 use crate::suite::outline::names::{NameList, simple_name};
 use crate::suite::outline::node::Node;
+use crate::suite::outline::reason::NeverRun;
 use crate::suite::outline::title::{Title, bracketed};
 use crate::suite::outline::walk::Walk;
 
@@ -87,10 +88,12 @@ pub fn add_method<'a>(
     node: Node<'a>,
     body: Option<Node<'a>>,
     marks: &[Link<'a>],
+    never_run: Option<NeverRun>,
     walk: &mut Walk<'a, '_>,
 ) {
     let Some(name) = node.field("name") else { return };
     let mut method = walk.declaration(kind, node, name, body);
+    method.never_run = never_run;
     apply(marks, &mut method);
     if has(marks, SETUPS) {
         walk.add_setup(method, body);

@@ -5,8 +5,11 @@
 
 mod class_names;
 mod definition;
+mod junit;
 mod marks;
 pub mod naming;
+mod python_cases;
+pub mod rust_cfg;
 pub mod scopes;
 
 mod csharp;

@@ -1,18 +1,21 @@
 //! Python: pytest and unittest.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::{LanguageDefinition, OutlineReader};
 use super::naming::{LocatedTest, ReportedName, ResultAddresses, Runners, TestAddress, without_arguments};
+use super::python_cases::{self, Fixtures, decorators};
 use super::scopes::{ScopeReader, tails};
 use crate::suite::outline::CaseKind;
 use crate::suite::outline::body::BodyVerdict;
 use crate::suite::outline::chain::Chain;
 use crate::suite::outline::comments::Opener;
 use crate::suite::outline::draft::Declaration;
+use crate::suite::outline::handler::words;
 use crate::suite::outline::kinds::NodeKinds;
-use crate::suite::outline::names::{NameList, simple_name};
+use crate::suite::outline::names::{NameList, is_only_used_by, simple_name};
 use crate::suite::outline::node::Node;
+use crate::suite::outline::reason::NeverRun;
 use crate::suite::outline::rules::{SyntaxRules, TreeRules};
 use crate::suite::outline::syntax::tree_grammar;
 use crate::suite::outline::vocabulary::Vocabulary;
@@ -52,6 +55,9 @@ const KINDS: NodeKinds = NodeKinds {
     prefixes: &["decorated_definition", "expression_statement", "return_statement"],
     ifs: &["if_statement"],
     asserts: &["assert_statement"],
+    bindings: &["assignment"],
+    tries: &["try_statement", "with_statement"],
+    handlers: &["except_clause"],
     returns: &["return_statement"],
     throws: &["raise_statement"],
     no_ops: &["pass_statement", "lambda_parameters"],
@@ -71,6 +77,9 @@ const NOT_TESTS: NameList = NameList("*fixture property");
 struct PythonRules {
     /// Variables that hold an unconditional skip, such as `later = pytest.mark.skip`.
     skip_variables: FxHashSet<String>,
+    /// The variables of the file and its classes, and whether each was last set to an empty collection.
+    is_empty: FxHashMap<String, bool>,
+    fixtures: Fixtures,
 }
 
 impl SyntaxRules for PythonRules {
@@ -91,10 +100,12 @@ impl SyntaxRules for PythonRules {
         constants: NameList("pytest approx"),
         idle_imports: &["import pytest", "import unittest"],
         checks: NameList("assert* _assert* raises warns deprecated_call expect"),
+        catch_alls: NameList("except Exception BaseException"),
+        unswallowed: NameList("fail raises warns subTest subtests"),
         ..Vocabulary::BASIC
     };
 
-    const LANDMARKS: &[&str] = &["#", "\"\"\"", "'''", "\\"];
+    const LANDMARKS: &[&str] = &["#", "\"\"\"", "'''", "\\", "def test"];
 
     fn opener() -> &'static Opener {
         static OPENER: Opener = Opener::new(r"(async )?def test\w*\(|class \w*Test\w*(\(.*\))?:");
@@ -102,11 +113,13 @@ impl SyntaxRules for PythonRules {
     }
 
     fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
-        if walk.is_in_code() {
-            return;
-        }
         match node.kind() {
-            "module" => add_docstring(node, walk),
+            "function_definition" if walk.is_in_test() => add_if_misplaced_test(node, walk),
+            _ if walk.is_in_code() => {}
+            "module" => {
+                self.fixtures = Fixtures::of(node, &Self::VOCABULARY);
+                add_docstring(node, walk);
+            }
             "function_definition" | "class_definition" => self.add_definition(node, walk),
             "assignment" if walk.is_unconditional() => self.visit_assignment(node, walk),
             "call" | "raise_statement" if always_skips(node, walk) => walk.skip_scope(node.line()),
@@ -118,7 +131,7 @@ impl SyntaxRules for PythonRules {
 impl PythonRules {
     fn add_definition<'a>(&self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
         let (Some(name), Some(body)) = (node.field("name"), node.field("body")) else { return };
-        let decorators = match walk.parent() {
+        let mut decorators = match walk.parent() {
             Some(parent) if parent.kind() == "decorated_definition" => decorators(parent),
             _ => Vec::new(),
         };
@@ -135,7 +148,12 @@ impl PythonRules {
         if kind == CaseKind::Group {
             describe_class(node, name.text(), &mut definition);
         }
+        if python_cases::is_plain_class(node) {
+            // pytest heeds unittest's marks on a class only if it is a `TestCase`.
+            decorators.retain(|decorator| !decorator.path().starts_with("unittest."));
+        }
         if kind != CaseKind::Helper {
+            definition.never_run = self.reason_never_run(node, &decorators, walk);
             for decorator in &decorators {
                 self.skip_rows(decorator, &mut definition, walk);
             }
@@ -153,10 +171,30 @@ impl PythonRules {
         }
     }
 
+    fn reason_never_run(&self, node: Node<'_>, decorators: &[Chain<'_>], walk: &Walk<'_, '_>) -> Option<NeverRun> {
+        let class = walk.ancestors().find(|outer| outer.kind() == "class_definition");
+        if python_cases::has_constructor(node) {
+            Some(NeverRun::Constructor)
+        } else if class.is_some_and(|class| python_cases::is_never_awaited(node, decorators, class)) {
+            Some(NeverRun::NotAwaited)
+        } else {
+            self.fixtures.stop(node, decorators).then_some(NeverRun::Fixture)
+        }
+    }
+
+    fn has_no_rows(&self, rows: Node<'_>) -> bool {
+        let name = rows.text();
+        python_cases::is_empty(rows)
+            || (self.is_empty.get(name) == Some(&true) && is_only_used_by(rows.source(), name, "parametrize"))
+    }
+
     /// Leaves out the rows of a `parametrize` that are skipped.
     fn skip_rows<'a>(&self, decorator: &Chain<'a>, definition: &mut Declaration, walk: &mut Walk<'a, '_>) {
-        let [_, rows, ..] = decorator.arguments() else { return };
-        if decorator.last_name() != "parametrize" || !matches!(rows.kind(), "list" | "tuple") {
+        let Some(rows) = rows_of(decorator) else { return };
+        if self.has_no_rows(rows) {
+            definition.verdict = BodyVerdict::NoCases;
+        }
+        if !matches!(rows.kind(), "list" | "tuple") {
             return;
         }
         let mut has_live_row = false;
@@ -183,8 +221,12 @@ impl PythonRules {
 
     fn visit_assignment(&mut self, node: Node<'_>, walk: &mut Walk<'_, '_>) {
         let (Some(name), Some(value)) = (node.field("left"), node.field("right")) else { return };
+        self.is_empty.insert(name.text().to_owned(), python_cases::is_empty(value));
         match name.text() {
             "pytestmark" if self.holds_skip(value) => walk.skip_scope(node.line()),
+            "pytestmark" if rows_of(&Chain::of(value)).is_some_and(|rows| self.has_no_rows(rows)) => {
+                walk.skip_scope(node.line());
+            }
             "__test__" if value.is_false() => walk.skip_scope(node.line()),
             name if NameList("pytest.mark.* unittest.*").has(value.text()) && self.holds_skip(value) => {
                 self.skip_variables.insert(name.to_owned());
@@ -214,6 +256,29 @@ impl PythonRules {
     }
 }
 
+/// The cases that a `parametrize` is given.
+fn rows_of<'a>(mark: &Chain<'a>) -> Option<Node<'a>> {
+    let call = mark.links.last().filter(|link| link.name == "parametrize")?;
+    call.option("argvalues").or(call.arguments().get(1).copied())
+}
+
+/// Adds a function inside a test that is named as a test, unless something may call it.
+fn add_if_misplaced_test<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
+    let Some(name) = node.field("name").filter(|name| name.text().starts_with("test")) else { return };
+    let Some(outer) = walk.ancestors().find(|outer| outer.kind() == "function_definition") else { return };
+    let marks = walk.parent().map(decorators).unwrap_or_default();
+    let is_method = walk.ancestors().any(|class| class.kind() == "class_definition" && class.start() > outer.start());
+    if is_method
+        || !marks.iter().all(|mark| mark.path().starts_with("pytest.mark."))
+        || words(outer.field_text("body")).filter(|word| *word == name.text()).nth(1).is_some()
+    {
+        return;
+    }
+    let mut test = walk.declaration(CaseKind::Test, node, name, node.field("body"));
+    test.never_run = Some(NeverRun::InsideTest);
+    walk.draft.found.push(test);
+}
+
 /// pytest also takes a condition as a string.
 fn is_always_true(condition: Node<'_>) -> bool {
     condition.is_true() || condition.text().trim_matches(['"', '\'']) == "True"
@@ -233,11 +298,6 @@ fn describe_class(node: Node<'_>, name: &str, class: &mut Declaration) {
     class.is_tentative = !name.starts_with("Test") && !class.bases.iter().any(|base| base == "TestCase");
     let has_test_base = class.bases.iter().any(|base| TEST_CLASSES.has(base) || base.contains("Base"));
     class.needs_heir = !TEST_CLASSES.has(name) && !has_test_base;
-}
-
-fn decorators(decorated: Node<'_>) -> Vec<Chain<'_>> {
-    let nodes = decorated.children().filter(|child| child.kind() == "decorator");
-    nodes.filter_map(Node::first).map(Chain::of).collect()
 }
 
 fn has_decorator(decorators: &[Chain<'_>], names: NameList) -> bool {

@@ -7,6 +7,7 @@ use crate::suite::outline::CaseKind;
 use crate::suite::outline::body::BodyVerdict;
 use crate::suite::outline::chain::{Chain, Link};
 use crate::suite::outline::comments::Opener;
+use crate::suite::outline::draft::Focus;
 use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::{NameList, simple_name};
 use crate::suite::outline::node::Node;
@@ -47,9 +48,12 @@ const KINDS: NodeKinds = NodeKinds {
     calls: &["call"],
     argument_lists: &["argument_list"],
     pairs: &["pair", "block_argument", "forward_argument", "hash_splat_argument", "splat_argument"],
-    sequences: &["block", "block_body", "body_statement", "do_block"],
+    sequences: &["block", "block_body", "body_statement", "do_block", "then"],
     closing_keywords: &["end"],
     ifs: &["if_modifier"],
+    bindings: &["assignment"],
+    tries: &["begin", "body_statement"],
+    handlers: &["rescue"],
     returns: &["return"],
     block_exits: &["next"],
     no_ops: &["empty_statement", "block_parameters", "lambda_parameters"],
@@ -88,6 +92,8 @@ impl SyntaxRules for RubyRules {
             "be eq eql equal be_truthy be_falsey be_falsy be_nil be_empty be_zero be_positive include match_array contain_exactly raise_error",
         ),
         checks: NameList("expect is_expected assert* refute* should should_not must_* wont_*"),
+        catch_alls: NameList("Exception"),
+        unswallowed: NameList("aggregate_failures receive"),
         ..Vocabulary::BASIC
     };
 
@@ -182,6 +188,12 @@ fn add_call<'a>(kind: CaseKind, node: Node<'a>, method: &str, walk: &mut Walk<'a
     declaration.name =
         if kind == CaseKind::Helper { Title::plain(method) } else { reported_title(method, title, call) };
     declaration.may_borrow = has_body_elsewhere;
+    if kind != CaseKind::Helper && !SHARED.has(method) && !walk.ancestors().any(is_shared_group) {
+        let has_focus_metadata = call.option("focus").is_some_and(Node::is_true)
+            || call.arguments().iter().skip(1).any(|argument| argument.text() == ":focus");
+        let is_named_as_focus = method == "focus" || (method.starts_with('f') && without_prefix(method) != method);
+        declaration.focus = Focus::of(is_named_as_focus || has_focus_metadata);
+    }
     let is_named_as_skip = method.starts_with('x') || matches!(without_prefix(method), "skip" | "pending");
     declaration.skip_if(is_named_as_skip || !has_body || has_skip_metadata(call));
 
@@ -191,6 +203,11 @@ fn add_call<'a>(kind: CaseKind, node: Node<'a>, method: &str, walk: &mut Walk<'a
     } else {
         walk.add(declaration, block);
     }
+}
+
+/// The examples of a shared group run wherever it is included.
+fn is_shared_group(node: Node<'_>) -> bool {
+    node.is_call() && SHARED.has(node.field_text("method"))
 }
 
 fn can_be_title(argument: Node<'_>) -> bool {

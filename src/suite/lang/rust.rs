@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::definition::{LanguageDefinition, OutlineReader};
 use super::naming::{LocatedTest, PackageManifest, ReportedName, ResultAddresses, Runners, TestAddress, join_titles};
+use super::rust_cfg::{is_never_met, split_arguments};
 use super::scopes::ScopeReader;
 use crate::suite::outline::body::BodyVerdict;
 use crate::suite::outline::comments::Opener;
@@ -60,6 +61,7 @@ const KINDS: NodeKinds = NodeKinds {
     macro_arguments: &["token_tree"],
     sequences: &["await_expression", "block", "expression_statement", "parenthesized_expression", "source_file"],
     prefixes: &["await_expression", "expression_statement", "unary_expression"],
+    bindings: &["let_declaration"],
     returns: &["return_expression"],
     no_ops: &["empty_statement"],
     ..NodeKinds::NONE
@@ -68,7 +70,6 @@ const KINDS: NodeKinds = NodeKinds {
 const TESTS: NameList = NameList("test *_test rstest test_case test_matrix proptest quickcheck parameterized");
 const PARAMETERISERS: NameList = NameList("rstest test_case test_matrix parameterized");
 const RSTEST_CASES: NameList = NameList("case(* case::*");
-const NEVER_COMPILED: NameList = NameList("cfg(any()) cfg(false) cfg(FALSE) cfg(not(test))");
 const ALWAYS_IGNORED: NameList = NameList("cfg_attr(test,ignore* cfg_attr(all(),ignore* cfg_attr(true,ignore*");
 /// Macros from other files that are taken to declare a test, as in `check_test!(name, …)`.
 const TEST_MACROS: NameList = NameList("*test *tests test_*");
@@ -246,7 +247,7 @@ struct ItemAttributes {
     is_test_only: bool,
     is_skipped: bool,
     is_parameterised: bool,
-    /// The `#[case]` attributes of rstest that are ignored.
+    /// The `#[case]` and `#[test_case]` attributes that are ignored.
     skipped_cases: Vec<Range<u32>>,
     has_live_case: bool,
 }
@@ -260,7 +261,7 @@ impl ItemAttributes {
         self.span = Some(self.start_or(span.start)..span.end);
         self.is_test |= TESTS.has(name) || applies_test_attribute(attribute);
         self.is_test_only |= requires_test_build(attribute);
-        self.is_skipped |= name == "ignore" || NEVER_COMPILED.has(attribute) || ALWAYS_IGNORED.has(attribute);
+        self.is_skipped |= name == "ignore" || is_never_met(attribute) || ALWAYS_IGNORED.has(attribute);
         self.is_parameterised |= PARAMETERISERS.has(name);
 
         // In rstest, an `#[ignore]` is about the `#[case]` after it, if there is one.
@@ -271,6 +272,12 @@ impl ItemAttributes {
                 self.has_live_case = true;
             }
             self.is_skipped = false;
+        } else if name == "test_case" {
+            if attribute.contains("=>ignore") || attribute.contains("=>inconclusive") {
+                self.skipped_cases.push(span);
+            } else {
+                self.has_live_case = true;
+            }
         }
     }
 
@@ -299,19 +306,6 @@ fn requires_test_build(attribute: &str) -> bool {
         Some(rest) => split_arguments(rest).any(|condition| condition == "test"),
         None => attribute == "cfg(test)",
     }
-}
-
-/// Splits what follows an opening bracket at the commas that are in no further bracket.
-fn split_arguments(text: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0;
-    text.split(move |c| {
-        match c {
-            '(' => depth += 1,
-            ')' => depth -= 1,
-            _ => {}
-        }
-        depth < 0 || (depth == 0 && c == ',')
-    })
 }
 
 /// A bracketed run of a macro's tokens that is yet to be searched for tests.

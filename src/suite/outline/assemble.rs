@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use super::case::TestCase;
+use super::denial::denials;
 use super::draft::{Declaration, RawOutline};
 use super::file_comments::FileComments;
 use super::liveness;
@@ -13,6 +14,7 @@ use super::regions::Regions;
 
 impl RawOutline<'_> {
     pub fn finish(self) -> Outline {
+        let denied = denials(self.text, &self.comments);
         let comments = FileComments::gather(self.text, self.comments, &self.is_opener);
 
         let mut declarations = self.found;
@@ -33,6 +35,7 @@ impl RawOutline<'_> {
         }
         let mut excluded = self.excluded;
         excluded.extend(comments.commented_out);
+        excluded.extend(denied);
 
         let mut outline = Outline {
             names: OnceLock::new(),

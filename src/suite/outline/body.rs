@@ -1,9 +1,16 @@
 //! Whether a test's body does anything. Whatever is not known to do nothing is real code.
 
+use std::cell::OnceCell;
+
 use super::chain::Chain;
-use super::literal::is_literal;
+use super::handler::Guarded;
+use super::literal::{OwnValues, is_literal};
+use super::names::NameList;
 use super::node::{Node, SearchStep};
 use super::vocabulary::Vocabulary;
+
+/// With any other type, setting a variable may be a test of that type.
+const PLAIN_TYPES: NameList = NameList("bool boolean int float number str string &str i32 i64 u32 u64 usize f64");
 
 /// What a test's own code and marks say of it, before the groups around it have a say.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +23,8 @@ pub enum BodyVerdict {
     NoCases,
     /// It asserts only on literals, as `expect(1).toBe(1)` does.
     Vacuous,
+    /// All that it does is inside a handler that swallows every failure.
+    Swallowed,
     /// It does nothing but run subtests, none of them live.
     HollowSubtests,
 }
@@ -45,12 +54,29 @@ impl Vocabulary {
 
     /// `tester` is the parameter that the runner passes to the test, which the vocabulary calls `t`.
     pub fn judge_with<'a>(&'a self, body: Node<'a>, tester: Option<&'a str>) -> BodyVerdict {
-        BodyJudge { vocabulary: self, tester }.verdict(body)
+        BodyJudge::new(self, tester).verdict(body)
+    }
+
+    /// Whether each handler of `guarded` carries on as if nothing had failed.
+    pub fn handlers_are_idle(&self, guarded: &Guarded<'_>) -> bool {
+        let judge = BodyJudge::new(self, None);
+        let does_something = |body: Node<'_>| {
+            body.search(|node| {
+                if node.is_sequence() || node.is_one_of(node.kinds().returns) {
+                    SearchStep::TryChildren
+                } else if matches!(judge.effect(node), Effect::Nothing | Effect::Skips) {
+                    SearchStep::SkipChildren
+                } else {
+                    SearchStep::Found
+                }
+            })
+        };
+        !guarded.handlers.iter().filter_map(|handler| handler.body).any(does_something)
     }
 
     /// Whether `body` calls real code anywhere but at the ascending offsets in `subtests`.
     pub fn works_beside(&self, body: Node<'_>, subtests: &[u32]) -> bool {
-        let judge = BodyJudge { vocabulary: self, tester: None };
+        let judge = BodyJudge::new(self, None);
         body.search(|node| {
             if !node.is_call() {
                 return SearchStep::TryChildren;
@@ -70,10 +96,16 @@ struct BodyJudge<'a> {
     vocabulary: &'a Vocabulary,
     /// The test's own name for what the vocabulary calls `t`.
     tester: Option<&'a str>,
+    own_values: OwnValues<'a>,
+    gets_past_handlers: OnceCell<bool>,
 }
 
 impl<'a> BodyJudge<'a> {
-    fn verdict(&self, body: Node<'a>) -> BodyVerdict {
+    fn new(vocabulary: &'a Vocabulary, tester: Option<&'a str>) -> Self {
+        Self { vocabulary, tester, own_values: OwnValues::default(), gets_past_handlers: OnceCell::new() }
+    }
+
+    fn verdict(mut self, body: Node<'a>) -> BodyVerdict {
         let mut verdict = BodyVerdict::Empty;
         let mut pending = vec![BodyStep::Run(body)];
         while let Some(BodyStep::Run(node)) = pending.pop() {
@@ -83,8 +115,19 @@ impl<'a> BodyJudge<'a> {
                 push_children(node, &mut pending);
                 continue;
             }
-            if node.is_sequence() {
+            if let Some(guarded) = Guarded::of(node) {
+                if !self.swallows_all(&guarded, body) {
+                    return self.verdict_before_handler(node);
+                }
+                verdict = BodyVerdict::Swallowed;
+                continue;
+            }
+            if node.is_sequence() || node.is_one_of(node.kinds().binding_lists) {
                 push_children(node, &mut pending);
+                continue;
+            }
+            if let Some((name, value)) = self.own_value_set_by(node) {
+                self.own_values.insert(name, value);
                 continue;
             }
             match self.effect(node) {
@@ -96,7 +139,33 @@ impl<'a> BodyJudge<'a> {
                 Effect::Real => return BodyVerdict::Live,
             }
         }
-        verdict
+        // With no assertion, the variables may be there for a hook or the compiler to check.
+        if verdict == BodyVerdict::Empty && !self.own_values.is_empty() { BodyVerdict::Live } else { verdict }
+    }
+
+    fn swallows_all(&self, guarded: &Guarded<'a>, test_body: Node<'a>) -> bool {
+        let vocabulary = self.vocabulary;
+        !guarded.has_more
+            && self.tester.is_none()
+            && guarded.catches(vocabulary.catch_alls)
+            && vocabulary.handlers_are_idle(guarded)
+            // Read once, at the first handler that could swallow everything.
+            && !*self.gets_past_handlers.get_or_init(|| vocabulary.may_get_past_handlers(test_body))
+    }
+
+    /// Ruby's handlers stand among the test's own statements, the first of which may skip it.
+    fn verdict_before_handler(&self, guarded: Node<'a>) -> BodyVerdict {
+        let skips = guarded.first().is_some_and(|first| matches!(self.effect(first), Effect::Skips));
+        if skips { BodyVerdict::Skipped } else { BodyVerdict::Live }
+    }
+
+    /// The name and the value, if `statement` sets a variable to a literal.
+    fn own_value_set_by(&self, statement: Node<'a>) -> Option<(&'a str, &'a str)> {
+        let (target, value) = statement.binding()?;
+        let has_plain_type =
+            statement.field("type").is_none_or(|it| PLAIN_TYPES.has(it.text().trim_matches([':', ' '])));
+        (target.kind() == "identifier" && has_plain_type && self.is_literal(value))
+            .then(|| (target.text(), value.text()))
     }
 
     fn effect(&self, statement: Node<'a>) -> Effect<'a> {
@@ -251,7 +320,7 @@ impl<'a> BodyJudge<'a> {
     }
 
     fn is_literal(&self, expression: Node<'_>) -> bool {
-        is_literal(self.vocabulary, expression)
+        is_literal(self.vocabulary, &self.own_values, expression)
     }
 }
 

@@ -6,7 +6,7 @@ use super::body::BodyVerdict;
 use super::case::CaseKind;
 use super::comments::{IsOpener, RawComment, Style};
 use super::offsets::slice;
-use super::reason::NotLive;
+use super::reason::{NeverRun, NotLive};
 use super::title::Title;
 
 /// A test, group or helper as its own syntax shows it. It becomes a `TestCase` once its group, its comments and the
@@ -35,6 +35,24 @@ pub struct Declaration {
     pub may_borrow: bool,
     /// The start of the block that holds it, in a language where a later one of the same name there would replace it.
     pub block: Option<u32>,
+    pub focus: Focus,
+    /// Why its runner passes over it, or over all that it holds.
+    pub never_run: Option<NeverRun>,
+}
+
+/// What a focus, such as `.only`, means to a test or group.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Focus {
+    /// Its framework has none.
+    Ignored,
+    Unfocused,
+    Focused,
+}
+
+impl Focus {
+    pub fn of(is_focused: bool) -> Self {
+        if is_focused { Self::Focused } else { Self::Unfocused }
+    }
 }
 
 impl Declaration {
@@ -53,6 +71,8 @@ impl Declaration {
             bases: Vec::new(),
             may_borrow: false,
             block: None,
+            focus: Focus::Ignored,
+            never_run: None,
         }
     }
 

@@ -56,6 +56,13 @@ pub struct NodeKinds {
     pub closing_keywords: KindList,
     /// An `if`, with the fields `condition` and either `consequence` or `body`.
     pub ifs: KindList,
+    /// Sets one variable, or a pattern, to its last child.
+    pub bindings: KindList,
+    /// A declaration that holds bindings, and perhaps their type.
+    pub binding_lists: KindList,
+    /// May have handlers among its children.
+    pub tries: KindList,
+    pub handlers: KindList,
     /// An `assert` that is a statement, and not a call.
     pub asserts: KindList,
     pub returns: KindList,
@@ -96,6 +103,10 @@ impl NodeKinds {
         prefixes: &[],
         closing_keywords: &[],
         ifs: &[],
+        bindings: &[],
+        binding_lists: &[],
+        tries: &[],
+        handlers: &[],
         asserts: &[],
         returns: &[],
         block_exits: &[],
@@ -112,14 +123,14 @@ impl NodeKinds {
             comments, strings, string_text, escapes, string_marks, symbols, verbatim, literals, plain_types, names,
             members, name_wrappers, calls, infix_calls, type_arguments, argument_lists, argument_wrappers, pairs,
             macro_arguments, closures, trailing_blocks, block_wrappers, sequences, prefixes, closing_keywords: _, ifs,
-            asserts, returns, block_exits, throws, no_ops, subscripts,
+            asserts, returns, block_exits, throws, no_ops, subscripts, bindings, binding_lists, tries, handlers,
         } = *self;
         #[rustfmt::skip]
         let lists = [
             comments, strings, string_text, escapes, string_marks, symbols, verbatim, literals, plain_types, names,
             members, name_wrappers, calls, infix_calls, type_arguments, argument_lists, argument_wrappers, pairs,
             macro_arguments, closures, trailing_blocks, block_wrappers, sequences, prefixes, ifs,
-            asserts, returns, block_exits, throws, no_ops, subscripts,
+            asserts, returns, block_exits, throws, no_ops, subscripts, bindings, binding_lists, tries, handlers,
         ];
         lists.concat()
     }

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::body::BodyVerdict;
 use super::case::{CaseKind, TestCase};
 use super::draft::Declaration;
+use super::focus;
 use super::names::NameList;
 use super::reason::NotLive;
 use super::title::Title;
@@ -31,13 +32,15 @@ pub fn settle(cases: &mut [TestCase], declarations: &[Declaration], file_skipped
 /// Marks each case that something outside it keeps from running.
 fn pass_skips_down(cases: &mut [TestCase], declarations: &[Declaration], file_skipped_at: Option<u32>) {
     let names = DeclaredNames::new(declarations);
-    for index in 0..cases.len() {
+    for (index, focused_at) in focus::left_out_by(cases, declarations).into_iter().enumerate() {
         let line = cases[index].line;
         let from_above = match cases[index].group {
             Some(group) => reason_from_group(line, &cases[group], &declarations[group]),
             None => file_skipped_at.map(|by| NotLive::SkippedByFile { line, by }),
         };
-        cases[index].not_live = from_above.or_else(|| names.reason_never_collected(index));
+        cases[index].not_live = from_above
+            .or_else(|| names.reason_never_collected(index))
+            .or(focused_at.map(|by| NotLive::Unfocused { line, by }));
     }
 }
 
@@ -46,6 +49,8 @@ fn reason_from_group(line: u32, group: &TestCase, declaration: &Declaration) -> 
     match &group.not_live {
         Some(NotLive::SkippedByFile { by, .. }) => Some(NotLive::SkippedByFile { line, by: *by }),
         Some(NotLive::SkippedByGroup { by, .. }) => Some(NotLive::SkippedByGroup { line, by: *by }),
+        Some(NotLive::Unfocused { by, .. }) => Some(NotLive::Unfocused { line, by: *by }),
+        Some(NotLive::NeverRun { why, .. }) => Some(NotLive::NeverRun { line, why: *why }),
         Some(reason) => Some(reason.clone()),
         None if matches!(declaration.verdict, BodyVerdict::Live | BodyVerdict::HollowSubtests) => None,
         None => Some(NotLive::SkippedByGroup { line, by: declaration.line }),
@@ -74,18 +79,20 @@ impl<'a> DeclaredNames<'a> {
         Self { declarations, inherited, last_in_block }
     }
 
-    /// Why no runner finds a declaration: a later one takes its name, or it is a base class that nothing inherits.
+    /// Why no runner finds a declaration: a later one takes its name, it has the wrong form, or it is a base class.
     fn reason_never_collected(&self, index: usize) -> Option<NotLive> {
         let declaration = &self.declarations[index];
         let last = declaration.block.map_or(index, |block| self.last_in_block[&(block, &declaration.name)]);
         let reason = if last != index {
             NotLive::Redefined { line: declaration.line, by: self.declarations[last].line }
+        } else if let Some(why) = declaration.never_run {
+            NotLive::NeverRun { line: declaration.line, why }
         } else if declaration.needs_heir {
             NotLive::Helper { line: declaration.line }
         } else {
             return None;
         };
-        // Either way, its tests still run in a class that inherits them.
+        // Even so, its tests still run in a class that inherits them.
         if self.inherited.contains(declaration.name.to_string().as_str()) { None } else { Some(reason) }
     }
 }
@@ -100,6 +107,7 @@ fn reason_in_itself(declaration: &Declaration) -> Option<NotLive> {
         BodyVerdict::Empty => Some(NotLive::Empty { line }),
         BodyVerdict::NoCases => Some(NotLive::NoCases { line }),
         BodyVerdict::Vacuous => Some(NotLive::Vacuous { line }),
+        BodyVerdict::Swallowed => Some(NotLive::Swallowed { line }),
         BodyVerdict::HollowSubtests => Some(NotLive::NoLiveTest { line }),
     }
 }

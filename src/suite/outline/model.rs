@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::case::{CaseKind, TestCase};
 use super::name_index::CaseNames;
-use super::reason::NotLive;
+use super::reason::{NeverRun, NotLive};
 use super::regions::Regions;
 
 /// The tests, groups, helpers and comments of one file. Every offset in it counts bytes of the file's text.
@@ -54,6 +54,14 @@ impl Outline {
             Some(reason) => Err(reason.clone()),
             None => Ok(case),
         }
+    }
+
+    /// The outline of the same text in a Rust file that is in no crate.
+    pub fn outside_crate(mut self) -> Self {
+        for case in &mut self.cases {
+            case.not_live.get_or_insert(NotLive::NeverRun { line: case.line, why: NeverRun::NoModule });
+        }
+        self
     }
 
     /// `case`, then each group around it, from the inside out.

@@ -33,6 +33,15 @@ pub fn split_word(text: &str) -> (&str, &str) {
     text.split_at(end)
 }
 
+/// Whether nothing in `file` can add to the list in the variable `name`: past its declaration, the name is only seen
+/// once, or only on lines that have `user`.
+pub fn is_only_used_by(file: &str, name: &str, user: &str) -> bool {
+    let lines =
+        file.lines().filter(|line| line.contains(name) && line.split(|c| !is_word_char(c)).any(|it| it == name));
+    let uses: Vec<&str> = lines.skip(1).collect();
+    uses.len() <= 1 || uses.iter().all(|line| line.contains(user))
+}
+
 /// The last name of a path, without its arguments: `C` of `a.b.C<T>(x)` or `a::b::C`.
 pub fn simple_name(path: &str) -> &str {
     let without_arguments = path.split(['(', '<', '[']).next().unwrap_or_default();

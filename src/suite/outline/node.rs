@@ -45,6 +45,11 @@ impl<'a> Node<'a> {
         self.source.get(self.start() as usize..self.end() as usize).unwrap_or_default()
     }
 
+    /// The text of its whole file.
+    pub fn source(self) -> &'a str {
+        self.source
+    }
+
     pub fn start(self) -> u32 {
         self.inner.start_byte().min(self.source.len()) as u32
     }
@@ -138,6 +143,23 @@ impl<'a> Node<'a> {
         let name = parts.next()?.text().trim_matches(['"', '\'', ':']);
         let value = parts.next()?;
         Some((name, value))
+    }
+
+    /// What a binding sets, and to what: `a` and `1` of `let a = 1`.
+    pub fn binding(self) -> Option<(Self, Self)> {
+        if !self.is_one_of(self.kinds.bindings) {
+            return None;
+        }
+        let mut tokens = self.tokens().filter(|token| !matches!(token.kind(), "mutable_specifier" | "modifiers"));
+        let target = tokens.find(|token| !token.is_sign())?;
+        tokens.find(|token| matches!(token.kind(), "=" | ":="))?;
+        let value = tokens.next()?;
+        // Go has a list on each side, and Kotlin wraps the name.
+        let unwrapped = |node: Self| match node.kind() {
+            "expression_list" | "variable_declaration" if node.children().count() == 1 => node.first(),
+            _ => Some(node),
+        };
+        Some((unwrapped(target)?, unwrapped(value)?))
     }
 
     pub fn is_one_of(self, kinds: KindList) -> bool {

@@ -23,8 +23,16 @@ pub enum NotLive {
     Empty { line: u32 },
     /// The test is parameterised, and has no rows.
     NoCases { line: u32 },
-    /// The test asserts only on literals.
+    /// The test asserts only on literals, or on variables that it set to literals.
     Vacuous { line: u32 },
+    /// Another test or group of the file is focused.
+    Unfocused { line: u32, by: u32 },
+    /// The test has no skip, and yet its runner does not run it.
+    NeverRun { line: u32, why: NeverRun },
+    /// All of the test's code is inside a handler that swallows every failure.
+    Swallowed { line: u32 },
+    /// The comment at this line says that the test is yet to be written.
+    Denied { line: u32 },
     /// The test is inside a comment.
     CommentedOut { line: u32 },
     /// None of the group's tests is live.
@@ -39,6 +47,34 @@ pub enum NotLive {
     Header,
     /// The place is anywhere else outside the tests.
     Outside,
+}
+
+/// Why a runner passes over a test.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum NeverRun {
+    InsideTest,
+    NotAwaited,
+    Constructor,
+    Fixture,
+    Static,
+    ReturnsValue,
+    NotNested,
+    NoModule,
+}
+
+impl NeverRun {
+    fn cause_and_fix(self) -> (&'static str, &'static str) {
+        match self {
+            Self::InsideTest => ("it is inside another test", "move the test out of the other one"),
+            Self::NotAwaited => ("a plain TestCase does not await it", "derive the class from IsolatedAsyncioTestCase"),
+            Self::Constructor => ("pytest passes over a class with a constructor", "use `setup_method` for `__init__`"),
+            Self::Fixture => ("one of its fixtures always skips", "make the fixture give a value"),
+            Self::Static => ("JUnit passes over a static method", "remove `static`"),
+            Self::ReturnsValue => ("JUnit passes over a method that returns a value", "make the test return nothing"),
+            Self::NotNested => ("its inner class lacks @Nested", "mark the class `@Nested`"),
+            Self::NoModule => ("no `mod` brings its file into the crate", "declare the file with `mod`"),
+        }
+    }
 }
 
 impl NotLive {
@@ -60,6 +96,12 @@ impl NotLive {
             Self::Empty { line } => format!("the test at {path}:{line} is empty"),
             Self::NoCases { line } => format!("the test at {path}:{line} has no cases to run"),
             Self::Vacuous { line } => format!("the test at {path}:{line} is vacuous: it asserts only on literals"),
+            Self::Unfocused { line, by } => format!("the test at {path}:{line} never runs, since line {by} is focused"),
+            Self::NeverRun { line, why } => {
+                format!("the test at {path}:{line} never runs, since {}", why.cause_and_fix().0)
+            }
+            Self::Swallowed { line } => format!("the test at {path}:{line} cannot fail: it catches every failure"),
+            Self::Denied { line } => format!("the comment at {path}:{line} says that it has no test yet"),
             Self::CommentedOut { line } => format!("the test at {path}:{line} is commented out"),
             Self::NoLiveTest { line } => format!("the group at {path}:{line} holds no live test"),
             Self::Helper { line } => format!("it is in the helper at {path}:{line}, which is not a test"),
@@ -80,6 +122,10 @@ impl NotLive {
             Self::Empty { .. } => "write the test's body",
             Self::NoCases { .. } => "give the test a case",
             Self::Vacuous { .. } => "assert on what the code does",
+            Self::Unfocused { .. } => "remove the focus, such as `.only`",
+            Self::NeverRun { why, .. } => why.cause_and_fix().1,
+            Self::Swallowed { .. } => "remove the handler, so that a failure fails the test",
+            Self::Denied { .. } => "write a test that checks it, and cite it there",
             Self::CommentedOut { .. } => "uncomment the test",
             Self::NoLiveTest { .. } => "add a live test to the group",
             Self::SyntaxError { .. } => "correct the syntax",
@@ -93,7 +139,12 @@ impl NotLive {
     pub fn is_of_test(&self) -> bool {
         !matches!(
             self,
-            Self::Helper { .. } | Self::Data { .. } | Self::SyntaxError { .. } | Self::Header | Self::Outside
+            Self::Helper { .. }
+                | Self::Data { .. }
+                | Self::Denied { .. }
+                | Self::SyntaxError { .. }
+                | Self::Header
+                | Self::Outside
         )
     }
 
@@ -109,6 +160,10 @@ impl NotLive {
             | Self::Empty { line }
             | Self::NoCases { line }
             | Self::Vacuous { line }
+            | Self::Unfocused { line, .. }
+            | Self::NeverRun { line, .. }
+            | Self::Swallowed { line }
+            | Self::Denied { line }
             | Self::CommentedOut { line }
             | Self::NoLiveTest { line }
             | Self::SyntaxError { line } => Some(line),

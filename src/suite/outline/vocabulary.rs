@@ -28,6 +28,10 @@ pub struct Vocabulary {
     pub constants: NameList,
     /// Makes an assertion of any chain that it is in, whether it is the framework's or the project's own.
     pub checks: NameList,
+    /// The types whose handler catches every failure, and the keyword of a bare handler if that does.
+    pub catch_alls: NameList,
+    /// Words of code whose failures a handler may not stop.
+    pub unswallowed: NameList,
     /// What may stand before any of these names, each with its final dot.
     pub packages: &'static [&'static str],
     /// Whole statements that import only the framework. Any other import may be what a test is there to try.
@@ -50,6 +54,8 @@ impl Vocabulary {
         matchers: NameList::NONE,
         constants: NameList::NONE,
         checks: NameList::NONE,
+        catch_alls: NameList::NONE,
+        unswallowed: NameList::NONE,
         packages: &[],
         idle_imports: &[],
         has_templates: false,

@@ -11,6 +11,7 @@ use super::stock_lines::{self, StockLine};
 use super::written::WrittenId;
 use super::{ac_numbers, kiro, plain, shorthand, story_scenarios, test_names, titles};
 use crate::ids::{Grammar, split_number};
+use crate::suite::modules::ModuleLine;
 use crate::text::{self, Digest, LineCounter};
 
 /// Everything that one test file cites. Finding it takes no parser, so it is known for every test file.
@@ -24,6 +25,8 @@ pub struct References {
     pub directives: Box<[Directive]>,
     /// In file order. Empty unless a method is set.
     pub stock_lines: Box<[StockLine]>,
+    /// What it would bring into its crate, if it is Rust.
+    pub modules: Box<[ModuleLine]>,
 }
 
 impl References {
@@ -43,6 +46,7 @@ impl References {
         Self {
             digest: text::digest(text),
             stock_lines,
+            modules: ModuleLine::scan(text),
             references: references.into(),
             directives: markers.directives.into(),
         }

@@ -9,6 +9,7 @@ mod go;
 mod javascript;
 mod jvm;
 mod limits;
+mod never_run;
 mod python;
 mod ruby;
 mod rust;

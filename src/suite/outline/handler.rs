@@ -1,0 +1,71 @@
+//! Handlers that swallow a test's failures, as `try { … } catch {}` does.
+
+use super::names::{NameList, is_word_char};
+use super::node::Node;
+use super::vocabulary::Vocabulary;
+
+/// Code, and the handlers that stand guard over it.
+pub struct Guarded<'a> {
+    /// Where the guarded code ends.
+    pub end: u32,
+    pub handlers: Vec<Handler<'a>>,
+    /// Whether an `else` or a `finally` follows.
+    pub has_more: bool,
+}
+
+/// One `catch`, `except` or `rescue`.
+pub struct Handler<'a> {
+    /// From its keyword to its body.
+    header: &'a str,
+    pub body: Option<Node<'a>>,
+}
+
+impl<'a> Guarded<'a> {
+    pub fn of(statement: Node<'a>) -> Option<Self> {
+        let kinds = statement.kinds();
+        if !statement.is_one_of(kinds.tries) {
+            return None;
+        }
+        let mut guarded = Self { end: statement.end(), handlers: Vec::new(), has_more: false };
+        for child in statement.children() {
+            if child.is_one_of(kinds.handlers) {
+                let body = child.children().last().filter(|last| last.is_sequence());
+                let header_length = body.map_or(child.end(), Node::start) - child.start();
+                guarded.end = guarded.end.min(child.start());
+                guarded.handlers.push(Handler { header: &child.text()[..header_length as usize], body });
+            } else if child.kind() == "with_clause" && child.children().count() == 1 {
+                // Python's `with suppress(Exception):`.
+                if let Some(types) = child.text().trim_start_matches("contextlib.").strip_prefix("suppress(") {
+                    guarded.handlers.push(Handler { header: types, body: None });
+                }
+            } else {
+                guarded.has_more |= child.start() > guarded.end;
+            }
+        }
+        if guarded.handlers.is_empty() { None } else { Some(guarded) }
+    }
+
+    /// Whether any of its handlers names one of `types`. One that names no type goes by its keyword.
+    pub fn catches(&self, types: NameList) -> bool {
+        self.handlers.iter().any(|handler| {
+            let code = handler.header.split(['#', '/']).next().unwrap_or_default();
+            let mut names: Vec<&str> = words(code).collect();
+            if names.len() > 1 {
+                names.retain(|name| !matches!(*name, "catch" | "except" | "rescue"));
+            }
+            // C#'s `when` lets some failures through.
+            !names.contains(&"when") && names.iter().any(|name| types.has(name))
+        })
+    }
+}
+
+impl Vocabulary {
+    /// Whether `code` may fail its test in a way that no handler stops.
+    pub fn may_get_past_handlers(&self, code: Node<'_>) -> bool {
+        words(code.text()).any(|word| self.unswallowed.has(word))
+    }
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty())
+}

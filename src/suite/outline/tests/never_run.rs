@@ -1,0 +1,230 @@
+//! Tests that have no skip, and yet do not run, cannot fail or are denied.
+
+use super::check;
+
+#[test]
+fn a_focus_leaves_out_the_rest() {
+    check(
+        "js",
+        "it('AC-Unfocused', () => { lock() });
+describe('AC-Unfocused', () => { it('AC-Unfocused', () => { lock() }); });
+describe('AC-Live', () => { it.only('AC-Live', () => { lock() }); it('AC-Unfocused', () => { lock() }); });
+describe.only('b', () => { describe('c', () => { it('AC-Live', () => { lock() }); }); shared(); });
+fdescribe('d', () => { fit('AC-Live', () => { lock() }); it('AC-Unfocused', () => { lock() }); });
+function shared() { it('AC-Live', () => { lock() }); }",
+    );
+    check(
+        "js",
+        "it('AC-Live', () => { lock() });
+describe.skip('a', () => { it.only('b', () => { lock() }); });
+(debug ? it.only : it)('AC-Live', () => { lock() });
+if (debug) { it.only('AC-Live', () => { lock() }); }",
+    );
+    check("rb", "describe A do\n it('AC-Unfocused') { lock }\n fit('AC-Live') { lock }\nend");
+    check(
+        "go",
+        "package a
+func TestA(t *testing.T) { lock(\"AC-Live\") }
+var _ = Describe(\"a\", func() {
+    It(\"AC-Unfocused\", func() { lock() })
+    FIt(\"AC-Live\", func() { lock() })
+})",
+    );
+}
+
+#[test]
+fn python_that_no_runner_calls() {
+    check(
+        "py",
+        "import unittest
+NONE = []
+SOME = []
+SOME.append(1)
+def test_outer():
+    # AC-NeverRun
+    def test_inner(): assert lock()
+    def test_called(): assert lock('AC-Live')
+    @app.route('/')
+    def test_view(): return 'AC-Live'
+    test_called()
+class A(unittest.TestCase):
+    async def test_a(self): lock('AC-NeverRun')
+    @run_in_loop
+    async def test_b(self): lock('AC-Live')
+class B(unittest.IsolatedAsyncioTestCase):
+    async def test_a(self): lock('AC-Live')
+class TestC:
+    def __init__(self): self.a = 1
+    def test_a(self): lock('AC-NeverRun')
+class TestD(unittest.TestCase):
+    def __init__(self, name): super().__init__(name)
+    def test_a(self): lock('AC-Live')
+@pytest.mark.parametrize('n', argvalues=[])
+def test_e(n): lock('AC-NoCases')
+@pytest.mark.parametrize('n', NONE)
+def test_f(n): lock('AC-NoCases')
+@pytest.mark.parametrize('n', SOME)
+def test_g(n): lock('AC-Live')
+def test_h(door): lock('AC-NeverRun')
+@pytest.mark.usefixtures('db')
+def test_i(): lock('AC-NeverRun')
+@pytest.mark.parametrize('db', [1])
+def test_j(db): lock('AC-Live')
+def test_k(maybe): lock('AC-Live')
+@pytest.fixture
+def db(): pytest.skip('later')
+@pytest.fixture
+def door(db): return 1
+@pytest.fixture
+def maybe():
+    if offline(): pytest.skip()
+@unittest.skip('pytest ignores this')
+class TestL:
+    def test_a(self): lock('AC-Live')
+",
+    );
+}
+
+#[test]
+fn junit_passes_over_some_methods_and_over_another_frameworks_skip() {
+    let class = "class ATest {
+    @Test static void a() { lock(\"AC-NeverRun\"); }
+    @Test boolean b() { return lock(\"AC-NeverRun\"); }
+    @TestFactory List<DynamicTest> c() { return tests(\"AC-Live\"); }
+    class D { @Test void a() { lock(\"AC-NeverRun\"); } }
+    @Nested class E { @Test void a() { lock(\"AC-Live\"); } }
+    static class FTest { @Test void a() { lock(\"AC-Live\"); } }
+    @Ignore @Test void g() { lock(\"AC-Live\"); }
+    @Disabled @Test void h() { lock(\"AC-Skipped\"); }
+}";
+    check("java", &format!("import org.junit.jupiter.api.Test;\n{class}"));
+    check(
+        "java",
+        "import org.junit.Test;\nimport org.junit.jupiter.api.Disabled;
+class ATest { @Disabled @Test void a() { f(\"AC-Live\"); } @Ignore @Test void b() { f(\"AC-Skipped\"); } }",
+    );
+    check(
+        "kt",
+        "import org.junit.jupiter.api.Test\nclass ATest {
+    @Test fun a(): Boolean { return lock(\"AC-NeverRun\") }
+    @Test fun b(): Unit { lock(\"AC-Live\") }
+    inner class C {\n@Test fun a() { lock(\"AC-NeverRun\") }\n}\n}",
+    );
+    check("cs", "class ATests { [Fact] [Ignore] void A() { Lock(\"AC-Live\"); } }");
+}
+
+#[test]
+fn cases_that_are_pending_or_absent() {
+    check(
+        "go",
+        "package a
+var _ = DescribeTable(\"AC-Live\", func(n int) { lock(n) },
+    Entry(\"AC-Live\", 1),
+    // AC-Skipped
+    PEntry(\"b\", 2),
+    Entry(\"AC-Skipped\", Pending, 3),
+)
+var _ = DescribeTable(\"AC-NoCases\", func(n int) { lock(n) }, XEntry(\"a\", 1))",
+    );
+    check(
+        "rs",
+        "#[test_case(1; \"AC-Live\")]\n#[test_case(2 => ignore; \"AC-SkippedCase\")]\nfn a(n: u8) { lock(n); }
+#[cfg(all(test, any()))] #[test] fn b() { lock(\"AC-Skipped\"); }
+#[cfg(all(unix, not(unix)))] #[test] fn c() { lock(\"AC-Skipped\"); }
+#[cfg(not(all()))] #[test] fn d() { lock(\"AC-Skipped\"); }
+#[cfg(any(not(test), unix))] #[test] fn e() { lock(\"AC-Live\"); }",
+    );
+    check(
+        "js",
+        "const none = [];\nconst some = [];\nsome.push(1);
+it.each(none)('AC-NoCases', (n) => { lock(n) });
+it.each(some)('AC-Live', (n) => { lock(n) });
+for (const n of []) { it('AC-NoCases', () => { lock(n) }); }
+[].forEach((n) => { it('AC-NoCases', () => { lock(n) }); });",
+    );
+}
+
+#[test]
+fn a_handler_that_swallows_everything() {
+    check(
+        "js",
+        "it('AC-Swallowed', async () => { try { expect(await lock()).toBe(1); } catch (e) { console.log(e); } });
+it('AC-Live', () => { try { lock(); } catch (e) { expect(e.code).toBe(1); } });
+it('AC-Live', () => { try { lock(); } catch (e) { throw e; } });
+it('AC-Live', (end) => { try { lock(); end(); } catch {} });
+it('AC-Live', () => { expect.assertions(1); try { expect(lock()).toBe(1); } catch {} });
+it('AC-Live', () => { try { lock(); } catch {} finally { expect(open()).toBe(1); } });",
+    );
+    check(
+        "py",
+        "def test_a():\n try: assert lock('AC-Swallowed')\n except Exception: pass
+def test_b():\n with contextlib.suppress(Exception): assert lock('AC-Swallowed')
+def test_c():\n try: assert lock('AC-Live')\n except KeyError: pass
+def test_d():\n try: lock('AC-Live'); pytest.fail()\n except Exception: pass
+def test_e():\n try: lock('AC-Live')\n except: pass\n else: assert False
+",
+    );
+    check(
+        "java",
+        "class ATest {
+    @Test void a() { try { assertTrue(lock(\"AC-Swallowed\")); } catch (Throwable e) { } }
+    @Test void b() { try { assertTrue(lock(\"AC-Live\")); } catch (Exception e) { } }\n}",
+    );
+    check("cs", "class ATests { [Fact] void A() { try { Assert.True(Lock(\"AC-Swallowed\")); } catch { } } }");
+    check(
+        "rb",
+        "it 'AC-Swallowed' do\n assert lock\nrescue Exception\nend\nit 'AC-Live' do\n assert lock\nrescue\nend",
+    );
+}
+
+#[test]
+fn assertions_on_values_that_the_test_set() {
+    check(
+        "py",
+        "def test_a(): # AC-Vacuous\n d = {'a': 1}\n assert d['a'] == 1\ndef test_b(): # AC-Live\n n = 1\n assert N == n",
+    );
+    check(
+        "ts",
+        "it('AC-Vacuous', () => { const door = { locked: true }; expect(door.locked).toBe(true); });
+it('AC-Live', () => { const door: Door = { locked: true }; expect(door.locked).toBe(true); });
+it('AC-Live', () => { const name = 'a'; expect(name.initials).toBe('A'); });",
+    );
+    check("rs", "#[test] fn a() { /* AC-Vacuous */ let mut n = 5; assert_eq!(n, 5); }");
+    check("go", "package a\nfunc TestA(t *testing.T) { // AC-Vacuous\n n := 5\n if n != 5 { t.Fatal() }\n}");
+    check("java", "class ATest { @Test void a() { String s = \"AC-Vacuous\"; int n = 1; assertEquals(1, n); } }");
+    check("kt", "class ATest {\n@Test fun a() {\nval s = \"AC-Vacuous\"\nassertNotNull(s)\n}\n}");
+    check("cs", "class ATests { [Fact] void A() { var s = \"AC-Vacuous\"; Assert.NotNull(s); } }");
+    check("rb", "it 'AC-Vacuous' do\n n = 1\n expect(n).to eq(1)\nend");
+}
+
+#[test]
+fn a_comment_that_denies_its_own_reference() {
+    let lines = [
+        "TODO: write a test for AC-Denied",
+        "FIXME(ana) AC-Denied",
+        "AC-Denied1 is not covered here, but AC-Live2 is",
+        "Covers AC-Live1, AC-Denied2 is not tested yet.",
+        "AC-Denied1 and AC-Denied2 are NOT covered",
+        "AC-Denied1 — not tested",
+        "Not covered: AC-Denied1, AC-Denied2",
+        "AC-Live1. This does not test AC-Denied2",
+        "AC-Live3: no TODO is left",
+        "AC-Live3: not covered items are listed",
+        "AC-Live3: the claim is not covered",
+        "TODO-12/AC-Live1",
+    ];
+    for line in lines {
+        check("py", &format!("import a\r\n# {line}\r\ndef test_a(): lock()\r\n"));
+        check("js", &format!("a();\n/**\n * {line}\n */\nit('a', () => {{ lock() }});"));
+    }
+}
+
+#[test]
+fn a_wrapper_that_returns_the_declarer() {
+    check(
+        "js",
+        "test.spec('AC-Live')('AC-Live', () => { lock() });
+test.spec('AC-Empty')('a', () => {});
+test.skip.spec('AC-Skipped')('a', () => { lock() });",
+    );
+}
