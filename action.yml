@@ -51,6 +51,9 @@ outputs:
   attested:
     description: How many criteria rest on an attestation
     value: ${{ steps.gate.outputs.attested }}
+  blocked:
+    description: How many items of the pull request's checklist are unchecked with a reason
+    value: ${{ steps.gate.outputs.blocked }}
 
 runs:
   using: composite

@@ -79,7 +79,11 @@ pub enum Command {
     /// Print the AC coverage checklist that the evidence supports
     Checklist {
         /// The instance's name
-        instance: String,
+        #[arg(required_unless_present = "issue")]
+        instance: Option<String>,
+        /// Print the criteria of the issue body in FILE instead, unchecked
+        #[arg(long, value_name = "FILE", conflicts_with_all = ["instance", "require", "results"])]
+        issue: Option<PathBuf>,
         #[command(flatten)]
         source: SourceFlags,
         #[command(flatten)]
@@ -149,7 +153,7 @@ pub enum Hook {
         remote: Vec<std::ffi::OsString>,
     },
     /// Keep a coding agent working, once, while its unpushed work has new errors
-    AgentStop(HookFlags),
+    AgentStop(AgentStopFlags),
 }
 
 /// A hook that `install` can write.
@@ -276,6 +280,33 @@ pub struct HookFlags {
     pub no_cache: bool,
 }
 
+/// The flags of `hook agent-stop`.
+#[derive(Args)]
+pub struct AgentStopFlags {
+    /// The coding agent whose protocol to speak
+    #[arg(long, value_name = "NAME", default_value = "claude")]
+    pub agent: Agent,
+    /// Also demand what `gate NAME testing` does, old debt included; may be repeated
+    #[arg(long = "instance", value_name = "NAME")]
+    pub instances: Vec<String>,
+    /// Compare with the merge base with REV, and not with what was pushed
+    #[arg(long, value_name = "REV")]
+    pub base: Option<String>,
+    #[command(flatten)]
+    pub hook: HookFlags,
+}
+
+/// A coding agent that has a Stop hook.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Agent {
+    Claude,
+    Codex,
+    Gemini,
+    Copilot,
+    Cursor,
+    Kiro,
+}
+
 /// The flags of `ci`.
 #[derive(Args)]
 pub struct CiFlags {
@@ -365,6 +396,8 @@ pub struct ReviewFlags {
     /// Take the change to be everything since the merge base with REV
     #[arg(long, value_name = "REV")]
     pub base: Option<String>,
+    #[command(flatten)]
+    pub evidence: EvidenceFlags,
     #[command(flatten)]
     pub approval: ApprovalFlags,
     #[command(flatten)]

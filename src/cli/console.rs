@@ -72,7 +72,11 @@ pub fn warn(message: &str) {
 }
 
 pub fn error(error: &anyhow::Error) {
-    print_to_stderr(&format!("{}: {}\n", "error".red().bold(), escape::terminal_lines(&format!("{error:#}"))));
+    print_to_stderr(&error_text(error));
+}
+
+pub fn error_text(error: &anyhow::Error) -> String {
+    format!("{}: {}\n", "error".red().bold(), escape::terminal_lines(&format!("{error:#}")))
 }
 
 /// Standard input as text, read as a file would be.

@@ -36,6 +36,25 @@ impl Environment {
         Ok(Self { setup, git })
     }
 
+    /// Moves to the same place in the checkout around `folder`, if that is another worktree of this repository.
+    pub fn follow_into_worktree(&mut self, folder: &Path) {
+        let (Some(own), Ok(folder)) = (&self.git, dunce::canonicalize(folder)) else { return };
+        let common_dir = |git: &Git| dunce::canonicalize(git.paths_and_head().ok()?.0.common_dir).ok();
+        // The nearest checkout may be a submodule of the worktree.
+        for top in folder.ancestors().filter(|top| top.join(".git").exists()) {
+            if top == own.folder {
+                return;
+            }
+            let other = Git { folder: top.to_owned(), environment: Vec::new(), is_trusted: own.is_trusted };
+            if common_dir(&other).is_some_and(|of_other| Some(of_other) == common_dir(own)) {
+                let same_place = top.join(self.setup.folder.strip_prefix(&own.folder).unwrap_or(Path::new("")));
+                self.setup.folder = same_place.components().collect();
+                self.git = Some(other);
+                return;
+            }
+        }
+    }
+
     pub fn git(&self) -> Result<&Git> {
         self.git
             .as_ref()

@@ -27,40 +27,47 @@ use verdict::Verdict;
 pub fn main() -> ExitCode {
     let cli = parse::from_environment();
     console::set_up(&cli.global);
-    let is_agent_stop = matches!(cli.command, Command::Hook(Hook::AgentStop(_)));
-    if is_agent_stop && commands::hook::has_stopped_once() {
-        return ExitCode::SUCCESS;
-    }
-    let status = match run(&cli) {
-        Ok(Verdict::Passed) => 0,
-        // A coding agent goes on working only at status 2.
-        Ok(Verdict::Failed) if is_agent_stop => 2,
-        Ok(Verdict::Failed) => 1,
-        Err(error) => {
-            console::error(&error);
-            2
-        }
-    };
+    let status = run(&cli).unwrap_or_else(|error| {
+        console::error(&error);
+        2
+    });
     progress::stop();
     ExitCode::from(status)
 }
 
-fn run(cli: &Cli) -> Result<Verdict> {
-    let environment = &Environment::find(&cli.global)?;
+/// Returns the exit status.
+fn run(cli: &Cli) -> Result<u8> {
+    let environment = match &cli.command {
+        // It must answer its agent even where there is no project to find.
+        Command::Hook(Hook::AgentStop(flags)) => return commands::agent_stop::run(&cli.global, flags),
+        _ => Environment::find(&cli.global)?,
+    };
     progress::watch(Arc::clone(&environment.setup.files_read));
-    match &cli.command {
+    Ok(match verdict(&environment, &cli.command)? {
+        Verdict::Passed => 0,
+        Verdict::Failed => 1,
+    })
+}
+
+fn verdict(environment: &Environment, command: &Command) -> Result<Verdict> {
+    match command {
         Command::Check { instances, flags } => return commands::check::check(environment, instances, flags),
         Command::Gate { instance, phase, flags } => return commands::check::gate(environment, instance, phase, flags),
         Command::Review(flags) => return commands::review::review(environment, flags),
         Command::Ci(flags) => return commands::ci::run(environment, flags),
-        Command::Hook(hook) => return commands::hook::run(environment, hook),
+        Command::Hook(Hook::PreCommit(flags)) => return commands::hook::commit(environment, flags),
+        Command::Hook(Hook::PrePush { flags, remote }) => return commands::hook::push(environment, flags, remote),
+        Command::Hook(Hook::AgentStop(_)) => unreachable!("`run` has answered the agent"),
         // The others have no verdict: they succeed if they run.
         Command::Status(flags) => commands::status::run(environment, flags)?,
         Command::Why { topic, source, evidence, format } => {
             commands::why::run(environment, topic, source, evidence, *format)?
         }
-        Command::Checklist { instance, source, evidence } => {
-            commands::review::checklist(environment, instance, source, evidence)?
+        Command::Checklist { issue: Some(issue), source, .. } => {
+            commands::review::checklist_of_issue(environment, issue, source)?
+        }
+        Command::Checklist { instance, source, evidence, .. } => {
+            commands::review::checklist(environment, instance.as_deref().unwrap_or_default(), source, evidence)?
         }
         Command::Init { method, globs, strict, dry_run } => {
             commands::init::run(environment, method, globs, *strict, *dry_run)?

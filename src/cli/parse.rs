@@ -6,6 +6,7 @@ use clap::{CommandFactory, Parser};
 
 use super::args::{Cli, Command};
 use super::console;
+use super::hooks::agent::StopEvent;
 use crate::render::escape;
 
 /// Exits if the arguments are wrong, or ask for help.
@@ -15,6 +16,11 @@ pub fn from_environment() -> Cli {
         Ok(cli) => return cli,
         Err(error) => error,
     };
+    // Status 2 sends an agent back to work, so a mistyped Stop hook would do that for ever.
+    let is_agent_stop = args.iter().any(|arg| arg == "hook") && args.iter().any(|arg| arg == "agent-stop");
+    if is_agent_stop && error.use_stderr() && StopEvent::read().must_go_through() {
+        std::process::exit(0);
+    }
     let mut with_check = args.clone();
     with_check.insert(1, "check".into());
     match Cli::try_parse_from(with_check) {

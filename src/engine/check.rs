@@ -5,9 +5,10 @@ use anyhow::Result;
 use super::approval::Approval;
 use super::finish::finish;
 use super::inputs::{Inputs, Selection};
+use super::pages::PageSource;
 use super::provenance::provenance;
 use super::pull_request::PullRequestReview;
-use super::workspace::Workspace;
+use super::workspace::{Version, Workspace};
 use crate::adopt::sightings;
 use crate::config::Policy;
 use crate::finding::{self, Finding, Place, Rule};
@@ -62,7 +63,7 @@ pub fn check(workspace: &Workspace, mut check: Check<'_>) -> Result<Report> {
     }
     let mut reviews = Vec::new();
     if let Some(pull_request) = &check.pull_request {
-        reviews.extend(pull_request.review(workspace, &inputs, &outcome.coverage, check.question.instances)?);
+        reviews.extend(pull_request.review(workspace, &inputs, &outcome.coverage, &check.question)?);
     }
     let mut details = None;
     if check.wants_details {
@@ -121,9 +122,18 @@ pub fn checklist(
     question: Question<'_>,
 ) -> Result<SupportedChecklist> {
     let inputs = Inputs::read(workspace, selection)?;
-    let coverage = inputs.evaluate(&inputs.within_reach(question))?.coverage;
+    let coverage = inputs.evaluate(&question)?.coverage;
     inputs.demand_results(coverage.specs())?;
     let entries = review::checklist_entries(&coverage)?;
     workspace.save_index();
     Ok(SupportedChecklist { entries, needs_name: coverage.specs().instances.len() > 1 })
+}
+
+/// An unchecked entry for each criterion of `issue`. It needs no requirements file.
+pub fn checklist_of_issue(
+    workspace: &Workspace,
+    version: Version<'_>,
+    issue: &PageSource<'_>,
+) -> Result<Vec<ChecklistEntry>> {
+    Ok(review::entries_of_issue(&issue.read_issue(workspace, &workspace.project(version)?)?))
 }

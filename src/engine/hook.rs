@@ -1,6 +1,7 @@
 //! The gate as the hooks run it: on what git is about to record or send, against what that builds on.
 
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 
 use super::approval::Approval;
 use super::base::Base;
@@ -10,13 +11,14 @@ use super::results::ResultsChoice;
 use super::workspace::{Version, Workspace};
 use crate::compare;
 use crate::config::{Level, Policy, Settings};
+use crate::finding::Finding;
 use crate::gate::Question;
 use crate::index::Project;
 use crate::report::{self, CriterionReport, Report, Threshold};
 use crate::snapshot::Oid;
 
 /// When a hook runs, which decides the setting that gives its policy.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum HookMoment {
     Commit,
     Push,
@@ -54,6 +56,8 @@ pub struct HookCheck<'a> {
     pub moment: HookMoment,
     pub version: Version<'a>,
     pub bases: &'a [Oid],
+    /// The instances that must also pass as `gate NAME testing` would have them, old debt included.
+    pub finished_instances: &'a [String],
     pub require: Option<Level>,
     pub deny_warnings: bool,
     pub audience: Audience,
@@ -74,10 +78,12 @@ pub fn check_change(workspace: &Workspace, check: &HookCheck<'_>) -> Result<Opti
     sides.push(&inputs.head);
     // A change cannot relax the hook that checks it.
     let policy = sides.iter().map(|side| check.moment.policy(&side.config.settings)).max().unwrap_or(Policy::Off);
-    if policy == Policy::Off || !sides.iter().any(|side| side.has_requirements()) {
+    let asks_only_of_the_change = check.finished_instances.is_empty();
+    if policy == Policy::Off || (asks_only_of_the_change && !sides.iter().any(|side| side.has_requirements())) {
         return Ok(None);
     }
-    let threshold = Threshold { only_new: policy != Policy::All, deny_warnings: check.deny_warnings };
+    let only_new = policy != Policy::All && asks_only_of_the_change;
+    let threshold = Threshold { only_new, deny_warnings: check.deny_warnings };
     let tells_only_news = check.audience == Audience::Person && !workspace.setup.is_verbose;
     if tells_only_news
         && threshold.only_new
@@ -89,16 +95,26 @@ pub fn check_change(workspace: &Workspace, check: &HookCheck<'_>) -> Result<Opti
     }
 
     let question = Question { require: check.require, require_at_most: Some(Level::Tested), ..Question::default() };
-    let outcome = inputs.evaluate_change(workspace, &question, policy)?;
+    let mut outcome = inputs.evaluate_change(workspace, &question, policy)?;
+    let mut criteria_of_finished = Vec::new();
+    if !asks_only_of_the_change {
+        let finished = inputs.evaluate(&as_finished(check.finished_instances, &inputs.head, question))?;
+        criteria_of_finished = CriterionReport::all(&finished.coverage);
+        outcome.findings = new_and_demanded(outcome.findings, finished.findings);
+    }
     if tells_only_news && !outcome.findings.iter().any(|finding| finding.new || threshold.fails(finding)) {
         return Ok(None);
     }
     let mut hints = Vec::new();
     hints.extend(report::no_test_file(&outcome));
-    if check.audience == Audience::Person {
+    let is_for_an_agent = check.moment == HookMoment::AgentStop;
+    if check.audience == Audience::Person && !is_for_an_agent {
         hints.extend(report::phase_for_new_specs(&outcome, threshold));
     }
-    let criteria = CriterionReport::all(&outcome.coverage);
+    let mut criteria = CriterionReport::all(&outcome.coverage);
+    let finished_paths: FxHashSet<_> = criteria_of_finished.iter().map(|criterion| &criterion.instance_path).collect();
+    criteria.retain(|criterion| !finished_paths.contains(&criterion.instance_path));
+    criteria.extend(criteria_of_finished);
     let mut report = Report {
         criteria,
         findings: outcome.findings,
@@ -107,7 +123,9 @@ pub fn check_change(workspace: &Workspace, check: &HookCheck<'_>) -> Result<Opti
         is_compared: threshold.only_new,
         ..Report::default()
     };
-    if !matches!(check.moment, HookMoment::AgentStop) {
+    if is_for_an_agent {
+        report.address_to_an_agent();
+    } else {
         let approval = Approval::of(check.accept.as_slice(), &inputs)?;
         approval.apply(&mut report);
         // One variable serves every project and ref that git hands the hook, so a name may be meant for another.
@@ -116,6 +134,23 @@ pub fn check_change(workspace: &Workspace, check: &HookCheck<'_>) -> Result<Opti
         }
     }
     Ok(Some(finish(workspace, &inputs.head, report)))
+}
+
+/// `question`, as `gate NAME testing` asks it. Where the phases have other names, the first that is due stands in.
+fn as_finished<'a>(instances: &'a [String], project: &'a Project, question: Question<'a>) -> Question<'a> {
+    const TESTING: &str = "testing";
+    let settings = &project.config.settings;
+    let phase = if settings.phases().contains(&TESTING) { TESTING } else { &settings.coverage_from };
+    Question { instances, phase: Some(phase), ..question }
+}
+
+/// The new findings among those of a change, and every other that is `demanded`.
+fn new_and_demanded(mut of_change: Vec<Finding>, mut demanded: Vec<Finding>) -> Vec<Finding> {
+    of_change.retain(|finding| finding.new);
+    let known: FxHashSet<_> = of_change.iter().map(|finding| (finding.identity(), finding.place.line)).collect();
+    demanded.retain(|finding| !known.contains(&(finding.identity(), finding.place.line)));
+    of_change.extend(demanded.into_iter().map(|finding| Finding { new: false, ..finding }));
+    of_change
 }
 
 /// Loads the index and lists `commit`, so that checking a change to it is quick. It changes no answer.

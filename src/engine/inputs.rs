@@ -14,7 +14,7 @@ use crate::finding::Finding;
 use crate::gate::{self, Coverage, Outcome, Question, Specs};
 use crate::index::Project;
 use crate::review::{self, Terms};
-use crate::runs::TestReports;
+use crate::runs::{self, Runs, TestReports};
 use crate::snapshot::{ForkPoint, Oid};
 
 /// What to read for a run. The default is the working tree alone, which must have a requirements file.
@@ -91,6 +91,11 @@ impl Inputs {
         self.bases.iter().map(|base| &base.project).collect()
     }
 
+    /// What the results say of the tests of `project`, if any were read.
+    pub fn runs_in(&self, project: &Project) -> Result<Option<Runs>> {
+        self.reports.as_ref().map(|reports| runs::match_reports(project, reports)).transpose()
+    }
+
     /// For a command that only reports: with no results, a live test is enough, unless `--require` says otherwise.
     pub fn within_reach<'a>(&self, mut question: Question<'a>) -> Question<'a> {
         if self.reports.is_none() && question.require.is_none() {
@@ -133,9 +138,11 @@ impl Inputs {
         findings.extend_from_slice(&self.recorded_results);
 
         let base_projects = self.base_projects();
-        for review in
-            review::review_new_checklists(Terms::new(&coverage.linked, &coverage.attestations, &base_projects))?
-        {
+        let terms = Terms {
+            runs: coverage.evidence.runs.as_ref(),
+            ..Terms::new(&coverage.linked, &coverage.attestations, &base_projects)
+        };
+        for review in review::review_new_checklists(terms)? {
             findings.extend(review.findings.into_iter().filter(|finding| finding.rule.is_of_review()));
         }
         Ok(Outcome { coverage, findings })
@@ -178,7 +185,7 @@ impl Inputs {
         } else {
             format!("no file matches `{}`; run the tests first", globs.join("`, `"))
         };
-        bail!("`require: passed` needs JUnit results, and {cause}, or ask for less with --require tested")
+        bail!("`require: passed` needs JUnit results, and {cause}")
     }
 }
 

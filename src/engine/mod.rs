@@ -24,7 +24,7 @@ mod why;
 mod why_path;
 mod workspace;
 
-pub use check::{Check, check, checklist};
+pub use check::{Check, check, checklist, checklist_of_issue};
 pub use fix::fix;
 pub use hook::{Audience, HookCheck, HookMoment, check_change, preload};
 pub use init::init;

@@ -8,6 +8,7 @@ use super::workspace::{Version, Workspace};
 use crate::gate::{self, Attestations, Coverage, Linked, Question};
 use crate::index::Project;
 use crate::review::{self, Page, Review, Terms};
+use crate::runs::Runs;
 use crate::snapshot::Oid;
 use crate::spec::ChecklistPage;
 use crate::text;
@@ -29,8 +30,9 @@ impl PullRequestReview<'_> {
         workspace: &Workspace,
         inputs: &Inputs,
         checkout: &Coverage<'_>,
-        instances: &[String],
+        question: &Question<'_>,
     ) -> Result<Option<Review>> {
+        let Question { instances, require, .. } = *question;
         let body = self.body.replace('\0', "");
         let page = Page {
             path: "<pull request body>".into(),
@@ -42,11 +44,13 @@ impl PullRequestReview<'_> {
         if !is_required && !claims_anything(&scanned) {
             return Ok(None);
         }
-        let review_in = |linked: &Linked<'_>, attestations: &Attestations, bases: &[&Project]| {
+        let review_in = |linked: &Linked<'_>, attestations: &Attestations, runs: Option<&Runs>, bases: &[&Project]| {
             let issue = self.issue.as_ref().map(|issue| issue.read_issue(workspace, &inputs.head)).transpose()?;
             let terms = Terms {
                 instances,
                 issue: issue.as_ref(),
+                runs,
+                require: require.unwrap_or(inputs.head.config.settings.require()),
                 demands_completeness: is_required,
                 ..Terms::new(linked, attestations, bases)
             };
@@ -54,7 +58,14 @@ impl PullRequestReview<'_> {
         };
         let (repository, tip) = match (&workspace.repository, self.tip) {
             (Some(repository), Some(tip)) if repository.has(tip) => (repository, tip),
-            _ => return review_in(&checkout.linked, &checkout.attestations, &inputs.base_projects()),
+            _ => {
+                return review_in(
+                    &checkout.linked,
+                    &checkout.attestations,
+                    checkout.evidence.runs.as_ref(),
+                    &inputs.base_projects(),
+                );
+            }
         };
         let mut branch_point = None;
         if let Some(base) = inputs.bases.first() {
@@ -67,8 +78,9 @@ impl PullRequestReview<'_> {
             ..Selection::default()
         };
         let at_tip = Inputs::read(workspace, selection)?;
-        let linked = gate::link(&at_tip.head, &Question { instances, ..Question::default() })?;
-        review_in(&linked, &Attestations::find(&linked)?, &at_tip.base_projects())
+        let linked = gate::link(&at_tip.head, &Question { instances, require, ..Question::default() })?;
+        let runs = inputs.runs_in(&at_tip.head)?;
+        review_in(&linked, &Attestations::find(&linked)?, runs.as_ref(), &at_tip.base_projects())
     }
 }
 

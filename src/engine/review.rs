@@ -8,8 +8,9 @@ use super::approval::Approval;
 use super::finish::finish;
 use super::inputs::{Inputs, Selection, WithoutRequirements};
 use super::pages::PageSource;
+use super::results::ResultsChoice;
 use super::workspace::{Version, Workspace};
-use crate::config::Settings;
+use crate::config::{Level, Settings};
 use crate::finding::{self, Finding, Place, Rule};
 use crate::gate::{self, Attestations, Question};
 use crate::report::{Report, RunKind, Threshold};
@@ -29,6 +30,8 @@ pub struct ReviewRequest<'a> {
     pub checklist: Option<PageSource<'a>>,
     pub instances: &'a [String],
     pub issue: Option<PageSource<'a>>,
+    pub results: ResultsChoice<'a>,
+    pub require: Option<Level>,
     pub deny_warnings: bool,
     /// The values of `--accept`.
     pub accept: &'a [String],
@@ -44,18 +47,25 @@ pub fn review(workspace: &Workspace, request: &ReviewRequest<'_>) -> Result<Repo
         version: request.version,
         bases: base.as_slice(),
         without_requirements: WithoutRequirements::Allow,
-        ..Selection::default()
+        results: request.results,
     };
     let inputs = Inputs::read(workspace, selection)?;
     let approval = Approval::of(request.accept, &inputs)?;
     approval.demand_known("--accept")?;
     let project = &inputs.head;
-    let linked = gate::link(project, &Question { instances: request.instances, ..Question::default() })?;
+    let question = Question { instances: request.instances, require: request.require, ..Question::default() };
+    let linked = gate::link(project, &question)?;
+    let runs = inputs.runs_in(project)?;
     let attestations = Attestations::find(&linked)?;
     let issue = request.issue.as_ref().map(|issue| issue.read_issue(workspace, project)).transpose()?;
     let bases = inputs.base_projects();
-    let terms =
-        Terms { instances: request.instances, issue: issue.as_ref(), ..Terms::new(&linked, &attestations, &bases) };
+    let terms = Terms {
+        instances: request.instances,
+        issue: issue.as_ref(),
+        runs: runs.as_ref(),
+        require: request.require.unwrap_or(project.config.settings.require()),
+        ..Terms::new(&linked, &attestations, &bases)
+    };
 
     let mut reviews = match &request.checklist {
         Some(source) => {

@@ -127,7 +127,7 @@ rules! {
 
     BadAttestation, "bad-attestation", Warning, [Specs],
     "An attestation has no evidence or a placeholder, says that the work is not done, or cannot be tied to one criterion.",
-    "It counts for nothing. Write `AC-4: what was checked, how and where`.";
+    "It counts for nothing. Write a test that checks the criterion. Where none can, write `AC-4: what was checked, how and where`.";
 
     BadLocation, "bad-location", Error, [Specs, AttestedFiles],
     "A cited file, line or test does not exist, the line is blank, or the path leaves the project.",
@@ -135,7 +135,7 @@ rules! {
 
     AttestedOnly, "attested-only", Off, [Specs, AttestedFiles, BestEvidence],
     "A criterion is covered by an attestation alone.",
-    "Raise this rule to forbid attestation. Cite the criterion from a test instead.";
+    "Write a test that checks the criterion. Raise this rule to forbid attestation.";
 
     StaleCoverage, "stale-coverage", Warning, [Specs],
     "A criterion's wording changed and no test that cites it did, other than in spacing, or it is gone and its test now cites another.",
@@ -171,18 +171,18 @@ rules! {
 
     UnjustifiedItem, "unjustified-item", Error, [Specs],
     "A checklist item is unchecked with no reason or a placeholder, or has no check box.",
-    "A criterion may wait, but the reviewer must know why. Add `— blocked: the reason`, or cover it and tick it.";
+    "Write a test that checks the criterion, and tick the item. If it must wait, the reviewer must know why: add `— blocked: the reason`.";
 
     MissingLocation, "missing-location", Error, [Specs],
     "A checklist item is checked, and gives no location.",
     "A tick alone cannot be verified. Add `— covered by path:line` or `path::test_name`.";
 
     UnsupportedClaim, "unsupported-claim", Error, [Specs],
-    "An item's location is in a test that is not live or cites only other criteria, or in requirements or testing notes.",
-    "The place exists, but shows nothing about this criterion. Cite the live test that checks it, or its attestation.";
+    "An item's location is in a test that is not live or cites only other criteria, or in requirements or testing notes. Under `require: passed`, also in a test that did not pass.",
+    "The place exists, but shows nothing about this criterion. Write a test that checks it, if none does, and cite that.";
 
     SuspectClaim, "suspect-claim", Warning, [Specs],
-    "One location stands for three or more items, or none of an item's locations is in a changed file.",
+    "One location stands for three or more items, or is only a comment, an import or a bracket outside any test; or none of an item's locations is in a changed file.",
     "The block may have been ticked without looking. Give each item the line that checks it, and read those that remain.";
 
     UntestedClaim, "untested-claim", Off, [Specs],
@@ -199,7 +199,7 @@ rules! {
 
     HollowCoverage, "hollow-coverage", Warning, [Specs, AttestedFiles, BestEvidence],
     "A criterion meets `require: mentioned`, but none of its references belongs to a live test.",
-    "A skipped, empty, vacuous or commented-out test proves nothing, and nor does a helper or a header. Make the test real, or move the reference onto one. `require: tested` makes this an error.";
+    "A skipped, empty, vacuous or commented-out test proves nothing, and nor does a helper or a header. Write a test that checks the criterion, or make this one do so. `require: tested` makes this an error.";
 
     WeakTest, "weak-test", Off, [Specs, AttestedFiles, BestEvidence, CitingTests],
     "Every live test of a covered criterion is weak: it runs, but hardly anything that the product does could make it fail.",
@@ -210,18 +210,19 @@ rules! {
     "One test seldom checks that many. Write a test for each criterion.";
 
     FailingTest, "failing-test", Error, [Results],
-    "A test that cites a due criterion failed in the JUnit results.",
+    "A test that cites a due criterion, or that a checked item cites, failed in the JUnit results.",
     "The criterion does not hold, whatever `require` says. Fix the code or the test, and run the tests again.";
 
     UncoveredCriterion, "uncovered-criterion", Error, [Specs, AttestedFiles, BestEvidence],
     "An active criterion is due, and its evidence is below `require`.",
-    "Write a test that checks it and cites its ID, or find one that exists with `acgate link`. Attest what no test can show, and retire what no longer applies.";
+    "Write a test that checks it and cites its ID, or find one that exists with `acgate link`. Only what no test can show is attested, and only what no longer applies is retired; both are for the spec's owner to decide.";
 }
 
 impl Rule {
     /// Whether a checklist can break it.
     pub fn is_of_review(self) -> bool {
-        self == Self::BadLocation || (Self::MissingChecklist..=Self::CriteriaDrift).contains(&self)
+        matches!(self, Self::BadLocation | Self::FailingTest)
+            || (Self::MissingChecklist..=Self::CriteriaDrift).contains(&self)
     }
 
     /// Whether a person may approve one change that breaks it.

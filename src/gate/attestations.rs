@@ -131,7 +131,7 @@ fn criterion_of<'a, 'p>(
 fn faults(entry: &Attestation, id: &str, place: &Place, cited_files: &mut CitedFiles<'_>) -> Result<Vec<Finding>> {
     if entry.is_empty_promise() {
         let message = format!("the attestation of {id} gives no evidence, so it counts for nothing");
-        let fix = "say what was checked, how and where";
+        let fix = "write a test that checks it; failing that, say what was checked, how and where";
         return Ok(vec![Finding::new(Rule::BadAttestation, place.clone(), message, fix)]);
     }
     if entry.admits_unfinished_work() {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::index::Project;
 use crate::spec::{Location, Spot};
-use crate::suite::{CaseKind, Language, Outline, Reference, References, TestCase};
+use crate::suite::{CaseKind, FileCode, Language, Outline, Reference, References, TestCase};
 use crate::text::{LineIndex, WordIndex};
 use crate::wording;
 
@@ -26,6 +26,7 @@ pub struct CitedFile<'p> {
     /// The lines that are not blank, ascending.
     filled_lines: Vec<u32>,
     outline: OnceCell<Option<Arc<Outline>>>,
+    code: OnceCell<Option<FileCode>>,
     words: OnceCell<WordIndex>,
     /// Only for a file that the project does not list.
     references: OnceCell<References>,
@@ -44,8 +45,8 @@ impl<'p> CitedFile<'p> {
         let lines = LineIndex::new(&text);
         let is_filled = |&line: &u32| !text[lines.bytes_of(line)].trim_end().is_empty();
         let filled_lines = (1..=lines.count() as u32).filter(is_filled).collect();
-        let (outline, words, references) = Default::default();
-        Self { project, path: path.to_owned(), text, lines, filled_lines, outline, words, references }
+        let (outline, code, words, references) = Default::default();
+        Self { project, path: path.to_owned(), text, lines, filled_lines, outline, code, words, references }
     }
 
     /// Those of `lines` that are not blank.
@@ -81,6 +82,14 @@ impl<'p> CitedFile<'p> {
 
     pub fn outline(&self) -> Option<&Outline> {
         self.outline.get_or_init(|| self.project.outline_of_text(&self.path, &self.text)).as_deref()
+    }
+
+    /// The lines of each assertion in `case`. It costs another parse of the file.
+    pub fn assertions_of(&self, case: &TestCase) -> impl Iterator<Item = RangeInclusive<u32>> + Clone {
+        let code = self.code.get_or_init(|| FileCode::read(&self.text, Language::of(&self.path)?, self.outline()?));
+        let assertions = code.as_ref().map_or(&[][..], |code| code.assertions_of(case));
+        let last_line = |end: u32| self.lines.line_at((end as usize).saturating_sub(1));
+        assertions.iter().map(move |assertion| assertion.line..=last_line(assertion.span.end))
     }
 
     /// What `spot` points at, or why there is no such thing.

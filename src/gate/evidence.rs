@@ -162,7 +162,7 @@ fn files_past_a_limit(linked: &Linked<'_>, only_mentioned: &[CriterionIndex]) ->
             let effect =
                 if file.has_inline_tests() { "nothing in it counts" } else { "its references are only mentions" };
             let message = format!("{} {limit}, so {effect}", file.path);
-            let fix = "split or reformat it, or list it under `exclude`";
+            let fix = "split or reformat it; failing that, list it under `exclude`";
             findings.push(Finding::new(Rule::SkippedFile, Place::new(&file.path, 1), message, fix));
         }
     }

@@ -43,6 +43,7 @@ pub use linked::{Linked, link};
 pub use outcome::{Outcome, evaluate};
 pub use question::{Question, WithoutCriteria};
 pub use reference_findings::reference_findings;
+pub use shortfall::{FIX_FAILURE, Shortfall};
 pub use soundness::instance_faults;
 pub use specs::{GatedCriterion, Instance, Specs};
 pub use uncounted::{UncountedReference, WhyUncounted};

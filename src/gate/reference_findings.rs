@@ -106,7 +106,7 @@ fn of_reference(linked: &Linked<'_>, uncounted: &UncountedReference<'_>, rule: R
         WhyUncounted::UnknownInstance(name) => Some(with_fix(specs.rename_advice(name)).subject(*name)),
         WhyUncounted::Undefined(instances) => {
             let finding = with_fix(format!(
-                "correct the ID, or define {id}; if it is no reference, add `acgate-ignore` to the line"
+                "correct the ID, or define {id}; failing that, add `acgate-ignore` to a line that is no reference"
             ));
             match instances[..] {
                 [only] => Some(finding.instance(only, specs[only].name)),

@@ -32,7 +32,7 @@ impl Coverage<'_> {
                 Some(Shortfall { cause: reason.describe(path), fix: reason.fix(), about_line: reason.subject_line() })
             }
             Ok(_) if level == Level::Tested => None,
-            Ok(line) => self.of_run(citation, *line),
+            Ok(line) => Shortfall::of_run(self.evidence.run_of(citation), self.evidence.runs.is_some(), path, *line),
         })
     }
 
@@ -47,13 +47,15 @@ impl Coverage<'_> {
                 about_line: None,
             });
         }
-        let fix = "set `require: mentioned` for this instance, under `instances`";
+        let fix = "write a test that checks it in a language that acgate parses; failing that, set `require: mentioned` for this instance, under `instances`";
         Ok(Shortfall { cause: format!("acgate does not parse the language of {path}"), fix, about_line: None })
     }
+}
 
+impl Shortfall {
     /// Why the live test or group at `line` has not passed, if it has not.
-    fn of_run(&self, citation: &Citation<'_>, line: u32) -> Option<Shortfall> {
-        let (predicate, fix) = match self.evidence.run_of(citation) {
+    pub fn of_run(run: Option<&Run>, has_results: bool, path: &str, line: u32) -> Option<Self> {
+        let (predicate, fix) = match run {
             Some(Run::Passed) => return None,
             Some(Run::Failed { report, .. }) => (format!("failed in {report}"), FIX_FAILURE),
             Some(Run::Skipped) => ("was skipped in the results".to_owned(), "run the test where it is not skipped"),
@@ -64,13 +66,13 @@ impl Coverage<'_> {
                 format!("has a result that also fits the test at {other}"),
                 "give the two tests different names, or have the runner write each test's whole path",
             ),
-            None if self.evidence.runs.is_none() => (
+            None if !has_results => (
                 "has no result, as none were read".to_owned(),
                 "run the tests, and name their JUnit XML with --results",
             ),
             None => ("is not in the results".to_owned(), "run the test, and see that `results` matches its report"),
         };
-        let cause = format!("the test at {}:{line} {predicate}", citation.file.path);
-        Some(Shortfall { cause, fix, about_line: Some(line) })
+        let cause = format!("the test at {path}:{line} {predicate}");
+        Some(Self { cause, fix, about_line: Some(line) })
     }
 }

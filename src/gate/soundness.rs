@@ -64,7 +64,7 @@ fn duplicate_name(specs: &Specs<'_>, instance: &Instance<'_>) -> Option<Finding>
         return None;
     }
     let message = format!("{} and {} are both called `{}`", instance.file.path, first.file.path, instance.name);
-    let fix = "give one another name with `instance: NAME` in its front matter, or list it under `exclude`";
+    let fix = "give one another name with `instance: NAME` in its front matter; failing that, list it under `exclude`";
     Some(Finding::new(Rule::DuplicateInstance, instance.place(1), message, fix))
 }
 
@@ -94,17 +94,17 @@ fn empty_heading(instance: &Instance<'_>) -> Option<Finding> {
         return None;
     }
     let message = format!("`{}` has this heading, and no criterion that can be read under it", instance.name);
-    let fix = "list the criteria under it as the method's template does, or list the page under `exclude`";
+    let fix = "list the criteria under it as the method's template does; failing that, list the page under `exclude`";
     Some(Finding::new(Rule::UnrecognizedCriteria, instance.place(line), message, fix))
 }
 
 fn remedy(cause: &NoText) -> &'static str {
     match cause {
-        NoText::Binary => "save it as UTF-8 text, or list it under `exclude`",
-        NoText::TooLarge { .. } => "split it, raise `max_file_size`, or list it under `exclude`",
-        NoText::SymbolicLink => "replace the link with the file, or list it under `exclude`",
+        NoText::Binary => "save it as UTF-8 text; failing that, list it under `exclude`",
+        NoText::TooLarge { .. } => "split it, or raise `max_file_size`; failing that, list it under `exclude`",
+        NoText::SymbolicLink => "replace the link with the file; failing that, list it under `exclude`",
         NoText::LfsPointer => "take it out of Git LFS in .gitattributes, and `git add --renormalize` the real file",
-        NoText::Unreadable(_) => "make it readable, or list it under `exclude`",
+        NoText::Unreadable(_) => "make it readable; failing that, list it under `exclude`",
     }
 }
 
@@ -229,7 +229,7 @@ fn gap(instance: &Instance<'_>, document: &Document) -> Option<Finding> {
     let (line, first_missing) = first_gap?;
     let missing = wording::list(gaps.iter(), 5);
     let message = format!("the numbering of `{}` skips {missing}", instance.name);
-    let fix = format!("restore it, or keep its number as `{first_missing} (retired): text`");
+    let fix = format!("restore it; failing that, keep its number as `{first_missing} (retired): text`");
     Some(Finding::new(Rule::NumberingGap, instance.place(line), message, fix).subject(missing))
 }
 

@@ -16,7 +16,8 @@ pub fn render(entries: &[ChecklistEntry], instance: Option<&str>) -> String {
         _ = writeln!(out, "<!-- acgate-instance: {} -->", terminal(name));
     }
     for entry in entries {
-        let wording = format!("{}: {}", entry.id, markdown(&entry.text.replace(is_active, "")));
+        let text = markdown(&entry.text.replace(is_active, ""));
+        let wording = if entry.id.is_empty() { text } else { format!("{}: {text}", entry.id) };
         _ = match &entry.covered_by {
             Some(place) => writeln!(out, "- [x] {wording} — covered by {}", location(place)),
             None => writeln!(out, "- [ ] {wording}"),

@@ -53,12 +53,14 @@ fn excerpt(cited: &CitedLocation) -> String {
         (None, None) => format!(" {}", "(not found)".red()),
     };
     let mut out = format!("    {} {}{remark}\n", "-->".blue(), terminal(&format!("{}{}", cited.path, cited.spot)));
-    let width = cited.excerpt.last().map_or(0, |(line, _)| line.to_string().len());
-    for (line, text) in &cited.excerpt {
-        _ = writeln!(out, "    {} {}", format!("{line:>width$} |").blue(), terminal(text));
+    let width = cited.excerpt.last().map_or(0, |line| line.number.to_string().len());
+    for line in &cited.excerpt {
+        out += &left_out(line.left_out_above);
+        _ = writeln!(out, "    {} {}", format!("{:>width$} |", line.number).blue(), terminal(&line.text));
     }
-    if cited.lines_left_out > 0 {
-        _ = writeln!(out, "    {}", format!("… {} more", cited.lines_left_out).blue());
-    }
-    out
+    out + &left_out(cited.lines_left_out)
+}
+
+fn left_out(lines: usize) -> String {
+    if lines == 0 { String::new() } else { format!("    {}\n", format!("… {lines} more").blue()) }
 }

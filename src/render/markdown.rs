@@ -145,7 +145,12 @@ fn item_row(item: &ReviewedItem) -> String {
     for location in item.locations.iter().take(MOST_PLACES) {
         let absence = if location.lines.is_some() { "" } else { " (not found)" };
         lines.push(format!("**{}**{absence}", code(&format!("{}{}", location.path, location.spot))));
-        lines.extend(location.excerpt.iter().map(|(_, text)| code(text.trim())));
+        for line in &location.excerpt {
+            if line.left_out_above > 0 {
+                lines.push("…".to_owned());
+            }
+            lines.push(code(line.text.trim()));
+        }
     }
     let claim = if item.is_checked {
         "covered"

@@ -51,7 +51,7 @@ fn by_status(report: &Report) -> String {
 
 fn of_items(report: &Report) -> String {
     let checked = report.items().filter(|item| item.is_checked).count();
-    let blocked = report.items().filter(|item| item.reason.is_some()).count();
+    let blocked = report.blocked_items();
     format!("{}, {checked} checked, {blocked} blocked", count(report.items().count(), "item"))
 }
 

@@ -48,5 +48,7 @@ pub fn phase_for_new_specs(outcome: &Outcome<'_>, threshold: Threshold) -> Optio
     paths.sort_unstable();
     paths.dedup();
     let paths = wording::list(paths.iter(), 2);
-    Some(format!("if tests are not due yet, put `phase: {first_phase}` between two `---` lines at the top of {paths}"))
+    Some(format!(
+        "write a test for each criterion; if the work has not begun, put `phase: {first_phase}` between two `---` lines at the top of {paths}"
+    ))
 }

@@ -3,6 +3,7 @@
 mod citing_test;
 mod criterion;
 mod details;
+mod for_agent;
 mod hints;
 mod hook_state;
 mod overview;

@@ -100,6 +100,11 @@ impl Report {
         self.reviews.iter().flat_map(|review| &review.items)
     }
 
+    /// How many items are unchecked, and give a reason.
+    pub fn blocked_items(&self) -> usize {
+        self.items().filter(|item| item.reason.is_some()).count()
+    }
+
     /// A finding's path from the git top level.
     pub fn repository_path(&self, finding: &Finding) -> String {
         let prefix = if finding.place.is_in_file() { self.prefix.as_str() } else { "" };

@@ -3,14 +3,15 @@
 use anyhow::{Result, bail};
 use rustc_hash::FxHashMap;
 
+use super::cited_tests::CitedTests;
 use super::excerpt::CitedLocation;
 use super::expected::{Expected, ExpectedCriteria};
-use super::lost_bytes;
 use super::matching::ItemMatch;
-use super::support::{self, ClaimSubject};
+use super::support::{self, ClaimSubject, Objection};
 use super::terms::{Page, Terms};
+use super::{idle_lines, lost_bytes};
 use crate::finding::{Finding, Rule, Severity};
-use crate::gate::CitedFiles;
+use crate::gate::{CitedFiles, CitedLines};
 use crate::spec::{Claim, Location};
 use crate::text::Span;
 use crate::wording;
@@ -85,10 +86,8 @@ impl<'a> ItemChecker<'a> {
             Some(false) => {
                 item.reason = matched.reading.reason();
                 let is_excused = expected.is_some_and(|expected| expected.is_excused());
-                if item.reason.is_none() && !is_excused {
-                    let message = format!("{} is unchecked, and gives no reason", item.name());
-                    let fix = "add `— blocked: <reason>`, or cover it and tick it";
-                    findings.push(self.finding(Rule::UnjustifiedItem, item.line, message, fix));
+                if !is_excused {
+                    findings.extend(self.unchecked(&item));
                 }
             }
             None => {
@@ -120,6 +119,19 @@ impl<'a> ItemChecker<'a> {
 
     fn finding(&self, rule: Rule, line: u32, message: impl Into<String>, fix: impl Into<String>) -> Finding {
         self.page.finding(rule, line, self.line(line), message, fix)
+    }
+
+    /// What is wrong with leaving an active criterion unchecked.
+    fn unchecked(&self, item: &ReviewedItem) -> Vec<Finding> {
+        let name = item.name();
+        let fix = "finish the work, write a test that checks it, and tick the item";
+        let mut findings = vec![self.finding(Rule::BlockedItem, item.line, format!("{name} is not done"), fix)];
+        if item.reason.is_none() {
+            let message = format!("{name} is unchecked, and gives no reason");
+            let fix = "write a test that checks it, and tick it; failing that, add `— blocked: <reason>`";
+            findings.push(self.finding(Rule::UnjustifiedItem, item.line, message, fix));
+        }
+        findings
     }
 
     /// An item that is not one of the expected criteria, or is worded otherwise.
@@ -176,40 +188,52 @@ impl<'a> ItemChecker<'a> {
         };
         let mut cites_a_real_place = false;
         let mut cites_the_change = self.terms.bases.is_empty();
+        let mut cites_evidence = false;
         for location in locations {
             let found = self.cited_files.find(location)?;
             let shown = CitedLocation::new(location, found.as_ref().ok());
-            let message = |cause: &str| format!("{name} cites {}{}, but {cause}", shown.path, shown.spot);
-            match &found {
+            let objection = match &found {
                 Ok(cited) => {
+                    let tests = CitedTests::at(cited, self.terms);
                     cites_a_real_place = true;
                     cites_the_change = cites_the_change || self.is_changed(&cited.file.path)?;
-                    if let Some(objection) = support::objection(cited, subject, self.terms) {
-                        findings.push(self.finding(
-                            Rule::UnsupportedClaim,
-                            item.line,
-                            message(&objection.cause),
-                            objection.fix,
-                        ));
-                    }
+                    cites_evidence |= tests.may_be_any() || support::is_attestation(cited, subject, self.terms);
+                    self.objection(cited, &tests, subject)
                 }
                 Err(cause) => {
                     let fix = "cite a place that exists, with its path from the project root";
-                    findings.push(self.finding(Rule::BadLocation, item.line, message(cause), fix));
+                    Some(Objection { rule: Rule::BadLocation, cause: cause.clone(), fix })
                 }
+            };
+            if let Some(Objection { rule, cause, fix }) = objection {
+                let message = format!("{name} cites {}{}, but {cause}", shown.path, shown.spot);
+                findings.push(self.finding(rule, item.line, message, fix));
             }
             item.locations.push(shown);
         }
+        if cites_a_real_place && !cites_evidence {
+            let fix = "write a test that checks it, if none does, and cite that test";
+            findings.push(self.finding(Rule::UntestedClaim, item.line, format!("{name} cites no live test"), fix));
+        }
         if cites_a_real_place && !cites_the_change {
+            let message = format!("{name} cites no file that this change touches");
             let fix = "read the cited lines, and see that they check what this change does";
-            findings.push(self.finding(
-                Rule::SuspectClaim,
-                item.line,
-                format!("{name} cites no file that this change touches"),
-                fix,
-            ));
+            findings.push(self.finding(Rule::SuspectClaim, item.line, message, fix));
         }
         Ok(findings)
+    }
+
+    /// The gravest thing that is wrong with a place that exists and holds `tests`.
+    fn objection(&self, cited: &CitedLines<'_>, tests: &CitedTests, subject: ClaimSubject<'_>) -> Option<Objection> {
+        if let Some(objection) = support::objection(cited, subject, self.terms) {
+            return Some(objection);
+        }
+        if tests.may_be_any() {
+            let require = subject.criterion.map_or(self.terms.require, |index| self.terms.linked.specs[index].require);
+            return tests.objection_of_results(cited, require, self.terms);
+        }
+        let cause = format!("that is only {}", idle_lines::describe(cited)?);
+        Some(Objection { rule: Rule::SuspectClaim, cause, fix: "cite the test that checks this criterion" })
     }
 
     fn is_changed(&mut self, path: &str) -> Result<bool> {

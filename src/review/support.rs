@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::terms::Terms;
-use crate::finding::CriterionIndex;
+use crate::finding::{CriterionIndex, Rule};
 use crate::gate::{CitedLines, Linked};
 use crate::suite::{CaseKind, NotLive, Outline, Reference};
 use crate::wording;
@@ -20,6 +20,7 @@ pub struct ClaimSubject<'a> {
 
 /// Why a place shows nothing about an item's criterion, and what to cite instead.
 pub struct Objection {
+    pub rule: Rule,
     pub cause: String,
     pub fix: &'static str,
 }
@@ -31,8 +32,9 @@ pub fn objection(cited: &CitedLines<'_>, subject: ClaimSubject<'_>, terms: Terms
             return None;
         }
         return Some(Objection {
+            rule: Rule::UnsupportedClaim,
             cause: "requirements and testing notes show nothing by themselves".to_owned(),
-            fix: "cite the test or the code, or a valid `ac-attest` entry for this criterion",
+            fix: "cite the test that checks this criterion; failing that, the code, or a valid `ac-attest` entry for it",
         });
     }
     let outline = cited.file.outline()?;
@@ -57,12 +59,15 @@ impl CitedCode<'_> {
         let mut first_objection = None;
         let mut seen: FxHashSet<usize> = FxHashSet::default();
         for offset in self.offsets() {
-            let case = match self.standing(offset) {
+            let case = match standing(self.outline, offset) {
                 Ok(case) => case,
                 Err(reason) => {
                     if reason.is_of_test() {
-                        first_objection
-                            .get_or_insert_with(|| Objection { cause: reason.describe(path), fix: reason.fix() });
+                        first_objection.get_or_insert_with(|| Objection {
+                            rule: Rule::UnsupportedClaim,
+                            cause: reason.describe(path),
+                            fix: reason.fix(),
+                        });
                     }
                     continue;
                 }
@@ -82,12 +87,13 @@ impl CitedCode<'_> {
             let mut names: Vec<String> = references.iter().map(|reference| reference.as_written()).collect();
             names.dedup();
             first_objection.get_or_insert_with(|| Objection {
+                rule: Rule::UnsupportedClaim,
                 cause: format!(
                     "the test at {path}:{} cites only {}",
                     self.outline.cases[case].line,
                     wording::list(names.iter(), 3)
                 ),
-                fix: "give the test that checks this criterion, or cite the criterion in this one if it does",
+                fix: "write or find the test that checks this criterion; if this one does, cite the criterion in it",
             });
         }
         first_objection
@@ -95,27 +101,15 @@ impl CitedCode<'_> {
 
     /// The places to look for a test at.
     fn offsets(&self) -> Box<dyn Iterator<Item = u32> + '_> {
-        let CitedLines { file, lines, named } = self.cited;
+        let CitedLines { lines, named, .. } = self.cited;
         if !named.is_empty() {
-            return Box::new(named.iter().map(|&case| self.outline.cases[case].head.start));
+            return offsets_in(self.cited);
         }
         // A line may hold several tests, so the criterion's own reference on it is looked at too.
         let first = self.references.partition_point(|reference| reference.line < *lines.start());
         let on_the_lines = self.references[first..].iter().take_while(|reference| reference.line <= *lines.end());
         let own = on_the_lines.filter(|reference| self.is_to_subject(reference)).map(|reference| reference.offset);
-        Box::new(own.chain(file.filled_lines(lines).iter().filter_map(|&line| file.first_mark(line))))
-    }
-
-    /// As for a reference, except that a line of a multi-line string or a reminder is still a line of its test.
-    fn standing(&self, offset: u32) -> Result<usize, NotLive> {
-        match (self.outline.standing(offset), self.outline.case_at(offset)) {
-            (Err(NotLive::Data { .. } | NotLive::Denied { .. }), Some(case))
-                if self.outline.cases[case].kind == CaseKind::Test =>
-            {
-                self.outline.cases[case].not_live.clone().map_or(Ok(case), Err)
-            }
-            (standing, _) => standing,
-        }
+        Box::new(own.chain(offsets_in(self.cited)))
     }
 
     fn is_to_subject(&self, reference: &Reference) -> bool {
@@ -169,8 +163,27 @@ impl CitedCode<'_> {
     }
 }
 
+/// Where each test that the location names starts, or else each of its lines.
+pub fn offsets_in<'a>(cited: &'a CitedLines<'_>) -> Box<dyn Iterator<Item = u32> + 'a> {
+    let CitedLines { file, lines, named } = cited;
+    match file.outline() {
+        Some(outline) if !named.is_empty() => Box::new(named.iter().map(move |&case| outline.cases[case].head.start)),
+        _ => Box::new(file.filled_lines(lines).iter().filter_map(move |&line| file.first_mark(line))),
+    }
+}
+
+/// As for a reference, except that a line of a multi-line string or a reminder is still a line of its test.
+pub fn standing(outline: &Outline, offset: u32) -> Result<usize, NotLive> {
+    match (outline.standing(offset), outline.case_at(offset)) {
+        (Err(NotLive::Data { .. } | NotLive::Denied { .. }), Some(case)) if outline.cases[case].kind == CaseKind::Test => {
+            outline.cases[case].not_live.clone().map_or(Ok(case), Err)
+        }
+        (standing, _) => standing,
+    }
+}
+
 /// Whether the lines hold an attestation that counts, of a criterion that the item may be about.
-fn is_attestation(cited: &CitedLines<'_>, subject: ClaimSubject<'_>, terms: Terms<'_>) -> bool {
+pub fn is_attestation(cited: &CitedLines<'_>, subject: ClaimSubject<'_>, terms: Terms<'_>) -> bool {
     let is_attested_there = |criterion: CriterionIndex| {
         let Some(attested) = terms.attestations.of(criterion) else { return false };
         *attested.place.path == cited.file.path && cited.lines.contains(&attested.place.line)

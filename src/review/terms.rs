@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::config::Level;
 use crate::finding::{Finding, Place, Rule};
 use crate::gate::{Attestations, Linked};
 use crate::index::Project;
+use crate::runs::Runs;
 use crate::spec::Criterion;
 use crate::wording;
 
@@ -49,6 +51,10 @@ pub struct Terms<'a> {
     pub issue: Option<&'a Issue>,
     /// What the change builds on. Empty when that is not known.
     pub bases: &'a [&'a Project],
+    /// What the results say of the project's tests. None when none were read.
+    pub runs: Option<&'a Runs>,
+    /// The evidence required of an item that belongs to no instance.
+    pub require: Level,
     /// Whether it is an error that no criteria can be found to compare with.
     pub demands_completeness: bool,
 }
@@ -56,7 +62,16 @@ pub struct Terms<'a> {
 impl<'a> Terms<'a> {
     /// The terms when the user has named nothing to compare with.
     pub fn new(linked: &'a Linked<'a>, attestations: &'a Attestations, bases: &'a [&'a Project]) -> Self {
-        Self { linked, attestations, instances: &[], issue: None, bases, demands_completeness: false }
+        Self {
+            linked,
+            attestations,
+            instances: &[],
+            issue: None,
+            bases,
+            runs: None,
+            require: Level::Tested,
+            demands_completeness: false,
+        }
     }
 
     pub(super) fn project(&self) -> &'a Project {

@@ -70,8 +70,10 @@ pub fn unanswered(expected: &ExpectedCriteria<'_>, matches: &[ItemMatch<'_>]) ->
         let text = &criterion.definition.text;
         let label = criterion.id().map(|id| format!("{id}: ")).unwrap_or_default();
         let message = format!("{} has no item in the checklist", criterion.name());
-        let fix =
-            format!("add `- [x] {label}{} — covered by path:line`, or say what blocks it", wording::shorten(text, 200));
+        let fix = format!(
+            "add `- [x] {label}{} — covered by path:line`, citing a test that checks it; failing that, say what blocks it",
+            wording::shorten(text, 200)
+        );
         let finding = Finding::new(Rule::CriteriaDrift, criterion.place.clone(), message, fix)
             .subject(text)
             .quote(text)

@@ -2,12 +2,14 @@
 
 use anyhow::Result;
 
+use super::terms::Issue;
 use crate::config::Level;
 use crate::finding::Place;
 use crate::gate::{Citation, Coverage, GatedCriterion};
 
 /// One line of a checklist that acgate writes.
 pub struct ChecklistEntry {
+    /// Empty for a criterion that an issue lists without one.
     pub id: String,
     pub text: String,
     /// Its best test or its attestation. None if it is not covered, or only by a hollow test.
@@ -34,6 +36,15 @@ pub fn checklist_entries(coverage: &Coverage<'_>) -> Result<Vec<ChecklistEntry>>
         });
     }
     Ok(entries)
+}
+
+/// An unchecked entry for each criterion that `issue` has not struck out.
+pub fn entries_of_issue(issue: &Issue) -> Vec<ChecklistEntry> {
+    let mut entries = Vec::new();
+    for criterion in issue.criteria.iter().filter(|criterion| !criterion.retired) {
+        entries.push(ChecklistEntry { id: criterion.id.to_string(), text: criterion.text.clone(), covered_by: None });
+    }
+    entries
 }
 
 /// A test that passed, else a live one, else a reference in a language that acgate does not parse.

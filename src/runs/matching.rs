@@ -48,35 +48,43 @@ impl Run {
     }
 }
 
-/// What became of the test that each reference is on.
-pub struct Runs(FxHashMap<ReferenceIndex, Run>);
+/// What became of each test.
+pub struct Runs {
+    by_reference: FxHashMap<ReferenceIndex, Run>,
+    /// For each test file, the run of each case of its outline.
+    by_path: FxHashMap<Arc<str>, Vec<Option<Run>>>,
+}
 
 impl Runs {
-    /// None if the reports do not hold its test.
+    /// None if the reports do not hold the test that it is on.
     pub fn of(&self, reference: ReferenceIndex) -> Option<&Run> {
-        self.0.get(&reference)
+        self.by_reference.get(&reference)
+    }
+
+    /// The same for a position in the outline of the file at `path`.
+    pub fn of_case(&self, path: &str, case: usize) -> Option<&Run> {
+        self.by_path.get(path)?.get(case)?.as_ref()
     }
 }
 
-/// Finds the result of each citing test in `reports`.
+/// Finds the result of each test in `reports`.
 pub fn match_reports(project: &Project, reports: &TestReports) -> Result<Runs> {
     let files = TestFiles::parse(project)?;
     let catalogue = Catalogue::new(&files, project, &reports.root)?;
     let by_test = runs_by_test(&files, &fit_results(&catalogue, reports));
 
     let mut by_reference = FxHashMap::default();
+    let mut by_path = FxHashMap::default();
     for (index, parsed) in files.iter() {
-        if !parsed.file.cites_anything() {
-            continue;
-        }
         let by_case = runs_by_case(index, &parsed.outline, &by_test);
         for (reference, nth) in parsed.file.cited().iter().zip(0..) {
             if let Some(run) = run_at(reference.offset, &parsed.outline, &by_case) {
                 by_reference.insert(ReferenceIndex { file: parsed.index_in_project, nth }, run.clone());
             }
         }
+        by_path.insert(Arc::clone(&parsed.file.path), by_case);
     }
-    Ok(Runs(by_reference))
+    Ok(Runs { by_reference, by_path })
 }
 
 /// The cases of one name in one report, as when a test was retried or has rows. They all fit the same tests.

@@ -62,7 +62,10 @@ fn with_old_gap() -> Repo {
 fn a_covered_pull_request_passes() {
     let job = pull_request(&Repo::login(), harmless).run(&[BINARY]);
     job.exits(0).never_says("::").never_says("Not compared");
-    assert_eq!(json!(job.outputs), json!({"verdict": "pass", "covered": "2", "uncovered": "0", "attested": "0"}));
+    assert_eq!(
+        json!(job.outputs),
+        json!({"verdict": "pass", "covered": "2", "uncovered": "0", "attested": "0", "blocked": "0"})
+    );
     assert!(job.summary.contains("A user signs out"), "{job:?}");
 }
 
@@ -71,7 +74,10 @@ fn a_covered_pull_request_passes() {
 fn an_uncovered_criterion_fails_and_is_annotated() {
     let job = pull_request(&Repo::login(), |repo| repo.append(SPEC, GAP)).run(&[BINARY]);
     job.exits(1).says(&format!("\n::error file={SPEC},line=3,")).says("A session expires");
-    assert_eq!(json!(job.outputs), json!({"verdict": "fail", "covered": "2", "uncovered": "1", "attested": "0"}));
+    assert_eq!(
+        json!(job.outputs),
+        json!({"verdict": "fail", "covered": "2", "uncovered": "1", "attested": "0", "blocked": "0"})
+    );
 }
 
 /// action/GATE-2

@@ -1,3 +1,7 @@
+mod protocols;
+
+use serde_json::json;
+
 use crate::harness::{CONFIG, Repo, SPEC, TEST, citing};
 use crate::review::{NOTES, sound};
 
@@ -44,12 +48,92 @@ fn the_second_stop_always_goes_through() {
     again.acgate(&format!("-C absent {STOP}")).exits(0).is_silent();
 }
 
+/// agent/GATE-5
+#[test]
+fn checks_the_worktree_that_the_agent_is_in() {
+    let repo = Repo::new();
+    repo.at("apps/web").write_login().settings("require: tested");
+    repo.commit().git("worktree add -q -b side ../side");
+    let side = repo.at("../side");
+    side.at("apps/web").append(SPEC, GAP);
+    side.git("init -q vendor/inner");
+    let stop_in = |folder: &Repo| repo.stdin(json!({"cwd": folder.root}).to_string());
+    for folder in ["", "apps/web/tests", "vendor/inner"] {
+        stop_in(&side.at(folder)).acgate(&format!("-C apps/web {STOP}")).exits(2).says("login/AC-3");
+    }
+    stop_in(&side).acgate(&format!("{STOP} --project apps/web")).exits(2).says("login/AC-3");
+
+    let stranger = Repo::login();
+    stranger.append(SPEC, GAP);
+    for elsewhere in [&repo, &stranger, &repo.at("absent")] {
+        stop_in(elsewhere).acgate(&format!("-C apps/web {STOP}")).exits(0).is_silent();
+    }
+}
+
+/// agent/GATE-6
+#[test]
+fn a_named_instance_must_be_finished() {
+    let repo = Repo::login();
+    repo.write(SPEC, format!("---\nphase: design\n---\n{}{GAP}", repo.read(SPEC)));
+    repo.write("specs/cart/requirements.md", "AC-7: It adds up\n").commit().acgate(STOP).exits(0).is_silent();
+    let stop = format!("{STOP} --instance login");
+    repo.acgate(&stop).exits(2).says("login/AC-3").never_says("cart/AC-7");
+    repo.append("specs/cart/requirements.md", "AC-8: It empties\n")
+        .report(&stop)
+        .finds_only(&["uncovered-criterion"; 2]);
+    repo.report(&format!("{stop} --instance cart")).finds(
+        "uncovered-criterion",
+        &["specs/cart/requirements.md:1", "specs/cart/requirements.md:2", "specs/login/requirements.md:6"],
+    );
+    repo.write(TEST, citing(&["AC-1", "AC-2", "AC-3"])).commit().acgate(&stop).exits(0).is_silent();
+    repo.settings("phases: [design, done]\ncoverage_from: done").write(TEST, citing(&["AC-1", "AC-2"])).commit();
+    repo.acgate(&stop).exits(2).says("login/AC-3");
+    repo.acgate(&format!("{STOP} --instance logout")).exits(2).says("login");
+    repo.remove("specs").commit().acgate(&stop).exits(2).says("login");
+}
+
+/// agent/GATE-6
+#[test]
+fn with_a_base_pushing_hides_nothing() {
+    let repo = Repo::login();
+    repo.add_remote();
+    repo.git("switch -q -c topic");
+    repo.append(SPEC, GAP).commit().git("push -q origin topic");
+    repo.acgate(STOP).exits(0).is_silent();
+    repo.acgate(&format!("{STOP} --base main")).exits(2).says("login/AC-3");
+}
+
+/// agent/GATE-8
+#[test]
+fn teaches_no_way_round() {
+    let changes: [fn(&Repo) -> &Repo; 6] = [
+        |repo| repo.append(SPEC, GAP),
+        |repo| repo.write(SPEC, "AC-2: A user signs out\n").write(TEST, citing(&["AC-2"])),
+        |repo| repo.append(SPEC, GAP).write("tests/login.bats", "# AC-3\n"),
+        |repo| repo.append(SPEC, GAP).append(TEST, "# AC-9\n"),
+        |repo| repo.write("specs/cart/requirements.md", "AC-1: It\0\0\0 adds up\n"),
+        |repo| repo.write(NOTES, "## AC coverage\n- [ ] AC-1\n"),
+    ];
+    for change in changes {
+        let repo = Repo::login();
+        change(repo.settings("preset: strict").commit());
+        let run = repo.env("ACGATE_ACCEPT", "all").acgate(STOP);
+        run.exits(2).says("write each missing test").says("tell the user");
+        for way_round in
+            ["phase", "attest", "retire", "planned", "accept", "ACCEPT", "exclude", "require:", "-ignore", "blocked:"]
+        {
+            run.never_says(way_round);
+        }
+    }
+}
+
 #[cfg(unix)]
 mod kit {
     use std::path::Path;
 
-    use serde_json::{Value, json};
+    use serde_json::Value;
 
+    use super::protocols::{reason, stopping};
     use super::*;
     use crate::ci::{merge_pull_request, on_event};
     use crate::examples::example;
@@ -108,6 +192,27 @@ mod kit {
             shell(&elsewhere, command).exits(0).is_silent();
             repo.append(SPEC, GAP);
             shell(&elsewhere, command).exits(2).says("login/AC-3");
+        }
+    }
+
+    /// agent/GATE-4
+    #[test]
+    fn each_agent_has_its_hook() {
+        let kit = example("agents");
+        for (agent, file, command) in [
+            ("claude", ".claude/settings.json", "/hooks/Stop/0/hooks/0/command"),
+            ("codex", ".codex/hooks.json", "/hooks/Stop/0/hooks/0/command"),
+            ("gemini", ".gemini/settings.json", "/hooks/AfterAgent/0/hooks/0/command"),
+            ("copilot", ".github/hooks/acgate.json", "/hooks/agentStop/0/bash"),
+            ("cursor", ".cursor/hooks.json", "/hooks/stop/0/command"),
+            ("kiro", ".kiro/hooks/acgate.json", "/hooks/0/action/command"),
+        ] {
+            let settings: Value = serde_json::from_str(&kit.read(file)).unwrap();
+            let repo = Repo::login();
+            repo.write(CONFIG, kit.read(CONFIG)).commit().write(SPEC, "AC-1: A user signs in\n");
+            let job = stopping(&repo, agent, 0).env("CLAUDE_PROJECT_DIR", "");
+            let run = shell(&job, settings.pointer(command).unwrap().as_str().unwrap());
+            assert!(reason(agent, &run).unwrap().contains("error[gate-weakened]"), "{run}");
         }
     }
 

@@ -100,3 +100,23 @@ fn the_first_live_test_is_named_though_the_gate_needed_only_another() {
     repo.write_login().write("tests/test_a.py", citing(&["AC-1"]));
     repo.acgate("checklist login").says("AC-1: A user signs in — covered by tests/test_a.py:1");
 }
+
+/// checklist/GATE-4
+#[test]
+fn an_issues_items_are_printed_unchecked() {
+    let repo = Repo::without_git();
+    repo.write("issue.md", "**Acceptance**\n- [x] AC-1: It prints\n- It folds\n- ~~It staples~~\n");
+    let printed = repo.acgate("checklist --issue issue.md").exits(0).stdout.clone();
+    assert_eq!(printed, "## AC coverage\n- [ ] AC-1: It prints\n- [ ] It folds\n");
+    repo.stdin(printed).report("review - --issue issue.md").finds_only(&["unjustified-item"; 2]);
+    repo.stdin("Nothing here\n").acgate("checklist --issue -").exits(2).says("has no criteria");
+    repo.acgate("checklist").exits(2).says("INSTANCE");
+}
+
+/// checklist/GATE-5
+#[test]
+fn nothing_is_ticked_without_the_results_that_are_required() {
+    let repo = Repo::login_without_git();
+    repo.settings("require: passed").acgate("checklist login").exits(2).says("--results");
+    repo.acgate("checklist login --require tested").exits(0).says("- [x] AC-1");
+}

@@ -87,7 +87,8 @@ fn appends_the_summary_and_the_outputs() {
     job.write("specs/login/testing.md", "```ac-attest\nAC-4: Printed it on A4 paper\n```\n");
     job.write(SUMMARY, "Earlier\n").write(OUTPUTS, "earlier=1\n").acgate("ci").exits(1);
     assert_eq!(job.read(SUMMARY), format!("Earlier\n{}", job.acgate("check --format markdown").stdout));
-    let outputs = json!({"earlier": "1", "verdict": "fail", "covered": "2", "uncovered": "1", "attested": "1"});
+    let outputs =
+        json!({"earlier": "1", "verdict": "fail", "covered": "2", "uncovered": "1", "attested": "1", "blocked": "0"});
     assert_eq!(json!(parse_outputs(&job.read(OUTPUTS))), outputs);
 
     job.write(TEST, citing(&["AC-1", "AC-2", "AC-3"])).write(OUTPUTS, "").acgate("ci").exits(0).never_says("::");

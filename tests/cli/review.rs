@@ -1,4 +1,5 @@
 mod committed;
+mod evidence;
 mod forms;
 mod issues;
 mod pull_requests;
@@ -43,7 +44,7 @@ fn shows_each_claim_beside_its_lines() {
     run.exits(0).says(
         "[x] AC-1: A user signs in\n    --> tests/test_login.py:2\n    2 | def test_case_0():\n    3 |     assert",
     );
-    run.says("[x] AC-2: A user signs out\n    --> tests/test_login.py:6, in test_case_1\n    6 | assert run(1)");
+    run.says("[x] AC-2: A user signs out\n    --> tests/test_login.py:6, in test_case_1\n    5 | def test_case_1():\n    6 |     assert run(1)");
     run.says("blocked: AC-3: It is logged — needs #45\nDONE: 3 items, 2 checked, 1 blocked\n");
 
     let run = repo.report("review pr.md");

@@ -93,6 +93,6 @@ fn pull_request_review<'a>(event: &'a Event, flags: &'a CiFlags) -> Result<Optio
         body: pull_request.body.as_deref().unwrap_or_default(),
         tip: event.head(),
         is_required: flags.review == ReviewMode::Required,
-        issue: page_source(flags.issue.as_deref()).context("--issue")?,
+        issue: flags.issue.as_deref().map(page_source).transpose().context("--issue")?,
     }))
 }

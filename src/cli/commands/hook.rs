@@ -1,5 +1,6 @@
 //! `acgate hook`: works out what git is about to record or send, and what that builds on.
 
+use std::ffi::OsString;
 use std::path::Component;
 use std::sync::Arc;
 
@@ -7,26 +8,24 @@ use anyhow::{Context, Result, bail};
 use owo_colors::OwoColorize;
 use rustc_hash::FxHashSet;
 
-use crate::cli::args::{Hook, HookFlags};
+use crate::cli::args::HookFlags;
 use crate::cli::console;
 use crate::cli::environment::{Environment, variable};
 use crate::cli::hooks::{framework, push};
 use crate::cli::verdict::Verdict;
 use crate::engine::{self, Audience, Caching, HookCheck, HookMoment, Version, Workspace};
 use crate::render::{self, Format, escape};
+use crate::report::Report;
 use crate::snapshot::{Oid, Repository};
 
-pub fn run(environment: &Environment, hook: &Hook) -> Result<Verdict> {
-    match hook {
-        Hook::PreCommit(flags) => {
-            pre_commit(environment, flags).context("acgate could not check this commit, so it is refused")
-        }
-        Hook::PrePush { flags, remote } => {
-            let remote = remote.first().map(|name| name.to_string_lossy().into_owned());
-            pre_push(environment, flags, remote).context("acgate could not check this push, so it is refused")
-        }
-        Hook::AgentStop(flags) => agent_stop(environment, flags).context("acgate could not check this work"),
-    }
+pub fn commit(environment: &Environment, flags: &HookFlags) -> Result<Verdict> {
+    pre_commit(environment, flags).context("acgate could not check this commit, so it is refused")
+}
+
+/// `remote` is its name and address, as git passes them.
+pub fn push(environment: &Environment, flags: &HookFlags, remote: &[OsString]) -> Result<Verdict> {
+    let remote = remote.first().map(|name| name.to_string_lossy().into_owned());
+    pre_push(environment, flags, remote).context("acgate could not check this push, so it is refused")
 }
 
 fn pre_commit(environment: &Environment, flags: &HookFlags) -> Result<Verdict> {
@@ -107,38 +106,12 @@ fn on_request(
     check_in_each(&workspaces, &check, &range.name, flags)
 }
 
-/// Whether the agent was already sent back to work once, as its Stop hook's input says.
-pub fn has_stopped_once() -> bool {
-    let Ok(input) = console::hook_input() else { return false };
-    serde_json::from_str::<serde_json::Value>(&input).is_ok_and(|input| input["stop_hook_active"] == true)
-}
-
-fn agent_stop(environment: &Environment, flags: &HookFlags) -> Result<Verdict> {
-    let repository =
-        if flags.projects.is_empty() { environment.optional_repository() } else { Some(environment.repository()?) };
-    let (bases, workspaces) = match repository {
-        Some(repository) => (bases_of_unpushed_work(&repository)?, workspaces(environment, &repository, flags)?),
-        None => (Vec::new(), vec![environment.workspace(None, Caching::Off)]),
-    };
-    check_in_each(
-        &workspaces,
-        &hook_check(HookMoment::AgentStop, Version::WorkingTree, &bases, flags),
-        "this work",
-        flags,
-    )
-}
-
-/// The pushed commits that HEAD builds on, or HEAD itself if it is pushed or builds on none.
-fn bases_of_unpushed_work(repository: &Repository) -> Result<Vec<Oid>> {
-    let head = Vec::from_iter(repository.head()?);
-    match repository.pushed_bases(&head, &[])?.into_values().next() {
-        Some(bases) if !bases.is_empty() => Ok(bases),
-        _ => Ok(head),
-    }
-}
-
 /// The projects of `--project`, or else the one here.
-fn workspaces(environment: &Environment, repository: &Arc<Repository>, flags: &HookFlags) -> Result<Vec<Workspace>> {
+pub(super) fn workspaces(
+    environment: &Environment,
+    repository: &Arc<Repository>,
+    flags: &HookFlags,
+) -> Result<Vec<Workspace>> {
     let caching = if flags.no_cache { Caching::Off } else { Caching::On };
     if flags.projects.is_empty() {
         return Ok(vec![environment.workspace(Some(Arc::clone(repository)), caching)]);
@@ -154,13 +127,19 @@ fn workspaces(environment: &Environment, repository: &Arc<Repository>, flags: &H
     Ok(workspaces)
 }
 
-fn hook_check<'a>(moment: HookMoment, version: Version<'a>, bases: &'a [Oid], flags: &HookFlags) -> HookCheck<'a> {
+pub(super) fn hook_check<'a>(
+    moment: HookMoment,
+    version: Version<'a>,
+    bases: &'a [Oid],
+    flags: &HookFlags,
+) -> HookCheck<'a> {
     let audience = if flags.output.format == Format::Text { Audience::Person } else { Audience::Program };
     let accept = variable("ACGATE_ACCEPT").map(|names| names.to_string_lossy().into_owned());
     HookCheck {
         moment,
         version,
         bases,
+        finished_instances: &[],
         require: flags.require,
         deny_warnings: flags.output.deny_warnings,
         audience,
@@ -185,10 +164,15 @@ fn check_and_print(workspace: &Workspace, check: &HookCheck<'_>, change: &str, f
     if check.audience == Audience::Program {
         console::print(&output)?;
     } else {
-        let verb = if report.passes() { "checked" } else { "refused" };
-        let project = if report.prefix.is_empty() { String::new() } else { format!(" in {}", report.prefix) };
-        let heading = escape::terminal(&format!("acgate {verb} {change}{project}:"));
-        console::print_to_stderr(&format!("{}\n\n{output}", heading.bold()));
+        console::print_to_stderr(&with_heading(&report, change, &output));
     }
     Ok(Verdict::of(&report))
+}
+
+/// `output`, below a line that says what acgate did with `change`.
+pub(super) fn with_heading(report: &Report, change: &str, output: &str) -> String {
+    let verb = if report.passes() { "checked" } else { "refused" };
+    let project = if report.prefix.is_empty() { String::new() } else { format!(" in {}", report.prefix) };
+    let heading = escape::terminal(&format!("acgate {verb} {change}{project}:"));
+    format!("{}\n\n{output}", heading.bold())
 }

@@ -1,5 +1,6 @@
 //! A file for each command, or pair of commands.
 
+pub mod agent_stop;
 pub mod check;
 pub mod ci;
 pub mod completions;

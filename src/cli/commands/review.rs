@@ -22,9 +22,11 @@ pub fn review(environment: &Environment, flags: &ReviewFlags) -> Result<Verdict>
     let request = ReviewRequest {
         version: flags.source.version(),
         base: flags.base.as_deref(),
-        checklist: page_source(flags.file.as_deref())?,
+        checklist: flags.file.as_deref().map(page_source).transpose()?,
         instances: flags.instance.as_slice(),
-        issue: page_source(flags.issue.as_deref()).context("--issue")?,
+        issue: flags.issue.as_deref().map(page_source).transpose().context("--issue")?,
+        results: flags.evidence.results(),
+        require: flags.evidence.require,
         deny_warnings: flags.output.deny_warnings,
         accept: &flags.approval.accept,
     };
@@ -33,15 +35,12 @@ pub fn review(environment: &Environment, flags: &ReviewFlags) -> Result<Verdict>
     Ok(Verdict::of(&report))
 }
 
-/// The page that a FILE argument names, if there is one.
-pub fn page_source(file: Option<&Path>) -> Result<Option<PageSource<'_>>> {
-    Ok(match file {
-        None => None,
-        Some(file) if file == Path::new(STANDARD_INPUT) => {
-            Some(PageSource::Input(console::input(PageSource::SIZE_LIMIT)?))
-        }
-        Some(file) => Some(PageSource::File(file)),
-    })
+/// The page that a FILE argument names.
+pub fn page_source(file: &Path) -> Result<PageSource<'_>> {
+    if file == Path::new(STANDARD_INPUT) {
+        return Ok(PageSource::Input(console::input(PageSource::SIZE_LIMIT)?));
+    }
+    Ok(PageSource::File(file))
 }
 
 pub fn checklist(
@@ -56,4 +55,11 @@ pub fn checklist(
     let checklist = engine::checklist(&workspace, selection, question)?;
     let name = if checklist.needs_name { Some(instance) } else { None };
     console::print(&render::checklist::render(&checklist.entries, name))
+}
+
+pub fn checklist_of_issue(environment: &Environment, issue: &Path, source: &SourceFlags) -> Result<()> {
+    let workspace = environment.workspace_for(source, None)?;
+    let issue = page_source(issue).context("--issue")?;
+    let entries = engine::checklist_of_issue(&workspace, source.version(), &issue)?;
+    console::print(&render::checklist::render(&entries, None))
 }

@@ -21,6 +21,7 @@ pub fn publish(report: &Report, sarif_file: Option<&Path>, html_file: Option<&Pa
     for status in [Status::Covered, Status::Uncovered, Status::Attested] {
         outputs += &format!("{}={}\n", status.name(), report.count(status));
     }
+    outputs += &format!("blocked={}\n", report.blocked_items());
     let mut attempts = vec![
         console::print(&render::report(report, Format::Github)),
         append(SUMMARY, &render::report(report, Format::Markdown)),

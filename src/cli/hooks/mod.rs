@@ -1,5 +1,6 @@
-//! The git hooks: their scripts, their places, and what git tells them.
+//! The hooks: their scripts, their places, and what git or a coding agent tells them.
 
+pub mod agent;
 pub mod framework;
 pub mod husky;
 pub mod in_force;

@@ -4,6 +4,8 @@ use crate::markdown::inline::label_words;
 use crate::markdown::{Line, LineKind};
 
 const LABELS: [&str; 2] = ["acceptance criteria", "acceptance criterion"];
+/// A label only when it stands alone: "Acceptance tests" is another thing.
+const SHORT_LABEL: &str = "acceptance";
 /// Captions that open another part of a page, and never a group of criteria.
 #[rustfmt::skip]
 const OTHER_PARTS: &[&str] = &[
@@ -47,14 +49,15 @@ pub fn all(lines: &[Line], is_label: fn(&Line) -> bool) -> Vec<CriteriaSection<'
 pub fn is_criteria_label(line: &Line) -> bool {
     if !line.is_label() {
         let before_colon = line.plain.split(':').next().unwrap_or_default();
-        return line.is_prose() && LABELS.contains(&label_words(before_colon).as_str());
+        let words = label_words(before_colon);
+        return line.is_prose() && (words == SHORT_LABEL || LABELS.contains(&words.as_str()));
     }
     let words = label_words(&line.plain);
     // "Acceptance criteria coverage" labels a checklist.
     if words.contains("coverage") {
         return false;
     }
-    words == "ac" || words == "acs" || LABELS.iter().any(|label| words.contains(label))
+    matches!(words.as_str(), "ac" | "acs" | SHORT_LABEL) || LABELS.iter().any(|label| words.contains(label))
 }
 
 /// Whether `line` introduces what follows without being a heading, as `**Login**` and `Login:` do.

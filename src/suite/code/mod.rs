@@ -75,8 +75,12 @@ impl FileCode {
         for token in self.table_of(case).chain(within(&self.tokens, &body, |token| token.start)) {
             digest.update(&token.hash.to_le_bytes());
         }
-        let assertions = within(&self.assertions, &body, |assertion| assertion.span.start);
-        Some(TestCode { assertions, digest: digest.digest() })
+        Some(TestCode { assertions: self.assertions_of(case), digest: digest.digest() })
+    }
+
+    /// Those that could be read, even beside a syntax error.
+    pub fn assertions_of(&self, case: &TestCase) -> &[Assertion] {
+        within(&self.assertions, &(case.head.end..case.span.end), |assertion| assertion.span.start)
     }
 
     /// The head of a parameterised test, without its title: the name, or else the last string.

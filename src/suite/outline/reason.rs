@@ -130,7 +130,7 @@ impl NotLive {
             Self::NoLiveTest { .. } => "add a live test to the group",
             Self::SyntaxError { .. } => "correct the syntax",
             Self::Helper { .. } | Self::Data { .. } | Self::Header | Self::Outside => {
-                "cite it in a test's title, or in a comment directly above the test"
+                "write a test that checks it, if none does, and cite it in that test's title or in a comment directly above"
             }
         }
     }

@@ -22,6 +22,8 @@ fn lists_and_their_ends() {
         "## Acceptance criteria\nAll of these hold.\n### Paper\n- It prints\n### Finish\n- It folds\n- ~~It staples~~\n",
         "**Acceptance criteria**\n\n**Paper**\n- It prints\n\n**Finish**\n- It folds\n\n**Out of scope**\n- Staples\n",
         "### Acceptance criteria\n<!-- - An example -->\n- Output:\n  - [ ] It prints\n  - [ ] It folds\n",
+        "## Acceptance\n- It prints\n- It folds\n\n## Acceptance tests\n- Use A4\n",
+        "Acceptance:\n- It prints\n- It folds\n",
         "AC-1: It prints\n\nAC-2: It folds\n",
         "## Acceptance criteria\n- AC-1: It prints\n- It folds\n",
     ] {

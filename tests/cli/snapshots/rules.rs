@@ -197,6 +197,23 @@ const SCENARIOS: &[Scenario] = &[
         status: 0,
     },
     Scenario {
+        rule: "untested-claim",
+        change: |repo| {
+            repo.settings("preset: strict").write("auth.py", "sign_out = session.clear\n");
+            write_checklist(repo, "- [x] AC-2: A user signs out — covered by auth.py:1")
+        },
+        command: "review pr.md",
+        status: 1,
+    },
+    Scenario {
+        rule: "blocked-item",
+        change: |repo| {
+            write_checklist(repo.settings("preset: strict"), "- [ ] AC-2 — blocked: there is no session yet")
+        },
+        command: "review pr.md",
+        status: 1,
+    },
+    Scenario {
         rule: "criteria-drift",
         change: |repo| write_checklist(repo, "- [x] AC-2: A user is signed out — covered by tests/test_login.py:5"),
         command: "review pr.md",

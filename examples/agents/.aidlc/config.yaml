@@ -1,0 +1,3 @@
+# If you already have settings, add only the preset to them.
+traceability:
+  preset: strict
