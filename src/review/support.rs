@@ -175,7 +175,9 @@ pub fn offsets_in<'a>(cited: &'a CitedLines<'_>) -> Box<dyn Iterator<Item = u32>
 /// As for a reference, except that a line of a multi-line string or a reminder is still a line of its test.
 pub fn standing(outline: &Outline, offset: u32) -> Result<usize, NotLive> {
     match (outline.standing(offset), outline.case_at(offset)) {
-        (Err(NotLive::Data { .. } | NotLive::Denied { .. }), Some(case)) if outline.cases[case].kind == CaseKind::Test => {
+        (Err(NotLive::Data { .. } | NotLive::Denied { .. }), Some(case))
+            if outline.cases[case].kind == CaseKind::Test =>
+        {
             outline.cases[case].not_live.clone().map_or(Ok(case), Err)
         }
         (standing, _) => standing,
