@@ -264,7 +264,7 @@ fn strangers_text_is_no_workflow_command() {
     assert_only_annotates(job.acgate("ci").exits(1).says("%250A"));
     assert_only_annotates(job.acgate("ci -v").exits(1));
     assert_only_annotates(job.acgate("ci --instance unknown").exits(2));
-    assert_eq!(parse_outputs(&job.read(OUTPUTS)).len(), 4);
+    assert_eq!(parse_outputs(&job.read(OUTPUTS)).len(), 5);
 
     for payload in [json!({"before": text}), json!({"before": NO_COMMIT, "repository": {"default_branch": text}})] {
         let job = on_event(&job, "push", &payload);

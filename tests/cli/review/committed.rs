@@ -46,7 +46,8 @@ fn an_untouched_checklist_is_history() {
     let repo = Repo::login();
     repo.write(NOTES, broken()).report("check --base HEAD").exits(1).finding("bad-location");
     repo.commit().report("check").exits(0).finds_only(&[]);
-    repo.write(SPEC, "AC-1: A user logs on\nAC-2: A user signs out\n").append(TEST, "    assert more()\n");
+    repo.write(SPEC, "AC-1: A user logs on\nAC-2: A user signs out\n");
+    repo.write(TEST, repo.read(TEST).replace("run(0) == 0", "log_on(0) == 0"));
     repo.write(NOTES, format!("Tried it.\n\n{}", broken())).report("check --base HEAD").exits(0).finds_only(&[]);
     repo.commit().git("mv specs/login specs/entry");
     repo.report("check --base HEAD").exits(0).finds_only(&[]);
