@@ -29,7 +29,7 @@ pub fn can_raise_nothing(base: &Project, head: &Project) -> Result<bool> {
         return Ok(false);
     }
     // Without its `mod`, the tests of an unchanged Rust file stop running.
-    if changed.has_lost_module {
+    if has_file_left_its_crate(base, head)? {
         return Ok(false);
     }
     // A line that becomes boilerplate, or stops being so, changes whose the references of other files are.
@@ -86,7 +86,6 @@ struct ChangedFiles<'a> {
     silent_after: Vec<&'a File>,
     /// Whether the lines that may be boilerplate changed in any test.
     has_other_stock_lines: bool,
-    has_lost_module: bool,
 }
 
 impl<'a> ChangedFiles<'a> {
@@ -111,8 +110,6 @@ impl<'a> ChangedFiles<'a> {
             }
             changed.has_other_stock_lines |=
                 !old.into_iter().flat_map(File::stock_lines).eq(new.into_iter().flat_map(File::stock_lines));
-            let new_modules = new.map_or(&[][..], File::module_lines);
-            changed.has_lost_module |= old.into_iter().flat_map(File::module_lines).any(|it| !new_modules.contains(it));
             for (file, list, silent) in [
                 (old, &mut changed.before, &mut changed.silent_before),
                 (new, &mut changed.after, &mut changed.silent_after),
@@ -138,6 +135,16 @@ impl<'a> ChangedFiles<'a> {
     fn has_citing_tests(&self) -> bool {
         !self.before.is_empty() || !self.after.is_empty()
     }
+}
+
+/// What brought the file in may be a manifest, or source that the settings do not list.
+fn has_file_left_its_crate(base: &Project, head: &Project) -> Result<bool> {
+    for file in head.files().iter().filter(|file| file.path.ends_with(".rs") && !is_silent_test(file)) {
+        if head.is_outside_crate(&file.path)? && !base.is_outside_crate(&file.path)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn is_silent_test(file: &File) -> bool {

@@ -8,32 +8,36 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::suite::ModuleLine;
 use crate::text::split_path;
 
+type Declarers = FxHashMap<CompactString, Vec<Arc<str>>>;
+
 /// Which Rust files bring in which others.
 #[derive(Default)]
 pub struct ModuleTree {
     /// The files that may bring one in, by what they call it: `folder/name`, a bare name, or a file's name.
-    declarers: FxHashMap<CompactString, Vec<Arc<str>>>,
+    declarers: Declarers,
+    /// Those that would bring in `folder/name` if they were named by a path, and so looked beside themselves.
+    neighbours: Declarers,
     /// The files whose macros declare modules.
     generators: Vec<Arc<str>>,
 }
 
 impl ModuleTree {
     pub fn add(&mut self, path: &Arc<str>, lines: &[ModuleLine]) {
-        let (folder, _) = split_path(path);
+        let (folder, file_name) = split_path(path);
+        let note = |declarers: &mut Declarers, key| declarers.entry(key).or_default().push(Arc::clone(path));
         for line in lines {
-            let keys = match line {
+            match line {
                 // A crate's root and a `mod.rs` look beside themselves, and other files in the folder of their name.
                 ModuleLine::Declares(name) => {
-                    vec![format_compact!("{folder}/{name}"), format_compact!("{}/{name}", path.trim_end_matches(".rs"))]
+                    let looks_beside = file_name == "mod.rs" || package_of_module(path).is_none();
+                    let beside = if looks_beside { &mut self.declarers } else { &mut self.neighbours };
+                    note(beside, format_compact!("{folder}/{name}"));
+                    note(&mut self.declarers, format_compact!("{}/{name}", path.trim_end_matches(".rs")));
                 }
-                ModuleLine::DeclaresNested(name) | ModuleLine::NamesFile(name) => vec![name.clone()],
-                ModuleLine::Generates => {
-                    self.generators.push(Arc::clone(path));
-                    continue;
+                ModuleLine::DeclaresNested(name) | ModuleLine::NamesFile(name) => {
+                    note(&mut self.declarers, name.clone())
                 }
-            };
-            for key in keys {
-                self.declarers.entry(key).or_default().push(Arc::clone(path));
+                ModuleLine::Generates => self.generators.push(Arc::clone(path)),
             }
         }
     }
@@ -48,9 +52,14 @@ impl ModuleTree {
                 return true;
             }
             let module = path.strip_suffix("/mod.rs").unwrap_or(path.trim_end_matches(".rs"));
-            for key in [module, split_path(module).1, split_path(path).1] {
-                let declarers = self.declarers.get(key).into_iter().flatten();
-                pending.extend(declarers.map(|declarer| &**declarer).filter(|declarer| seen.insert(declarer)));
+            let keys = [module, split_path(module).1, split_path(path).1];
+            let declarers = keys.into_iter().filter_map(|key| self.declarers.get(key)).flatten();
+            let neighbours = self.neighbours.get(module).into_iter().flatten();
+            let named_neighbours = neighbours.filter(|file| self.declarers.contains_key(split_path(file).1));
+            for declarer in declarers.chain(named_neighbours) {
+                if seen.insert(declarer) {
+                    pending.push(declarer);
+                }
             }
         }
         false

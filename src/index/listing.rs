@@ -83,8 +83,11 @@ impl File {
 
     /// The lines by which a Rust file brings in others.
     pub fn module_lines(&self) -> &[ModuleLine] {
-        let references = if self.path.ends_with(".rs") { self.references() } else { None };
-        references.map_or(&[], |found| &found.modules)
+        if !self.path.ends_with(".rs") {
+            return &[];
+        }
+        // One that cannot be read may declare anything.
+        self.references().map_or(&[ModuleLine::Generates], |found| &found.modules)
     }
 
     pub fn language(&self) -> Option<Language> {

@@ -221,7 +221,7 @@ impl Project {
     }
 
     /// Whether `path` is a Rust file of a Cargo package that no `mod` leads to.
-    fn is_outside_crate(&self, path: &str) -> Result<bool> {
+    pub fn is_outside_crate(&self, path: &str) -> Result<bool> {
         let Some(package) = package_of_module(path) else { return Ok(false) };
         let listed = || {
             let mut tree = ModuleTree::default();
@@ -237,6 +237,13 @@ impl Project {
         if !has("Cargo.toml")? || !(has("src/lib.rs")? || has("src/main.rs")?) {
             return Ok(false);
         }
+        // A package inside this one has targets of its own.
+        let inner_path = &path[package.len()..];
+        for (slash, _) in inner_path.match_indices('/') {
+            if has(&format!("{}/Cargo.toml", &inner_path[..slash]))? {
+                return Ok(false);
+            }
+        }
         if let Some(tree) = self.all_modules.get() {
             return Ok(!tree.reaches(path));
         }
@@ -244,7 +251,10 @@ impl Project {
         let is_unread = |path: &str| {
             (path.ends_with(".rs") || path.ends_with("Cargo.toml")) && self.whole_listing.get(path).is_none()
         };
-        for (path, lines) in self.search(is_unread, |_, text| Some(ModuleLine::scan(text)))? {
+        let scan = |path: &str, text: &str| {
+            Some(if path.ends_with(".rs") { ModuleLine::scan(text) } else { ModuleLine::scan_manifest(text) })
+        };
+        for (path, lines) in self.search(is_unread, scan)? {
             tree.add(&path, &lines);
         }
         Ok(!self.all_modules.get_or_init(|| tree).reaches(path))

@@ -5,6 +5,7 @@ mod lang;
 mod modules;
 mod outline;
 mod references;
+mod rust_tokens;
 mod structure;
 mod surroundings;
 mod title_sites;

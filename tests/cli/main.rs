@@ -34,6 +34,7 @@ mod interruptions;
 mod kiro;
 mod limits;
 mod link;
+mod liveness;
 mod manual;
 mod methods;
 mod openspec;

@@ -10,6 +10,7 @@ use crate::suite::outline::draft::Focus;
 use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::{NameList, split_word};
 use crate::suite::outline::node::Node;
+use crate::suite::outline::reason::NeverRun;
 use crate::suite::outline::rules::{SyntaxRules, TreeRules};
 use crate::suite::outline::syntax::tree_grammar;
 use crate::suite::outline::title::{Piece, Title};
@@ -210,7 +211,10 @@ fn add_ginkgo_node<'a>(node: Node<'a>, function: &str, walk: &mut Walk<'a, '_>) 
     declaration.is_parameterised = bare_function == "DescribeTable";
     let entries: Vec<GinkgoEntry<'a>> = others.iter().copied().filter_map(GinkgoEntry::of).collect();
     let has_focused_entry = entries.iter().any(|entry| entry.is_focused);
-    declaration.focus = Focus::of(has_ginkgo_mark(&chain, &['F'], "Focus") || has_focused_entry);
+    let is_focused = has_focused_entry || has_ginkgo_mark(&chain, &['F'], "Focus");
+    // Ginkgo heeds no focus on what is pending.
+    let is_pending_call = |call: Node<'_>| call.is_call() && has_ginkgo_mark(&Chain::of(call), &['X', 'P'], "Pending");
+    declaration.focus = Focus::of(is_focused && !is_pending && !walk.ancestors().any(is_pending_call));
     // Any other argument may be a list of entries.
     let rows = others.iter().filter(|other| !other.is_closure()).count();
     if declaration.is_parameterised && entries.iter().filter(|entry| entry.is_pending).count() == rows {
@@ -222,7 +226,8 @@ fn add_ginkgo_node<'a>(node: Node<'a>, function: &str, walk: &mut Walk<'a, '_>) 
         if entry.is_pending || (has_focused_entry && !entry.is_focused) {
             // As a case of its own, it takes the comments above it along.
             let mut row = walk.call(CaseKind::Test, entry.node, entry.title, None);
-            row.skip_if(true);
+            row.skip_if(entry.is_pending);
+            row.never_run = (!entry.is_pending).then_some(NeverRun::OtherEntry);
             walk.draft.found.push(row);
         }
     }

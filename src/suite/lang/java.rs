@@ -96,6 +96,7 @@ impl SyntaxRules for JavaRules {
         packages: &["org.junit.jupiter.api.", "org.junit.", "org.testng.", "org.assertj.core.api.", "kotlin.test."],
         checks: NameList("assert* verify verifyNo* andExpect should*"),
         catch_alls: NameList("Throwable"),
+        swallowers: NameList("runCatching kotlin.runCatching"),
         unswallowed: NameList("softly collector"),
         ..Vocabulary::BASIC
     };

@@ -77,6 +77,9 @@ const TABLES: NameList = NameList("withData withTests withContexts");
 const SPEC_FACTORIES: NameList = NameList("funSpec stringSpec describeSpec shouldSpec freeSpec wordSpec behaviorSpec");
 const MISREAD_KEYWORDS: [&str; 7] = ["in", "as", "by", "get", "set", "else", "where"];
 
+/// On the JVM, the `TestResult` of a coroutine test is `Unit`.
+const UNIT_TYPES: NameList = NameList("Unit kotlin.Unit TestResult");
+
 /// What a Kotlin test looks like: `@Test fun locks()`, or `test("locks") { … }` in a Kotest spec.
 #[derive(Default)]
 struct KotlinRules {
@@ -198,7 +201,7 @@ fn add_function<'a>(node: Node<'a>, framework: Framework, walk: &mut Walk<'a, '_
     let is_test = marks::has(&annotations, marks::TESTS) && marks::can_run(node, body, &annotations);
     let kind = if is_test { CaseKind::Test } else { CaseKind::Helper };
     let mut after_parameters = node.children().skip_while(|child| child.kind() != "function_value_parameters");
-    let returns_value = after_parameters.any(|child| child.kind() == "user_type" && child.text() != "Unit");
+    let returns_value = after_parameters.any(|child| child.kind() == "user_type" && !UNIT_TYPES.has(child.text()));
     let never_run = framework.passes_over_method(node, &annotations, returns_value);
     marks::add_method(kind, node, body, &annotations, never_run, walk);
 }

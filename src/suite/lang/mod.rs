@@ -1,15 +1,21 @@
 //! The languages whose tests acgate reads.
 //!
-//! Each has one file, which says what its tests look like and how its runners name them. To add a language, write its
-//! [`LanguageDefinition`], give it a row in [`LANGUAGES`], and add a Cargo feature for its grammar.
+//! Each has a file, which says what its tests look like and how its runners name them, and a large one has more
+//! that start with its name. To add a language, write its [`LanguageDefinition`], give it a row in [`LANGUAGES`], and
+//! add a Cargo feature for its grammar.
 
 mod class_names;
 mod definition;
+mod javascript_call;
+mod javascript_declarer;
+mod javascript_results;
 mod junit;
 mod marks;
 pub mod naming;
 mod python_cases;
+mod rust_attributes;
 pub mod rust_cfg;
+mod rust_results;
 pub mod scopes;
 
 mod csharp;

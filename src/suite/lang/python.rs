@@ -152,6 +152,11 @@ impl PythonRules {
             // pytest heeds unittest's marks on a class only if it is a `TestCase`.
             decorators.retain(|decorator| !decorator.path().starts_with("unittest."));
         }
+        let class = walk.ancestors().find(|outer| outer.kind() == "class_definition");
+        if kind == CaseKind::Test && class.is_none_or(python_cases::is_plain_class) {
+            // Outside a `TestCase`, pytest fails such a test like any other.
+            decorators.retain(|decorator| decorator.last_name() != "expectedFailure");
+        }
         if kind != CaseKind::Helper {
             definition.never_run = self.reason_never_run(node, &decorators, walk);
             for decorator in &decorators {

@@ -34,15 +34,17 @@ impl Fixtures {
             {
                 let has_no_cases = mark.links.iter().any(|link| link.option("params").is_some_and(is_empty));
                 let skips = function.field("body").is_some_and(|body| vocabulary.judge(body) == BodyVerdict::Skipped);
-                definitions.push((function, skips || has_no_cases));
+                let given_name = mark.links.iter().find_map(|link| link.option("name"));
+                let name = given_name.map_or(function.field_text("name"), |name| name.text().trim_matches(['"', '\'']));
+                definitions.push((name, function, skips || has_no_cases));
             }
             matches!(node.kind(), "module" | "decorated_definition" | "class_definition" | "block")
         });
         for _ in 0..LONGEST_FIXTURE_CHAIN {
             let mut stops_tests = FxHashMap::default();
-            for &(function, stops_by_itself) in &definitions {
+            for &(name, function, stops_by_itself) in &definitions {
                 let stops = stops_by_itself || fixtures.stop(function, &[]);
-                *stops_tests.entry(function.field_text("name").to_owned()).or_insert(true) &= stops;
+                *stops_tests.entry(name.to_owned()).or_insert(true) &= stops;
             }
             fixtures.stops_tests = stops_tests;
         }

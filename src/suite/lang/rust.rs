@@ -2,14 +2,13 @@
 
 use std::borrow::Cow;
 use std::mem;
-use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::definition::{LanguageDefinition, OutlineReader};
-use super::naming::{LocatedTest, PackageManifest, ReportedName, ResultAddresses, Runners, TestAddress, join_titles};
-use super::rust_cfg::{is_never_met, split_arguments};
-use super::scopes::ScopeReader;
+use super::rust_attributes::{ItemAttributes, TESTS};
+use super::rust_results::RUNNERS;
+use crate::suite::outline::CaseKind;
 use crate::suite::outline::body::BodyVerdict;
 use crate::suite::outline::comments::Opener;
 use crate::suite::outline::draft::Declaration;
@@ -19,11 +18,9 @@ use crate::suite::outline::node::Node;
 use crate::suite::outline::reason::NotLive;
 use crate::suite::outline::rules::{SyntaxRules, TreeRules};
 use crate::suite::outline::syntax::{TreeGrammar, tree_grammar};
-use crate::suite::outline::title::{Piece, Title};
+use crate::suite::outline::title::Title;
 use crate::suite::outline::vocabulary::Vocabulary;
 use crate::suite::outline::walk::Walk;
-use crate::suite::outline::{CaseKind, TestCase};
-use crate::text::split_path;
 
 pub static RUST: LanguageDefinition = LanguageDefinition {
     name: "Rust",
@@ -32,10 +29,7 @@ pub static RUST: LanguageDefinition = LanguageDefinition {
     // Tests share a file with the code, whose comments say nothing of them.
     header_ends_at_code: true,
     reader: OutlineReader::Tree { grammar: GRAMMAR, rules: TreeRules::of::<RustRules>() },
-    runners: Runners {
-        manifest: Some(PackageManifest { file_name: "Cargo.toml", package_name }),
-        ..Runners::new("Rust", test_addresses, result_addresses)
-    },
+    runners: RUNNERS,
 };
 
 const GRAMMAR: TreeGrammar = tree_grammar!("rust", tree_sitter_rust::LANGUAGE, &KINDS);
@@ -67,10 +61,6 @@ const KINDS: NodeKinds = NodeKinds {
     ..NodeKinds::NONE
 };
 
-const TESTS: NameList = NameList("test *_test rstest test_case test_matrix proptest quickcheck parameterized");
-const PARAMETERISERS: NameList = NameList("rstest test_case test_matrix parameterized");
-const RSTEST_CASES: NameList = NameList("case(* case::*");
-const ALWAYS_IGNORED: NameList = NameList("cfg_attr(test,ignore* cfg_attr(all(),ignore* cfg_attr(true,ignore*");
 /// Macros from other files that are taken to declare a test, as in `check_test!(name, …)`.
 const TEST_MACROS: NameList = NameList("*test *tests test_*");
 
@@ -92,6 +82,7 @@ impl SyntaxRules for RustRules {
         assertions: NameList(
             "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne prop_assert prop_assert_eq prop_assert_ne",
         ),
+        swallowers: NameList("catch_unwind panic.catch_unwind"),
         constants: NameList("Some None vec matches"),
         packages: &["std.", "core.", "pretty_assertions."],
         idle_imports: &["use super::*;"],
@@ -237,77 +228,6 @@ fn visit_inner_attribute(node: Node<'_>, walk: &mut Walk<'_, '_>) {
     }
 }
 
-/// What the attributes on one item say of it.
-#[derive(Default)]
-struct ItemAttributes {
-    /// From the first of them to the last.
-    span: Option<Range<u32>>,
-    is_test: bool,
-    /// Whether the item is only compiled for tests.
-    is_test_only: bool,
-    is_skipped: bool,
-    is_parameterised: bool,
-    /// The `#[case]` and `#[test_case]` attributes that are ignored.
-    skipped_cases: Vec<Range<u32>>,
-    has_live_case: bool,
-}
-
-impl ItemAttributes {
-    /// Takes in one more attribute, whose text has its brackets.
-    fn add(&mut self, span: Range<u32>, text: &str) {
-        let without_spaces: String = text.split_whitespace().collect();
-        let attribute = without_spaces.trim_start_matches(['#', '!', '[']).trim_end_matches(']');
-        let name = simple_name(attribute.split('=').next().unwrap_or_default());
-        self.span = Some(self.start_or(span.start)..span.end);
-        self.is_test |= TESTS.has(name) || applies_test_attribute(attribute);
-        self.is_test_only |= requires_test_build(attribute);
-        self.is_skipped |= name == "ignore" || is_never_met(attribute) || ALWAYS_IGNORED.has(attribute);
-        self.is_parameterised |= PARAMETERISERS.has(name);
-
-        // In rstest, an `#[ignore]` is about the `#[case]` after it, if there is one.
-        if RSTEST_CASES.has(attribute) {
-            if self.is_skipped {
-                self.skipped_cases.push(span);
-            } else {
-                self.has_live_case = true;
-            }
-            self.is_skipped = false;
-        } else if name == "test_case" {
-            if attribute.contains("=>ignore") || attribute.contains("=>inconclusive") {
-                self.skipped_cases.push(span);
-            } else {
-                self.has_live_case = true;
-            }
-        }
-    }
-
-    /// Where the first attribute starts, or `fallback` if there is none.
-    fn start_or(&self, fallback: u32) -> u32 {
-        self.span.as_ref().map_or(fallback, |span| span.start)
-    }
-
-    fn apply_to(&self, item: &mut Declaration) {
-        item.head.start = self.start_or(item.head.start);
-        item.is_parameterised = self.is_parameterised;
-        let has_only_skipped_cases = !self.skipped_cases.is_empty() && !self.has_live_case;
-        item.skip_if(self.is_skipped || has_only_skipped_cases);
-    }
-}
-
-/// Whether `attribute` is like `cfg_attr(unix,test)`.
-fn applies_test_attribute(attribute: &str) -> bool {
-    let Some(rest) = attribute.strip_prefix("cfg_attr(") else { return false };
-    split_arguments(rest).skip(1).any(|applied| TESTS.has(simple_name(applied)))
-}
-
-/// Whether `attribute` is `cfg(test)`, or like `cfg(all(unix,test))`.
-fn requires_test_build(attribute: &str) -> bool {
-    match attribute.strip_prefix("cfg(all(") {
-        Some(rest) => split_arguments(rest).any(|condition| condition == "test"),
-        None => attribute == "cfg(test)",
-    }
-}
-
 /// A bracketed run of a macro's tokens that is yet to be searched for tests.
 struct PendingTokens<'a> {
     tree: Node<'a>,
@@ -320,7 +240,7 @@ fn tests_in_tokens(outermost: Node<'_>, walk: &mut Walk<'_, '_>) -> Vec<Declarat
     let mut tests = Vec::new();
     let mut pending = vec![PendingTokens { tree: outermost, is_skipped: false }];
     while let Some(PendingTokens { tree, is_skipped }) = pending.pop() {
-        let mut attributes = ItemAttributes { is_skipped, ..ItemAttributes::default() };
+        let mut attributes = ItemAttributes::inside(is_skipped);
         let mut function_name: Option<Node<'_>> = None;
         let mut previous: Option<Node<'_>> = None;
         for token in tree.tokens() {
@@ -339,7 +259,7 @@ fn tests_in_tokens(outermost: Node<'_>, walk: &mut Walk<'_, '_>) -> Vec<Declarat
                         Some(name) if attributes.is_test => tests.push(test_in_tokens(name, token, &attributes)),
                         _ => pending.push(PendingTokens { tree: token, is_skipped: attributes.is_skipped }),
                     }
-                    attributes = ItemAttributes { is_skipped, ..ItemAttributes::default() };
+                    attributes = ItemAttributes::inside(is_skipped);
                 }
                 _ if function_name.is_none() && holds_tokens(token) => {
                     pending.push(PendingTokens { tree: token, is_skipped });
@@ -371,83 +291,4 @@ fn test_in_tokens(name: Node<'_>, body: Node<'_>, attributes: &ItemAttributes) -
     }
     attributes.apply_to(&mut test);
     test
-}
-
-/// A Cargo target that a file may be part of, and the way from the target's root to the file.
-struct TargetModule<'a> {
-    /// `src` stands for the library or any binary, and `*` for any integration test, bench or example.
-    target: String,
-    modules: &'a [&'a str],
-}
-
-/// The scope is the crate and the target, and the name is the module path, as in `login::tests::locks`.
-fn test_addresses(test: &LocatedTest<'_>, _: &ScopeReader) -> Vec<TestAddress> {
-    let mut lineage: Vec<&TestCase> = test.groups().iter().copied().filter(|group| !group.title.0.is_empty()).collect();
-    lineage.push(test.case());
-    let path_parts: Vec<&str> = test.path_in_package().trim_end_matches(".rs").split('/').collect();
-
-    let mut addresses = Vec::new();
-    for TargetModule { target, modules } in target_modules(&path_parts) {
-        let scopes = vec![target_scope(&test.package.name, &target), String::new()];
-        let named_modules = modules.iter().filter(|module| !matches!(**module, "mod" | "lib" | "main"));
-        let mut name: Vec<Piece> = named_modules.map(|module| Piece::Text(format!("{module}::"))).collect();
-        name.extend(join_titles(&lineage, "::"));
-        if test.case().is_parameterised {
-            // It may also be a module, with a test for each case.
-            addresses.push(TestAddress { scopes: scopes.clone(), name: name.clone() });
-            name.extend([Piece::Text("::".to_owned()), Piece::Any]);
-        }
-        addresses.push(TestAddress { scopes, name });
-    }
-    addresses
-}
-
-/// Where Cargo's conventions put the file whose path, without `.rs`, has these parts.
-fn target_modules<'a>(path_parts: &'a [&'a str]) -> Vec<TargetModule<'a>> {
-    let top_folder = path_parts.iter().position(|part| matches!(*part, "src" | "tests" | "benches" | "examples"));
-    let from_top = &path_parts[top_folder.unwrap_or(0)..];
-    match from_top {
-        ["src", "bin", binary, modules @ ..] => vec![TargetModule { target: format!("bin/{binary}"), modules }],
-        ["src", root @ ("lib" | "main")] => vec![TargetModule { target: format!("src/{root}"), modules: &[] }],
-        ["src", modules @ ..] => vec![TargetModule { target: "src".to_owned(), modules }],
-        // `tests/login.rs` is a target of its own, or a module of another.
-        [_, target, modules @ ..] => vec![
-            TargetModule { target: (*target).to_owned(), modules },
-            TargetModule { target: "*".to_owned(), modules: &from_top[1..] },
-        ],
-        _ => vec![TargetModule { target: "src".to_owned(), modules: path_parts }],
-    }
-}
-
-fn target_scope(package: &str, target: &str) -> String {
-    format!("{package}/{target}").replace('-', "_")
-}
-
-/// nextest's class is `package` for a library, `package::bin/name` for a binary, and `package::name` for other tests.
-fn result_addresses(result: ReportedName<'_>, _: &ScopeReader) -> ResultAddresses {
-    let names = vec![result.name.to_owned()];
-    if result.class.is_empty() {
-        return ResultAddresses { scopes: vec![String::new()], names };
-    }
-    let (package, target) = result.class.split_once("::").unwrap_or((result.class, ""));
-    let targets: &[&str] = if target.is_empty() {
-        &["src/lib", "src"]
-    } else if target.starts_with("bin/") {
-        &[target, "src/main", "src"]
-    } else {
-        &[split_path(target).1, "*"]
-    };
-    let mut scopes = Vec::new();
-    // A test with no `Cargo.toml` above it is listed under no package.
-    for package in [package, ""] {
-        scopes.extend(targets.iter().map(|target| target_scope(package, target)));
-    }
-    ResultAddresses { scopes, names }
-}
-
-fn package_name(cargo_toml: &str) -> Option<&str> {
-    let from_package = cargo_toml.lines().map(str::trim).skip_while(|line| !line.starts_with("[package]"));
-    let mut table = from_package.skip(1).take_while(|line| !line.starts_with('['));
-    let value = table.find_map(|line| line.strip_prefix("name")?.trim_start().strip_prefix('='))?;
-    value.split(['"', '\'']).nth(1)
 }

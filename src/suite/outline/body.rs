@@ -120,6 +120,13 @@ impl<'a> BodyJudge<'a> {
                     return self.verdict_before_handler(node);
                 }
                 verdict = BodyVerdict::Swallowed;
+                // The guarded code may have changed them, and a later assertion would see that.
+                self.own_values.clear();
+                continue;
+            }
+            if self.is_swallowing_call(node) {
+                verdict = BodyVerdict::Swallowed;
+                self.own_values.clear();
                 continue;
             }
             if node.is_sequence() || node.is_one_of(node.kinds().binding_lists) {
@@ -146,11 +153,19 @@ impl<'a> BodyJudge<'a> {
     fn swallows_all(&self, guarded: &Guarded<'a>, test_body: Node<'a>) -> bool {
         let vocabulary = self.vocabulary;
         !guarded.has_more
+            && !guarded.may_return_promise()
             && self.tester.is_none()
             && guarded.catches(vocabulary.catch_alls)
             && vocabulary.handlers_are_idle(guarded)
             // Read once, at the first handler that could swallow everything.
             && !*self.gets_past_handlers.get_or_init(|| vocabulary.may_get_past_handlers(test_body))
+    }
+
+    /// Whether `statement` runs code as Kotlin's `runCatching` does, and drops the outcome.
+    fn is_swallowing_call(&self, statement: Node<'a>) -> bool {
+        let dropped = statement.binding().filter(|(target, _)| target.text() == "_");
+        let call = dropped.map_or(statement, |(_, value)| value);
+        call.is_call() && self.vocabulary.swallowers.has(&self.known_call(call).path())
     }
 
     /// Ruby's handlers stand among the test's own statements, the first of which may skip it.

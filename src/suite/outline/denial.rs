@@ -13,14 +13,17 @@ use super::reason::NotLive;
 static DENIAL: LazyLock<Regex> = LazyLock::new(|| {
     let id = r"[\w./#-]*\d[\w/-]*(?:\.\d+)*";
     let ids = format!(r"{id}(?:(?:, ?|,? and |,? or | ?& ?){id})*");
-    let not_tested = r"(?:still )?(?:(?:not|never|isn't|aren't) (?:yet )?(?:covered|tested)|untested)";
+    let negation = r"(?:not|never|isn't|aren't|(?:has|have)(?: not|n't)|cannot|can't)";
+    let not_tested =
+        format!(r"(?:\w+ly |still )?(?:{negation} (?:yet |be |been |being |\w+ly )*(?:covered|tested)|untested)");
     // In "AC-3: not covered items are listed", the words are the criterion's own.
-    let end = r"(?:\s*(?:$|[.,;:()*-])| (?:here|yet|by|in|at|because|since|and|but)\b| [^\x00-\x7f])";
+    let sequel = "here|yet|now|anywhere|below|by|in|at|on|for|with|without|until|because|since|as|so|and|or|but";
+    let end = format!(r"(?:\s*(?:$|[.,;:!()*-])| (?:{sequel})\b| [^\x00-\x7f])");
     let gap = r"(?:[\s:()\[\]`*-]|[^\x00-\x7f])+";
     let forms = [
-        format!("(?:^({ids})|({id})){gap}(?:is )?{not_tested}{end}"),
+        format!("(?:^({ids})|({id}))(?: \\([^()]{{1,60}}\\))?{gap}(?:is |remains )?{not_tested}{end}"),
         format!("({ids}) are {not_tested}{end}"),
-        format!(r"(?:^|[.;,(] ?){not_tested}(?: here| yet)?: ?({ids})"),
+        format!(r"(?:^|[.;,(] ?){not_tested}(?: here| yet)?{gap}({ids})"),
         format!(r"\b(?:(?:does not|do not|doesn't|don't) (?:yet )?(?:cover|test)|no tests? (?:yet )?for) ({ids})"),
     ];
     RegexBuilder::new(&forms.join("|")).unicode(false).case_insensitive(true).build().expect("the pattern is valid")
@@ -61,7 +64,6 @@ fn may_deny(words: &str) -> bool {
         return false;
     }
     let words = words.to_ascii_lowercase();
-    let after = ["not ", "n't ", "never ", "yet ", "no ", "un"];
-    let mut verbs = words.match_indices("test").chain(words.match_indices("cover"));
-    verbs.any(|(start, _)| after.iter().any(|negation| words[..start].ends_with(negation)))
+    (words.contains("test") || words.contains("cover"))
+        && ["not ", "n't ", "never ", "no test", "untested"].iter().any(|negation| words.contains(negation))
 }

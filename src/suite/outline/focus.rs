@@ -17,7 +17,8 @@ pub fn left_out_by(cases: &[TestCase], declarations: &[Declaration]) -> Vec<Opti
             is_skipped[index] |= is_skipped[group];
             is_in_code[index] = is_in_code[group] || declarations[group].kind != CaseKind::Group;
         }
-        is_focused[index] = declaration.focus == Focus::Focused && !is_skipped[index] && !is_in_code[index];
+        // Mocha, Vitest and Jasmine heed a focus even in a skipped group, and then run nothing.
+        is_focused[index] = declaration.focus == Focus::Focused && !is_in_code[index];
     }
     let mut left_out = vec![None; count];
     let Some(first) = is_focused.iter().position(|&is_focused| is_focused) else { return left_out };
@@ -33,9 +34,8 @@ pub fn left_out_by(cases: &[TestCase], declarations: &[Declaration]) -> Vec<Opti
     let mut is_chosen = is_focused;
     for (index, declaration) in declarations.iter().enumerate() {
         if let Some(group) = cases[index].group {
-            // In a focused group too, a focused test leaves out the tests beside it.
-            let is_outshone = has_focused_test[group] && declaration.kind == CaseKind::Test;
-            is_chosen[index] |= is_chosen[group] && !is_outshone;
+            // In a focused group too, a focused test leaves out what is beside it.
+            is_chosen[index] |= is_chosen[group] && !has_focused_test[group];
         }
         let runs = is_chosen[index] || holds_focus[index] || is_in_code[index];
         if declaration.focus != Focus::Ignored && !runs && !is_skipped[index] {

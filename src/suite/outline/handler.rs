@@ -6,6 +6,7 @@ use super::vocabulary::Vocabulary;
 
 /// Code, and the handlers that stand guard over it.
 pub struct Guarded<'a> {
+    statement: Node<'a>,
     /// Where the guarded code ends.
     pub end: u32,
     pub handlers: Vec<Handler<'a>>,
@@ -26,7 +27,7 @@ impl<'a> Guarded<'a> {
         if !statement.is_one_of(kinds.tries) {
             return None;
         }
-        let mut guarded = Self { end: statement.end(), handlers: Vec::new(), has_more: false };
+        let mut guarded = Self { statement, end: statement.end(), handlers: Vec::new(), has_more: false };
         for child in statement.children() {
             if child.is_one_of(kinds.handlers) {
                 let body = child.children().last().filter(|last| last.is_sequence());
@@ -43,6 +44,14 @@ impl<'a> Guarded<'a> {
             }
         }
         if guarded.handlers.is_empty() { None } else { Some(guarded) }
+    }
+
+    /// Whether the guarded code returns a call that it has not awaited, whose failure would come too late to be caught.
+    pub fn may_return_promise(&self) -> bool {
+        let Some(block) = self.statement.field("body").filter(|body| body.kind() == "statement_block") else {
+            return false;
+        };
+        block.children().any(|last| last.is_one_of(last.kinds().returns) && last.first().is_some_and(Node::is_call))
     }
 
     /// Whether any of its handlers names one of `types`. One that names no type goes by its keyword.

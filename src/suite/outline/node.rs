@@ -151,7 +151,7 @@ impl<'a> Node<'a> {
             return None;
         }
         let mut tokens = self.tokens().filter(|token| !matches!(token.kind(), "mutable_specifier" | "modifiers"));
-        let target = tokens.find(|token| !token.is_sign())?;
+        let target = tokens.find(|token| !token.is_sign() || token.kind() == "_")?;
         tokens.find(|token| matches!(token.kind(), "=" | ":="))?;
         let value = tokens.next()?;
         // Go has a list on each side, and Kotlin wraps the name.

@@ -60,6 +60,8 @@ pub enum NeverRun {
     ReturnsValue,
     NotNested,
     NoModule,
+    FalseCfg,
+    OtherEntry,
 }
 
 impl NeverRun {
@@ -67,11 +69,13 @@ impl NeverRun {
         match self {
             Self::InsideTest => ("it is inside another test", "move the test out of the other one"),
             Self::NotAwaited => ("a plain TestCase does not await it", "derive the class from IsolatedAsyncioTestCase"),
-            Self::Constructor => ("pytest passes over a class with a constructor", "use `setup_method` for `__init__`"),
+            Self::Constructor => ("pytest passes over a class with a constructor", "set up in `setup_method` instead"),
             Self::Fixture => ("one of its fixtures always skips", "make the fixture give a value"),
             Self::Static => ("JUnit passes over a static method", "remove `static`"),
             Self::ReturnsValue => ("JUnit passes over a method that returns a value", "make the test return nothing"),
             Self::NotNested => ("its inner class lacks @Nested", "mark the class `@Nested`"),
+            Self::OtherEntry => ("another entry of its table is focused", "remove the focus, such as `FEntry`"),
+            Self::FalseCfg => ("a `cfg` that is always false leaves it out", "remove that `cfg`"),
             Self::NoModule => ("no `mod` brings its file into the crate", "declare the file with `mod`"),
         }
     }

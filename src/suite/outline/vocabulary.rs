@@ -30,6 +30,8 @@ pub struct Vocabulary {
     pub checks: NameList,
     /// The types whose handler catches every failure, and the keyword of a bare handler if that does.
     pub catch_alls: NameList,
+    /// Calls that run a closure, and return its failure as a value.
+    pub swallowers: NameList,
     /// Words of code whose failures a handler may not stop.
     pub unswallowed: NameList,
     /// What may stand before any of these names, each with its final dot.
@@ -55,6 +57,7 @@ impl Vocabulary {
         constants: NameList::NONE,
         checks: NameList::NONE,
         catch_alls: NameList::NONE,
+        swallowers: NameList::NONE,
         unswallowed: NameList::NONE,
         packages: &[],
         idle_imports: &[],

@@ -14,7 +14,7 @@ it('AC-Live', () => { console.log(lock()); });
 it('AC-Live', () => { expect('a@b').toBeValidEmail(); });
 it('AC-Live', () => { expect(`${state}`).toBe('locked'); });
 it('AC-Live', () => { return lock(); });
-it.only('AC-Live', { timeout: 5, tag: '@AC-Live' }, () => { render(<A />); });
+it.concurrent('AC-Live', { timeout: 5, tag: '@AC-Live' }, () => { render(<A />); });
 test.concurrent.each([['AC-Live']])('%s', (id) => { lock(id); });
 test.each`
   id

@@ -16,9 +16,27 @@ function shared() { it('AC-Live', () => { lock() }); }",
     check(
         "js",
         "it('AC-Live', () => { lock() });
-describe.skip('a', () => { it.only('b', () => { lock() }); });
+const line = fit(points, options);
 (debug ? it.only : it)('AC-Live', () => { lock() });
 if (debug) { it.only('AC-Live', () => { lock() }); }",
+    );
+    check(
+        "js",
+        "it('AC-Unfocused', () => { lock() });\ndescribe.skip('a', () => { it.only('b', () => { lock() }); });",
+    );
+    check("js", "describe.only('a', () => { it.only('b', f); describe('c', () => { it('AC-Unfocused', f); }); });");
+    for import in ["import { it } from 'node:test';", "const { it } = require(\"node:test\");"] {
+        check("js", &format!("{import}\nit('AC-Live', () => lock());\nit.only('a', () => lock());"));
+    }
+    check(
+        "go",
+        "package a
+var _ = It(\"AC-Live\", func() { lock() })
+var _ = PDescribe(\"a\", func() { FIt(\"b\", func() { lock() }) })",
+    );
+    check(
+        "go",
+        "package a\nvar _ = DescribeTable(\"a\", func(n int) { lock(n) },\nEntry(\"AC-NeverRun\", 1),\nFEntry(\"AC-Live\", 2))",
     );
     check("rb", "describe A do\n it('AC-Unfocused') { lock }\n fit('AC-Live') { lock }\nend");
     check(
@@ -71,8 +89,10 @@ def test_i(): lock('AC-NeverRun')
 @pytest.mark.parametrize('db', [1])
 def test_j(db): lock('AC-Live')
 def test_k(maybe): lock('AC-Live')
-@pytest.fixture
-def db(): pytest.skip('later')
+@unittest.expectedFailure
+def test_m(): lock('AC-Live')
+@pytest.fixture(name='db')
+def make_db(): pytest.skip('later')
 @pytest.fixture
 def door(db): return 1
 @pytest.fixture
@@ -108,6 +128,7 @@ class ATest { @Disabled @Test void a() { f(\"AC-Live\"); } @Ignore @Test void b(
         "import org.junit.jupiter.api.Test\nclass ATest {
     @Test fun a(): Boolean { return lock(\"AC-NeverRun\") }
     @Test fun b(): Unit { lock(\"AC-Live\") }
+    @Test fun d(): TestResult { return lock(\"AC-Live\") }
     inner class C {\n@Test fun a() { lock(\"AC-NeverRun\") }\n}\n}",
     );
     check("cs", "class ATests { [Fact] [Ignore] void A() { Lock(\"AC-Live\"); } }");
@@ -129,9 +150,9 @@ var _ = DescribeTable(\"AC-NoCases\", func(n int) { lock(n) }, XEntry(\"a\", 1))
     check(
         "rs",
         "#[test_case(1; \"AC-Live\")]\n#[test_case(2 => ignore; \"AC-SkippedCase\")]\nfn a(n: u8) { lock(n); }
-#[cfg(all(test, any()))] #[test] fn b() { lock(\"AC-Skipped\"); }
-#[cfg(all(unix, not(unix)))] #[test] fn c() { lock(\"AC-Skipped\"); }
-#[cfg(not(all()))] #[test] fn d() { lock(\"AC-Skipped\"); }
+#[cfg(all(test, any()))] #[test] fn b() { lock(\"AC-NeverRun\"); }
+#[cfg(all(unix, not(unix)))] #[test] fn c() { lock(\"AC-NeverRun\"); }
+#[cfg(not(all()))] #[test] fn d() { lock(\"AC-NeverRun\"); }
 #[cfg(any(not(test), unix))] #[test] fn e() { lock(\"AC-Live\"); }",
     );
     check(
@@ -151,6 +172,9 @@ fn a_handler_that_swallows_everything() {
         "it('AC-Swallowed', async () => { try { expect(await lock()).toBe(1); } catch (e) { console.log(e); } });
 it('AC-Live', () => { try { lock(); } catch (e) { expect(e.code).toBe(1); } });
 it('AC-Live', () => { try { lock(); } catch (e) { throw e; } });
+it('AC-Live', () => { let done1 = false; try { lock(); done1 = true; } catch {} expect(done1).toBe(true); });
+it('AC-Live', () => { try { return expect(lock()).resolves.toBe(1); } catch {} });
+it('AC-Live', () => { try { expect(lock()).toBeTrue(); } catch {} });
 it('AC-Live', (end) => { try { lock(); end(); } catch {} });
 it('AC-Live', () => { expect.assertions(1); try { expect(lock()).toBe(1); } catch {} });
 it('AC-Live', () => { try { lock(); } catch {} finally { expect(open()).toBe(1); } });",
@@ -169,6 +193,13 @@ def test_e():\n try: lock('AC-Live')\n except: pass\n else: assert False
         "class ATest {
     @Test void a() { try { assertTrue(lock(\"AC-Swallowed\")); } catch (Throwable e) { } }
     @Test void b() { try { assertTrue(lock(\"AC-Live\")); } catch (Exception e) { } }\n}",
+    );
+    check("kt", "class ATest {\n@Test fun a() {\nrunCatching { assertTrue(lock(\"AC-Swallowed\")) }\n}\n}");
+    check("kt", "class ATest {\n@Test fun a() {\nrunCatching { lock(\"AC-Live\") }.getOrThrow()\n}\n}");
+    check(
+        "rs",
+        "#[test] fn a() { let _ = std::panic::catch_unwind(|| lock(\"AC-Swallowed\")); }
+#[test] fn b() { let outcome = catch_unwind(|| lock(\"AC-Live\")); assert!(outcome.is_err()); }",
     );
     check("cs", "class ATests { [Fact] void A() { try { Assert.True(Lock(\"AC-Swallowed\")); } catch { } } }");
     check(
@@ -206,6 +237,10 @@ fn a_comment_that_denies_its_own_reference() {
         "Covers AC-Live1, AC-Denied2 is not tested yet.",
         "AC-Denied1 and AC-Denied2 are NOT covered",
         "AC-Denied1 — not tested",
+        "AC-Denied1 (the lockout) is deliberately not covered for now",
+        "AC-Denied1 has not been tested",
+        "AC-Denied1 cannot be tested without a door",
+        "AC-Live1 is not tested elsewhere",
         "Not covered: AC-Denied1, AC-Denied2",
         "AC-Live1. This does not test AC-Denied2",
         "AC-Live3: no TODO is left",

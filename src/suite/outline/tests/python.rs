@@ -48,8 +48,9 @@ def test_a(): lock('AC-Skipped')
 def test_b(): lock('AC-Skipped')
 @pytest.mark.xfail(strict=True)
 def test_c(): lock('AC-Skipped')
-@unittest.expectedFailure
-def test_d(): lock('AC-Skipped')
+class D(unittest.TestCase):
+    @unittest.expectedFailure
+    def test_d(self): lock('AC-Skipped')
 @later
 def test_e(): lock('AC-Skipped')
 def test_f(): pytest.skip('AC-Skipped'); lock()

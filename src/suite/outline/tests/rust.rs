@@ -17,7 +17,7 @@ async fn a() { lock().await; }
 #[rstest] #[ignore] #[case("AC-SkippedCase")] #[case("AC-Live")] fn j(#[case] id: &str) { lock(id); }
 #[test] fn c() { println!("AC-Live {}", lock()); }
 #[test] #[ignore = "AC-Skipped"] fn d() { lock(); }
-#[cfg(any())] #[test] fn e() { lock("AC-Skipped"); }
+#[cfg(any())] #[test] fn e() { lock("AC-NeverRun"); }
 #[test] fn f() { todo!("AC-Empty"); lock(); }
 #[test] fn g() -> Result<()> { println!("AC-Empty"); Ok(()) }
 #[test] fn h() { assert_eq!(2 + 2, 4, "AC-Vacuous"); }
