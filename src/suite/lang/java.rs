@@ -95,7 +95,7 @@ impl SyntaxRules for JavaRules {
         constants: NameList("true false null is equalTo Boolean TRUE FALSE listOf setOf emptyList String var"),
         packages: &["org.junit.jupiter.api.", "org.junit.", "org.testng.", "org.assertj.core.api.", "kotlin.test."],
         checks: NameList("assert* verify verifyNo* andExpect should*"),
-        catch_alls: NameList("Throwable"),
+        catch_alls: NameList("Throwable Exception+AssertionError Exception+Error"),
         swallowers: NameList("runCatching kotlin.runCatching"),
         unswallowed: NameList("softly collector"),
         ..Vocabulary::BASIC

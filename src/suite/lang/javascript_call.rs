@@ -31,6 +31,7 @@ pub struct FileContext {
 
 impl FileContext {
     fn is_empty_list(&self, list: Node<'_>) -> bool {
+        let list = if list.kind() == "as_expression" { list.first().unwrap_or(list) } else { list };
         match list.kind() {
             "array" => list.first().is_none(),
             _ => self.empty_lists.contains(list.text()) && is_only_used_by(list.source(), list.text(), ".each("),
@@ -88,8 +89,8 @@ impl<'a, 'chain> DeclaringCall<'a, 'chain> {
         // In `it("a", f).timeout(1)`, the declaration is the inner call.
         // In `test.spec("AC-1")("a", f)`, it is the outer one.
         let is_wrapped = self.chain.last_name().is_empty();
-        let mut earlier_links = self.chain.links.iter().rev().skip(1 + usize::from(is_wrapped));
-        if earlier_links.any(|link| link.arguments.is_some() && !FACTORIES.has(link.name)) {
+        let mut earlier_links = self.chain.links.iter().rev().skip(1);
+        if !is_wrapped && earlier_links.any(|link| link.arguments.is_some() && !FACTORIES.has(link.name)) {
             return false;
         }
         let is_spelt_out = self.title.is_some() && self.inline_closure.is_some();

@@ -16,6 +16,8 @@ pub enum Framework {
     Jupiter,
     /// JUnit 4 or TestNG.
     Older,
+    /// TestNG, in a file whose `@Ignore` is JUnit's.
+    TestNg,
 }
 
 impl Framework {
@@ -31,7 +33,9 @@ impl Framework {
             Self::Unknown
         } else if may_be_jupiter && !is_older {
             Self::Jupiter
-        } else if is_older && !is_jupiter && has("import org.junit.jupiter.api.Disabled") {
+        } else if has("org.testng.annotations.Test") && has("import org.junit.Ignore") && !is_jupiter {
+            Self::TestNg
+        } else if is_older && !is_jupiter && has("org.junit.jupiter.api.Disabled") {
             Self::Older
         } else {
             Self::Unknown
@@ -44,6 +48,7 @@ impl Framework {
         match self {
             Self::Jupiter => annotations.retain(|mark| mark.name != "Ignore"),
             Self::Older => annotations.retain(|mark| mark.name != "Disabled"),
+            Self::TestNg => annotations.retain(|mark| !matches!(mark.name, "Ignore" | "Disabled")),
             Self::Unknown => {}
         }
         annotations

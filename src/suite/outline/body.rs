@@ -12,6 +12,9 @@ use super::vocabulary::Vocabulary;
 /// With any other type, setting a variable may be a test of that type.
 const PLAIN_TYPES: NameList = NameList("bool boolean int float number str string &str i32 i64 u32 u64 usize f64");
 
+/// How a handler reports a failure without failing.
+const LOGGERS: NameList = NameList("*.printStackTrace traceback.print_exc logging.* logger.* log.* LOG.* LOGGER.*");
+
 /// What a test's own code and marks say of it, before the groups around it have a say.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BodyVerdict {
@@ -64,7 +67,9 @@ impl Vocabulary {
             body.search(|node| {
                 if node.is_sequence() || node.is_one_of(node.kinds().returns) {
                     SearchStep::TryChildren
-                } else if matches!(judge.effect(node), Effect::Nothing | Effect::Skips) {
+                } else if matches!(judge.effect(node), Effect::Nothing | Effect::Skips)
+                    || (node.is_call() && LOGGERS.has(&Chain::of(node).path()))
+                {
                     SearchStep::SkipChildren
                 } else {
                     SearchStep::Found
@@ -133,8 +138,7 @@ impl<'a> BodyJudge<'a> {
                 push_children(node, &mut pending);
                 continue;
             }
-            if let Some((name, value)) = self.own_value_set_by(node) {
-                self.own_values.insert(name, value);
+            if self.note_own_values(node) {
                 continue;
             }
             match self.effect(node) {
@@ -174,13 +178,24 @@ impl<'a> BodyJudge<'a> {
         if skips { BodyVerdict::Skipped } else { BodyVerdict::Live }
     }
 
-    /// The name and the value, if `statement` sets a variable to a literal.
-    fn own_value_set_by(&self, statement: Node<'a>) -> Option<(&'a str, &'a str)> {
-        let (target, value) = statement.binding()?;
-        let has_plain_type =
-            statement.field("type").is_none_or(|it| PLAIN_TYPES.has(it.text().trim_matches([':', ' '])));
-        (target.kind() == "identifier" && has_plain_type && self.is_literal(value))
-            .then(|| (target.text(), value.text()))
+    /// Whether all that `statement` does is to set variables to literals, or to change those that it has set.
+    fn note_own_values(&mut self, statement: Node<'a>) -> bool {
+        let changes_own_value =
+            statement.kind().contains("assignment") && statement.children().all(|side| self.is_literal(side));
+        let Some((target, value)) = statement.binding() else { return changes_own_value };
+        // Python's `a, b = 1, 2` has a list on each side.
+        let members = |side: Node<'a>| match side.kind() {
+            "pattern_list" | "expression_list" => side.children().collect(),
+            _ => vec![side],
+        };
+        let names = members(target);
+        let is_own = statement.field("type").is_none_or(|it| PLAIN_TYPES.has(it.text().trim_matches([':', ' '])))
+            && names.iter().all(|name| name.kind() == "identifier")
+            && members(value).into_iter().all(|member| self.is_literal(member));
+        if is_own {
+            self.own_values.extend(names.iter().map(|name| (name.text(), value.text())));
+        }
+        is_own || changes_own_value
     }
 
     fn effect(&self, statement: Node<'a>) -> Effect<'a> {

@@ -54,17 +54,23 @@ impl<'a> Guarded<'a> {
         block.children().any(|last| last.is_one_of(last.kinds().returns) && last.first().is_some_and(Node::is_call))
     }
 
-    /// Whether any of its handlers names one of `types`. One that names no type goes by its keyword.
+    /// Whether its handlers name one of `types`, or both of a pair such as `A+B`. One that names no type goes by its keyword.
     pub fn catches(&self, types: NameList) -> bool {
-        self.handlers.iter().any(|handler| {
+        let mut caught = Vec::new();
+        for handler in &self.handlers {
             let code = handler.header.split(['#', '/']).next().unwrap_or_default();
             let mut names: Vec<&str> = words(code).collect();
             if names.len() > 1 {
                 names.retain(|name| !matches!(*name, "catch" | "except" | "rescue"));
             }
             // C#'s `when` lets some failures through.
-            !names.contains(&"when") && names.iter().any(|name| types.has(name))
-        })
+            if !names.contains(&"when") {
+                caught.extend(names);
+            }
+        }
+        let mut pairs = types.0.split_whitespace().filter_map(|pair| pair.split_once('+'));
+        caught.iter().any(|name| types.has(name))
+            || pairs.any(|(one, other)| caught.contains(&one) && caught.contains(&other))
     }
 }
 

@@ -31,7 +31,7 @@ pub fn is_literal(vocabulary: &Vocabulary, own_values: &OwnValues<'_>, expressio
             pending.extend(node.children());
         } else if node.is_one_of(kinds.literals) || node.is_one_of(kinds.subscripts) {
             pending.extend(node.children());
-        } else if !node.is_one_of(kinds.plain_types) {
+        } else if !node.is_one_of(kinds.plain_types) && !own_values.contains_key(node.text()) {
             return false;
         }
     }

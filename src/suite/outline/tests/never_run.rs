@@ -131,6 +131,11 @@ class ATest { @Disabled @Test void a() { f(\"AC-Live\"); } @Ignore @Test void b(
     @Test fun d(): TestResult { return lock(\"AC-Live\") }
     inner class C {\n@Test fun a() { lock(\"AC-NeverRun\") }\n}\n}",
     );
+    check(
+        "java",
+        "import org.testng.annotations.Test;\nimport org.junit.Ignore;
+class ATest { @Ignore @Test public void a() { f(\"AC-Live\"); } }",
+    );
     check("cs", "class ATests { [Fact] [Ignore] void A() { Lock(\"AC-Live\"); } }");
 }
 
@@ -155,6 +160,7 @@ var _ = DescribeTable(\"AC-NoCases\", func(n int) { lock(n) }, XEntry(\"a\", 1))
 #[cfg(not(all()))] #[test] fn d() { lock(\"AC-NeverRun\"); }
 #[cfg(any(not(test), unix))] #[test] fn e() { lock(\"AC-Live\"); }",
     );
+    check("ts", "it.each([] as number[])('AC-NoCases', (n) => { lock(n) });");
     check(
         "js",
         "const none = [];\nconst some = [];\nsome.push(1);
@@ -192,6 +198,7 @@ def test_e():\n try: lock('AC-Live')\n except: pass\n else: assert False
         "java",
         "class ATest {
     @Test void a() { try { assertTrue(lock(\"AC-Swallowed\")); } catch (Throwable e) { } }
+    @Test void c() { try { lock(\"AC-Swallowed\"); } catch (Exception | AssertionError e) { e.printStackTrace(); } }
     @Test void b() { try { assertTrue(lock(\"AC-Live\")); } catch (Exception e) { } }\n}",
     );
     check("kt", "class ATest {\n@Test fun a() {\nrunCatching { assertTrue(lock(\"AC-Swallowed\")) }\n}\n}");
@@ -220,6 +227,13 @@ fn assertions_on_values_that_the_test_set() {
 it('AC-Live', () => { const door: Door = { locked: true }; expect(door.locked).toBe(true); });
 it('AC-Live', () => { const name = 'a'; expect(name.initials).toBe('A'); });",
     );
+    check("py", "def test_a(): # AC-Vacuous\n a, b = 0, 1\n a += 1\n assert a == b");
+    check(
+        "py",
+        "def test_a(): # AC-Live\n a = 0\n a += tries\n assert a == 1\ndef test_b(): # AC-Live\n a, b = pair\n assert a",
+    );
+    check("js", "it('AC-Vacuous', () => { const shut = true; const door = { shut }; expect(door.shut).toBe(true); });");
+    check("js", "it('AC-Live', () => { const door = { shut }; expect(door.shut).toBe(true); });");
     check("rs", "#[test] fn a() { /* AC-Vacuous */ let mut n = 5; assert_eq!(n, 5); }");
     check("go", "package a\nfunc TestA(t *testing.T) { // AC-Vacuous\n n := 5\n if n != 5 { t.Fatal() }\n}");
     check("java", "class ATest { @Test void a() { String s = \"AC-Vacuous\"; int n = 1; assertEquals(1, n); } }");
@@ -259,6 +273,7 @@ fn a_wrapper_that_returns_the_declarer() {
     check(
         "js",
         "test.spec('AC-Live')('AC-Live', () => { lock() });
+test.spec('AC-Live').each([1])('a', () => { lock() });
 test.spec('AC-Empty')('a', () => {});
 test.skip.spec('AC-Skipped')('a', () => { lock() });",
     );
