@@ -187,7 +187,9 @@ fn changed_code_is_sound(base: &Linked<'_>, head: &Linked<'_>) -> Result<bool> {
     if instances.is_empty() {
         return Ok(true);
     }
-    let outcome = gate::evaluate(head.project, &Question { instances: &instances, ..Question::default() }, None)?;
+    // A hook has no results, so a live test is all that it can ask for.
+    let question = Question { instances: &instances, require_at_most: Some(Level::Tested), ..Question::default() };
+    let outcome = gate::evaluate(head.project, &question, None)?;
     let is_faulted = outcome.findings.iter().any(|finding| finding.rule.inputs().contains(&RuleInput::CitingTests));
     Ok(!is_faulted && !test_edits::may_find_any(base, head)?)
 }

@@ -79,6 +79,7 @@ fn under_a_preset_the_short_cut_reads_the_changed_code() {
         (format!("{locks}    assert rang()\n"), opens, None),
         (format!("{locks}# AC-2\ndef test_new():\n    assert new()\n"), opens, None),
         (locks.to_owned(), "", None),
+        (format!("{locks}# AC-2\ndef test_new():\n    new()\n"), opens, Some(Rule::WeakTest)),
         (locks.replace("== 1", ">= 1"), opens, Some(Rule::WeakenedTest)),
         (format!("{locks}# AC-2\n{opens}"), "", Some(Rule::BorrowedTest)),
         (format!("# AC-2 AC-3 AC-4 AC-5 AC-6 AC-7\n{locks}    assert rang()\n"), opens, Some(Rule::CrowdedTest)),

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use super::input::{self, FuzzedText};
 use crate::ids::Dialect;
-use crate::suite::{Language, NotLive, Outline, ParseLimit, Reference, ReferenceForm, References, Surroundings};
+use crate::suite::{
+    Language, NotLive, Outline, ParseLimit, Reference, ReferenceForm, References, Surroundings, find_weaknesses,
+};
 
 /// The first is a language that is only sketched.
 const EXTENSIONS: [&str; 12] = ["php", "js", "ts", "tsx", "py", "rs", "go", "java", "kt", "cs", "rb", "feature"];
@@ -42,7 +44,14 @@ pub fn references(mut bytes: &[u8]) {
 fn outline_of(file: &FuzzedText, language: Option<Language>) -> Option<Outline> {
     let Some(language) = language else { return Some(Outline::sketch(&file.text)) };
     match Outline::parse(&file.text, language) {
-        Ok(outline) => Some(outline),
+        Ok(outline) => {
+            let heads: Vec<u32> = outline.cases.iter().map(|case| case.head.start).collect();
+            for weakness in find_weaknesses(&file.text, language, &heads).1.into_iter().flatten() {
+                file.assert_has_line(weakness.test_line);
+                file.assert_has_line(weakness.line);
+            }
+            Some(outline)
+        }
         Err(limit) => {
             if let ParseLimit::LongLine { line } | ParseLimit::Nesting { line } = limit {
                 file.assert_has_line(line);

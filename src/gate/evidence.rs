@@ -8,13 +8,11 @@ use index_vec::{IndexVec, index_vec};
 use super::citation::Citation;
 use super::linked::Linked;
 use super::links::inline_test_files;
+use super::thrift::without_good_reference;
 use crate::config::Level;
 use crate::finding::{CriterionIndex, Finding, Place, Rule};
 use crate::index::{FileIndex, ReferenceIndex};
 use crate::runs::{self, Run, Runs, TestReports};
-
-/// Rounds that pick one file for a criterion, before all of its other files are parsed at once.
-const THRIFTY_ROUNDS: usize = 2;
 
 /// The evidence for one criterion.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,78 +67,14 @@ impl Evidence {
     }
 }
 
-/// Those of `criteria` that no live test cites. It parses as few files as it can, starting with what is known.
-fn without_live_test(linked: &Linked<'_>, mut criteria: Vec<CriterionIndex>) -> Result<Vec<CriterionIndex>> {
+/// Those of `criteria` that no live test cites.
+fn without_live_test(linked: &Linked<'_>, criteria: Vec<CriterionIndex>) -> Result<Vec<CriterionIndex>> {
     let project = linked.project;
-    for round in 0.. {
-        let mut unproven = Vec::new();
-        let mut unparsed_files: Vec<Vec<FileIndex>> = Vec::new();
-        for criterion in criteria {
-            if let Some(files) = files_left_to_parse(linked, criterion) {
-                unproven.push(criterion);
-                unparsed_files.push(files);
-            }
-        }
-        criteria = unproven;
-        if unparsed_files.iter().all(Vec::is_empty) {
-            break;
-        }
-        if round < THRIFTY_ROUNDS {
-            project.prefetch_structures(few_that_cover(&unparsed_files, project.files().len()))?;
-        } else {
-            project.prefetch_structures(unparsed_files.concat())?;
-        }
-    }
-    Ok(criteria)
-}
-
-/// The files that cite `criterion` and are not parsed yet. None if a live test is already known to cite it.
-fn files_left_to_parse(linked: &Linked<'_>, criterion: CriterionIndex) -> Option<Vec<FileIndex>> {
-    let mut unparsed = Vec::new();
-    for citation in linked.links.citations(criterion) {
-        let ReferenceIndex { file, nth } = citation.index;
-        if unparsed.last() == Some(&file) || linked.project.files()[file].language().is_none() {
-            continue;
-        }
-        let Some(structure) = linked.project.known_structure(file) else {
-            unparsed.push(file);
-            continue;
-        };
-        if structure.placement(nth as usize).is_some_and(|placement| placement.standing.is_ok()) {
-            return None;
-        }
-    }
-    Some(unparsed)
-}
-
-/// Picks one file of each list, preferring those that many lists hold.
-fn few_that_cover(lists: &[Vec<FileIndex>], file_count: usize) -> Vec<FileIndex> {
-    let mut lists_holding: IndexVec<FileIndex, Vec<usize>> = index_vec![Vec::new(); file_count];
-    for (list, files) in lists.iter().enumerate() {
-        for &file in files {
-            lists_holding[file].push(list);
-        }
-    }
-    // How many lists that have no pick yet hold each file.
-    let mut gain: IndexVec<FileIndex, usize> = lists_holding.iter().map(Vec::len).collect();
-    let mut has_pick = vec![false; lists.len()];
-    let mut picked = Vec::new();
-    for (list, files) in lists.iter().enumerate() {
-        if has_pick[list] {
-            continue;
-        }
-        let Some(&best) = files.iter().max_by_key(|&&file| gain[file]) else { continue };
-        picked.push(best);
-        for &served in &lists_holding[best] {
-            if !has_pick[served] {
-                has_pick[served] = true;
-                for &file in &lists[served] {
-                    gain[file] -= 1;
-                }
-            }
-        }
-    }
-    picked
+    let is_live = |ReferenceIndex { file, nth }| {
+        let placement = project.known_structure(file)?.placement(nth as usize);
+        Some(placement.is_some_and(|placement| placement.standing.is_ok()))
+    };
+    without_good_reference(linked, criteria, is_live, |files| project.prefetch_structures(files))
 }
 
 /// Only the files that are parsed whatever the cache holds are reported, so that output never depends on the cache.

@@ -29,8 +29,10 @@ mod specs;
 mod story_ids;
 #[cfg(test)]
 mod tests;
+mod thrift;
 mod uncounted;
 mod verdicts;
+mod weak_tests;
 
 pub use attestations::{Attestations, Attested};
 pub use citation::{Basis, Citation};

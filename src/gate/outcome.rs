@@ -9,6 +9,7 @@ use super::evidence::Evidence;
 use super::linked::link;
 use super::question::Question;
 use super::reference_findings::reference_findings;
+use super::weak_tests::WeakCriteria;
 use super::{soundness, verdicts};
 use crate::finding::{Finding, Rule, Severity};
 use crate::index::Project;
@@ -28,6 +29,12 @@ pub fn evaluate<'p>(
 ) -> Result<Outcome<'p>> {
     let linked = link(project, question)?;
     let attestations = Attestations::find(&linked)?;
+    let settings = &question.standards(&project.config).settings;
+    // Before the evidence, which then finds its files parsed.
+    let weak = match settings.severity(Rule::WeakTest) {
+        Severity::Off => WeakCriteria::default(),
+        _ => WeakCriteria::find(&linked, &attestations)?,
+    };
     let evidence = Evidence::grade(&linked, reports)?;
     let coverage = Coverage { linked, attestations, evidence };
 
@@ -37,8 +44,8 @@ pub fn evaluate<'p>(
     findings.extend_from_slice(&coverage.evidence.findings);
     findings.extend(verdicts::failing_tests(&coverage));
     findings.extend(verdicts::lacking_evidence(&coverage)?);
+    findings.extend(weak.findings(&coverage));
 
-    let settings = &question.standards(&project.config).settings;
     if settings.severity(Rule::CrowdedTest) != Severity::Off {
         let crowded = crowded_tests(&coverage.linked, &coverage.attestations)?;
         findings.extend(crowded.iter().map(|test| test.finding(&coverage.linked)));

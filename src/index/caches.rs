@@ -12,7 +12,7 @@ use super::parses::Parses;
 use super::store::Store;
 use super::trials::Trials;
 use crate::config::Config;
-use crate::suite::{Outline, Structure};
+use crate::suite::{Outline, Structure, Weaknesses};
 
 /// Everything known about one project's files. It lives in git's common directory, and may be deleted at any time.
 #[derive(Default)]
@@ -38,6 +38,7 @@ pub(super) struct Caches {
     pub structures: Parses<Arc<Structure>>,
     /// None for a file that is past a limit of the parser.
     pub outlines: Parses<Option<Arc<Outline>>>,
+    pub weaknesses: Parses<Arc<Weaknesses>>,
     /// Counted for the progress line.
     pub files_read: Arc<AtomicU64>,
     /// The facts that this run had to scan for, which `-v` counts.
@@ -81,6 +82,7 @@ impl Index {
                 store: OnceLock::new(),
                 structures: Parses::new(with_extension("structures")),
                 outlines: Parses::new(with_extension("outlines")),
+                weaknesses: Parses::new(with_extension("weaknesses")),
                 files_read: Arc::clone(&self.files_read),
                 scanned: Mutex::default(),
                 trials: self.trials.clone(),
@@ -105,6 +107,7 @@ impl Index {
             }
             caches.structures.save(&head);
             caches.outlines.save(&head);
+            caches.weaknesses.save(&head);
         }
         if tracing::enabled!(tracing::Level::DEBUG) {
             trace_counts(by_settings.values(), &head);
@@ -116,15 +119,18 @@ fn trace_counts<'a>(all_caches: impl Iterator<Item = &'a Arc<Caches>>, head: &Li
     let mut scanned: FxHashSet<*const Facts> = FxHashSet::default();
     let mut structures = 0;
     let mut outlines = 0;
+    let mut judged = 0;
     for caches in all_caches {
         scanned.extend(lock(&caches.scanned).iter().map(Arc::as_ptr));
         structures += caches.structures.count_parsed();
         outlines += caches.outlines.count_parsed();
+        judged += caches.weaknesses.count_parsed();
     }
     let reused = head.files.iter().filter(|file| !scanned.contains(&Arc::as_ptr(&file.facts))).count();
     tracing::debug!("index: {} scanned, {reused} reused", scanned.len());
     tracing::debug!("tests: {structures} parsed");
     tracing::debug!("test cases: read from {outlines} files");
+    tracing::debug!("weak tests: looked for in {judged} files");
 }
 
 /// A thread that panicked has left nothing half done in a cache.

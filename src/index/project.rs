@@ -16,7 +16,7 @@ use super::scan::{Scanner, in_parallel};
 use crate::config::{Config, Role};
 use crate::snapshot::{FileText, Origin, Snapshot};
 use crate::spec::Criterion;
-use crate::suite::{Language, ModuleLine, Outline, Structure};
+use crate::suite::{Language, ModuleLine, Outline, Structure, Weaknesses, find_weaknesses};
 use crate::text::{self, Digest, NoText};
 
 /// The files of one snapshot, read with one config. Whatever is asked of a file is parsed then, and only once.
@@ -218,6 +218,31 @@ impl Project {
         unknown.retain(|&file| self.known_structure(file).is_none());
         in_parallel(&unknown, |&file| self.structure(file))?;
         Ok(())
+    }
+
+    /// For each reference of a test file, what is weak about its test. The same parse gives the file's structure.
+    pub fn weaknesses(&self, index: FileIndex) -> Result<Arc<Weaknesses>> {
+        let file = &self.files()[index];
+        let Some(language) = file.language() else { return Ok(Arc::default()) };
+        if let Some(weaknesses) = self.known_weaknesses(index) {
+            return Ok(weaknesses);
+        }
+        let caches = &self.scanner.caches;
+        self.reread(file, |text| {
+            caches.weaknesses.get_or_parse(parse_key(file), || {
+                let offsets: Vec<u32> = file.cited().iter().map(|reference| reference.offset).collect();
+                let (outline, weaknesses) = find_weaknesses(text, language, &offsets);
+                let outline_in = |_| outline.map(Arc::new);
+                let scan = || Structure::scan(outline_in, text, Some(language), file.cited(), &self.config.grammar);
+                caches.structures.get_or_parse(parse_key(file), || Arc::new(scan()));
+                Arc::new(weaknesses)
+            })
+        })
+    }
+
+    /// The same, if they can be had without parsing. No verdict may depend on whether they can.
+    pub fn known_weaknesses(&self, index: FileIndex) -> Option<Arc<Weaknesses>> {
+        self.scanner.caches.weaknesses.known(parse_key(&self.files()[index]))
     }
 
     /// Whether `path` is a Rust file of a Cargo package that no `mod` leads to.

@@ -9,6 +9,7 @@ mod rust_tokens;
 mod structure;
 mod surroundings;
 mod title_sites;
+mod weakness;
 
 pub use code::{Assertion, FileCode, TestCode};
 pub use lang::Language;
@@ -23,3 +24,4 @@ pub use references::{Directive, Reference, ReferenceForm, References};
 pub use structure::{Placement, Structure};
 pub use surroundings::{PassageLine, ReferenceSite, Surroundings};
 pub use title_sites::{TitleSites, TitleSpot};
+pub use weakness::{Flaw, Weakness, Weaknesses, find_weaknesses};

@@ -91,8 +91,8 @@ fn damage_the_cache_of(repo: Repo) {
             }
         },
     ];
-    // A preset's rules read this edit.
-    repo.write(TEST, repo.read(TEST).replace("== 0", ">= 0")).stage();
+    // A preset's rules read these edits. The second makes the only test of AC-2 weak.
+    repo.write(TEST, repo.read(TEST).replace("== 0", ">= 0").replace("== 1", "== 1 or True")).stage();
     repo.acgate("check --staged --base HEAD");
     for damage in damages {
         for file in cache_files(&repo) {

@@ -128,6 +128,21 @@ fn play_all(settings: &Change, turns: &[Turn]) {
     turns.iter().for_each(|turn| play(&repo, turn));
 }
 
+/// cache/GATE-7, cache/GATE-8, cache/GATE-9
+#[test]
+fn nor_does_a_test_that_turns_weak_and_back() {
+    let turn = |(sound, weak)| Turn {
+        changes: vec![Change::Swap(sound, weak)],
+        is_staged: true,
+        question: Question::Snapshots("--base start"),
+        format: "json",
+        next: Move::Commit,
+    };
+    let edits = [("assert run(2)", "return run(2) == 2"), ("{ run(1); }", "{ expect(run(1)).toBe(1); }")];
+    let turns: Vec<Turn> = edits.into_iter().cycle().take(4).map(turn).collect();
+    play_all(&Change::Settings(vec![changes::STRICT]), &turns);
+}
+
 fn seeded() -> ProptestConfig {
     let (cases, rng_seed) = (4, RngSeed::Fixed(7));
     ProptestConfig { cases, rng_seed, max_shrink_iters: 60, failure_persistence: None, ..ProptestConfig::default() }

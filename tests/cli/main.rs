@@ -59,6 +59,7 @@ mod stories;
 mod summary;
 mod tasks;
 mod test_edits;
+mod weak_tests;
 mod why;
 mod wording;
 mod working_tree;

@@ -4,7 +4,7 @@
 
 mod form;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use std::ops::Range;
 

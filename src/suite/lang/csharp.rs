@@ -13,6 +13,7 @@ use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::NameList;
 use crate::suite::outline::node::Node;
 use crate::suite::outline::rules::{SyntaxRules, TreeRules};
+use crate::suite::outline::signs::Signs;
 use crate::suite::outline::syntax::tree_grammar;
 use crate::suite::outline::title::Title;
 use crate::suite::outline::vocabulary::Vocabulary;
@@ -106,6 +107,14 @@ impl SyntaxRules for CSharpRules {
         checks: NameList("*Assert Assert* Should* Verify Received DidNotReceive"),
         catch_alls: NameList("catch Exception"),
         unswallowed: NameList("That ClassicAssert Multiple"),
+        signs: Signs {
+            mocks: NameList("Mock Substitute.For"),
+            readers: NameList("ReadAllText"),
+            plumbing: NameList("File Path Times"),
+            settings: NameList("GetEnvironmentVariable"),
+            has_implicit_self: true,
+            ..Signs::NONE
+        },
         ..Vocabulary::BASIC
     };
 

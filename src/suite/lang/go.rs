@@ -12,6 +12,7 @@ use crate::suite::outline::names::{NameList, split_word};
 use crate::suite::outline::node::Node;
 use crate::suite::outline::reason::NeverRun;
 use crate::suite::outline::rules::{SyntaxRules, TreeRules};
+use crate::suite::outline::signs::Signs;
 use crate::suite::outline::syntax::tree_grammar;
 use crate::suite::outline::title::{Piece, Title};
 use crate::suite::outline::vocabulary::Vocabulary;
@@ -86,6 +87,15 @@ impl SyntaxRules for GoRules {
         ),
         constants: NameList("t s suite T BeTrue BeFalse Equal"),
         checks: NameList("assert* require Expect Eventually Consistently"),
+        signs: Signs {
+            readers: NameList("ReadFile"),
+            plumbing: NameList("os filepath strings string"),
+            settings: NameList("Getenv LookupEnv"),
+            subjects: NameList("Expect"),
+            failing: NameList("Must* Fatal* panic"),
+            tester_types: NameList("*testing.* *.C"),
+            ..Signs::NONE
+        },
         ..Vocabulary::BASIC
     };
 

@@ -14,6 +14,7 @@ use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::NameList;
 use crate::suite::outline::node::Node;
 use crate::suite::outline::rules::{SyntaxRules, TreeRules};
+use crate::suite::outline::signs::Signs;
 use crate::suite::outline::syntax::tree_grammar;
 use crate::suite::outline::vocabulary::Vocabulary;
 use crate::suite::outline::walk::Walk;
@@ -98,6 +99,16 @@ impl SyntaxRules for JavaRules {
         catch_alls: NameList("Throwable Exception+AssertionError Exception+Error"),
         swallowers: NameList("runCatching kotlin.runCatching"),
         unswallowed: NameList("softly collector"),
+        signs: Signs {
+            mocks: NameList("mock Mockito.mock mockk"),
+            readers: NameList("readString readAllLines readText"),
+            plumbing: NameList("when given every verify times any Mockito Files Path Paths File"),
+            settings: NameList("getenv getProperty"),
+            subjects: NameList("assertThat"),
+            imports: &["import_declaration", "import"],
+            has_implicit_self: true,
+            ..Signs::NONE
+        },
         ..Vocabulary::BASIC
     };
 

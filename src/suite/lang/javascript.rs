@@ -13,6 +13,7 @@ use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::{NameList, split_word};
 use crate::suite::outline::node::Node;
 use crate::suite::outline::rules::{SyntaxRules, TreeRules};
+use crate::suite::outline::signs::Signs;
 use crate::suite::outline::syntax::tree_grammar;
 use crate::suite::outline::title::Title;
 use crate::suite::outline::vocabulary::Vocabulary;
@@ -148,6 +149,23 @@ impl SyntaxRules for JavaScriptRules {
             "t done cy soft assertions hasAssertions then setTimeout \
              jasmine expectAsync withContext toBeTrue toBeFalse",
         ),
+        signs: Signs {
+            mocks: NameList("jest.fn vi.fn mock.fn sinon.stub sinon.spy sinon.fake jasmine.createSpy*"),
+            patches: NameList(
+                "jest.spyOn.mockReturnValue* jest.spyOn.mockResolvedValue* \
+                 vi.spyOn.mockReturnValue* vi.spyOn.mockResolvedValue*",
+            ),
+            readers: NameList("readFileSync readFile readTextFile"),
+            plumbing: NameList("fs path join resolve dirname __dirname process URL fileURLToPath String RegExp"),
+            settings: NameList("env"),
+            subjects: NameList("expect"),
+            promises: NameList("resolves rejects doesNotReject eventually"),
+            deferrers: NameList("then catch finally setTimeout setImmediate nextTick"),
+            waits: NameList("Promise once"),
+            failing: NameList("reject withResolvers getBy* getAllBy* findBy* findAllBy* waitFor* cy plan"),
+            imports: &["import_statement"],
+            ..Signs::NONE
+        },
         ..Vocabulary::BASIC
     };
 

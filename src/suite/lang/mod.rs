@@ -33,6 +33,7 @@ use std::fmt;
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
+use super::outline::Outline;
 use super::outline::draft::RawOutline;
 use super::outline::node::Node;
 use super::outline::syntax::{self, ParseLimit};
@@ -87,7 +88,9 @@ impl Language {
         }
         syntax::check_lines(text)?;
         match reader {
-            OutlineReader::Tree { grammar, rules } => (rules.read)(text, grammar),
+            OutlineReader::Tree { grammar, rules } => {
+                (rules.read)(text, &grammar.parse(&(rules.text_for_parser)(text))?, grammar.kinds)
+            }
             OutlineReader::Lines { read, .. } => Ok(read(text)),
         }
     }
@@ -103,6 +106,28 @@ impl Language {
         syntax::check_lines(text).ok()?;
         let tree = grammar.parse(&(rules.code_for_parser)(text)).ok()?;
         Some(look(Node::new(tree.root_node(), text, grammar.kinds), rules.vocabulary))
+    }
+
+    /// Both the outline and a look at the code, from one parse where the grammar allows. With no tree there is no look.
+    pub(super) fn outline_with_code(
+        self,
+        text: &str,
+        look: impl FnOnce(&Outline, Node<'_>, &Vocabulary),
+    ) -> Result<Outline, ParseLimit> {
+        let (grammar, rules) = match &self.definition().reader {
+            reader @ OutlineReader::Tree { grammar, rules } if reader.is_built() => (grammar, rules),
+            _ => return Ok(self.read(text)?.finish()),
+        };
+        syntax::check_lines(text)?;
+        let shown = (rules.text_for_parser)(text);
+        let tree = grammar.parse(&shown)?;
+        let outline = (rules.read)(text, &tree, grammar.kinds)?.finish();
+        if (rules.code_for_parser)(text) == shown {
+            look(&outline, Node::new(tree.root_node(), text, grammar.kinds), rules.vocabulary);
+        } else {
+            self.with_code(text, |root, vocabulary| look(&outline, root, vocabulary));
+        }
+        Ok(outline)
     }
 
     /// What starts a line comment.

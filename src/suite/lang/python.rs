@@ -17,6 +17,7 @@ use crate::suite::outline::names::{NameList, is_only_used_by, simple_name};
 use crate::suite::outline::node::Node;
 use crate::suite::outline::reason::NeverRun;
 use crate::suite::outline::rules::{SyntaxRules, TreeRules};
+use crate::suite::outline::signs::Signs;
 use crate::suite::outline::syntax::tree_grammar;
 use crate::suite::outline::vocabulary::Vocabulary;
 use crate::suite::outline::walk::Walk;
@@ -102,6 +103,15 @@ impl SyntaxRules for PythonRules {
         checks: NameList("assert* _assert* raises warns deprecated_call expect"),
         catch_alls: NameList("except Exception BaseException"),
         unswallowed: NameList("fail raises warns subTest subtests"),
+        signs: Signs {
+            mocks: NameList("*Mock *mock_open *create_autospec mocker.stub"),
+            patches: NameList("patch patch.object *mock.patch *mock.patch.object mocker.patch mocker.patch.object"),
+            readers: NameList("open read_text getsource"),
+            plumbing: NameList("Path pathlib os __file__ re len str any all isinstance call ANY"),
+            settings: NameList("environ getenv"),
+            imports: &["import_statement", "import_from_statement"],
+            ..Signs::NONE
+        },
         ..Vocabulary::BASIC
     };
 

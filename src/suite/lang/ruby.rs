@@ -12,6 +12,7 @@ use crate::suite::outline::kinds::NodeKinds;
 use crate::suite::outline::names::{NameList, simple_name};
 use crate::suite::outline::node::Node;
 use crate::suite::outline::rules::{SyntaxRules, TreeRules};
+use crate::suite::outline::signs::Signs;
 use crate::suite::outline::syntax::tree_grammar;
 use crate::suite::outline::title::{Piece, Title};
 use crate::suite::outline::vocabulary::Vocabulary;
@@ -94,6 +95,15 @@ impl SyntaxRules for RubyRules {
         checks: NameList("expect is_expected assert* refute* should should_not must_* wont_*"),
         catch_alls: NameList("Exception"),
         unswallowed: NameList("aggregate_failures receive"),
+        signs: Signs {
+            mocks: NameList("double instance_double spy"),
+            readers: NameList("read"),
+            plumbing: NameList("File __dir__ allow receive have_received match"),
+            settings: NameList("ENV"),
+            failing: NameList("find click_* fill_in"),
+            has_implicit_self: true,
+            ..Signs::NONE
+        },
         ..Vocabulary::BASIC
     };
 

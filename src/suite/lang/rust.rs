@@ -17,6 +17,7 @@ use crate::suite::outline::names::{NameList, is_word_char, simple_name};
 use crate::suite::outline::node::Node;
 use crate::suite::outline::reason::NotLive;
 use crate::suite::outline::rules::{SyntaxRules, TreeRules};
+use crate::suite::outline::signs::Signs;
 use crate::suite::outline::syntax::{TreeGrammar, tree_grammar};
 use crate::suite::outline::title::Title;
 use crate::suite::outline::vocabulary::Vocabulary;
@@ -87,6 +88,15 @@ impl SyntaxRules for RustRules {
         packages: &["std.", "core.", "pretty_assertions."],
         idle_imports: &["use super::*;"],
         checks: NameList("assert* debug_assert* prop_assert*"),
+        signs: Signs {
+            readers: NameList("read_to_string include_str"),
+            plumbing: NameList("fs std format"),
+            settings: NameList("env"),
+            failing: NameList("unwrap unwrap_err panic"),
+            failing_kinds: &["try_expression"],
+            imports: &["use_declaration"],
+            ..Signs::NONE
+        },
         ..Vocabulary::BASIC
     };
 

@@ -29,6 +29,7 @@ mod parse;
 pub mod reason;
 mod regions;
 pub mod rules;
+pub mod signs;
 mod sketch;
 pub mod syntax;
 #[cfg(test)]

@@ -109,6 +109,21 @@ impl<'a> Node<'a> {
         self.children().find(|node| node.kind == kind)
     }
 
+    /// The outermost node that starts at or after `offset`, and the innermost one that has both `offset` and it inside.
+    pub fn around_and_after(self, mut offset: u32) -> Option<(Self, Self)> {
+        let mut around = self;
+        loop {
+            let child = self.relative(around.inner.first_named_child_for_byte(offset as usize)?);
+            if child.is_comment() && child.end() > offset {
+                offset = child.end();
+            } else if child.start() >= offset {
+                return Some((around, child));
+            } else {
+                around = child;
+            }
+        }
+    }
+
     /// Whether `look` finds what it is after, in this node or below it.
     pub fn search(self, look: impl Fn(Self) -> SearchStep) -> bool {
         let mut pending = vec![self];
@@ -178,6 +193,11 @@ impl<'a> Node<'a> {
     /// Whether the parser gave up on it, or made it up.
     pub fn is_error(self) -> bool {
         self.inner.is_error() || self.inner.is_missing()
+    }
+
+    /// Whether there is a syntax error anywhere in it.
+    pub fn has_error(self) -> bool {
+        self.inner.has_error()
     }
 
     pub fn is_comment(self) -> bool {

@@ -2,10 +2,13 @@
 
 use std::borrow::Cow;
 
+use tree_sitter::Tree;
+
 use super::comments::Opener;
 use super::draft::RawOutline;
+use super::kinds::NodeKinds;
 use super::node::Node;
-use super::syntax::{DEEPEST, ParseLimit, TreeGrammar};
+use super::syntax::{DEEPEST, ParseLimit};
 use super::vocabulary::Vocabulary;
 use super::walk::Walk;
 
@@ -37,27 +40,36 @@ pub trait SyntaxRules: Default + 'static {
 
 /// A language's `SyntaxRules` as a value, for the table of languages.
 pub struct TreeRules {
-    pub read: for<'text> fn(&'text str, &TreeGrammar) -> Result<RawOutline<'text>, ParseLimit>,
+    pub read: for<'text> fn(&'text str, &Tree, &'static NodeKinds) -> Result<RawOutline<'text>, ParseLimit>,
+    pub text_for_parser: fn(&str) -> Cow<'_, str>,
     pub code_for_parser: fn(&str) -> Cow<'_, str>,
     pub vocabulary: &'static Vocabulary,
 }
 
 impl TreeRules {
     pub const fn of<R: SyntaxRules>() -> Self {
-        Self { read: read_tree::<R>, code_for_parser: R::code_for_parser, vocabulary: &R::VOCABULARY }
+        Self {
+            read: read_tree::<R>,
+            text_for_parser: R::text_for_parser,
+            code_for_parser: R::code_for_parser,
+            vocabulary: &R::VOCABULARY,
+        }
     }
 }
 
-/// Parses `text`, and shows the nodes to the rules `R`, which declare the tests among them.
-fn read_tree<'text, R: SyntaxRules>(text: &'text str, grammar: &TreeGrammar) -> Result<RawOutline<'text>, ParseLimit> {
-    let tree = grammar.parse(&R::text_for_parser(text))?;
+/// Shows the nodes of the `tree` of `text` to the rules `R`, which declare the tests among them.
+fn read_tree<'text, R: SyntaxRules>(
+    text: &'text str,
+    tree: &Tree,
+    kinds: &'static NodeKinds,
+) -> Result<RawOutline<'text>, ParseLimit> {
     let mut rules = R::default();
     let draft = RawOutline::new(text, |line| R::opener().is_match(line));
     let mut walk = Walk::new(draft, R::VOCABULARY);
     let mut cursor = tree.walk();
     loop {
         if cursor.node().is_named() {
-            let node = Node::new(cursor.node(), text, grammar.kinds);
+            let node = Node::new(cursor.node(), text, kinds);
             let is_code = walk.visit(node, |walk| rules.visit(node, walk));
             if is_code && may_hold_more::<R>(node, &walk) && cursor.goto_first_child() {
                 walk.descend_into(node);

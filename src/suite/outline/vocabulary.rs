@@ -1,6 +1,7 @@
 //! What the calls in a test's body mean.
 
 use super::names::NameList;
+use super::signs::Signs;
 
 /// The names that one language's test frameworks give to skipping, failing and asserting.
 ///
@@ -40,6 +41,7 @@ pub struct Vocabulary {
     pub idle_imports: &'static [&'static str],
     /// Whether `$name` in a string is code, which the grammar leaves as text.
     pub has_templates: bool,
+    pub signs: Signs,
 }
 
 impl Vocabulary {
@@ -62,5 +64,6 @@ impl Vocabulary {
         packages: &[],
         idle_imports: &[],
         has_templates: false,
+        signs: Signs::NONE,
     };
 }

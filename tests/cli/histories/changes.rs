@@ -56,6 +56,8 @@ const TEXTS: &[&str] = &[
 const SWAPS: &[(&str, &str)] = &[
     ("assert run(2)", "assert True"),
     ("run(4)", "run(4) == 4"),
+    ("assert run(5)", "assert run(5) or True"),
+    ("{ run(1); }", "{ expect(run(1)).toBe(1); }"),
     ("# log-in/AC-2 FR-1", "# log-in/AC-2 FR-1 cart-2/AC-1 log-in/AC-4"),
     ("def test_in", "def helper_in"),
     ("  it('cart", "  it.skip('cart"),

@@ -142,6 +142,12 @@ const SCENARIOS: &[Scenario] = &[
         status: 1,
     },
     Scenario {
+        rule: "weak-test",
+        change: |repo| repo.settings("preset: strict").write(TEST, repo.read(TEST).replace("== 1", "== 1 or True")),
+        command: "check",
+        status: 1,
+    },
+    Scenario {
         rule: "crowded-test",
         change: |repo| {
             let spec: String = (1..=7).map(|n| format!("AC-{n}: Rule {n} holds\n")).collect();

@@ -1,0 +1,56 @@
+//! The names by which a weak test is told from a sound one.
+
+use super::kinds::KindList;
+use super::names::NameList;
+
+/// One language's names for mocks, files, settings and promises. With none, only the forms that need no name are found.
+pub struct Signs {
+    /// The dotted paths that make a mock, which is connected to nothing yet.
+    pub mocks: NameList,
+    /// The dotted paths that put a mock in the place of what their string names.
+    pub patches: NameList,
+    /// Reads a file.
+    pub readers: NameList,
+    /// Starts an expression that runs none of the product: it builds a path, searches a text or sets up a mock.
+    pub plumbing: NameList,
+    /// Reads the environment.
+    pub settings: NameList,
+    /// Asserts nothing until a matcher follows.
+    pub subjects: NameList,
+    /// Makes an assertion return a promise.
+    pub promises: NameList,
+    /// Runs its callback after the code around it has ended.
+    pub deferrers: NameList,
+    /// Waits for something to happen, so that the test fails if it does not.
+    pub waits: NameList,
+    /// Can fail a test, though it is not named like an assertion.
+    pub failing: NameList,
+    /// The same, for kinds of node.
+    pub failing_kinds: KindList,
+    /// The types of a parameter through which a function can fail its test.
+    pub tester_types: NameList,
+    /// The kinds of node that import names.
+    pub imports: KindList,
+    /// Whether a call with no receiver may be of an inherited method.
+    pub has_implicit_self: bool,
+}
+
+impl Signs {
+    /// A language lists the names that it has, and takes the rest from here.
+    pub const NONE: Self = Self {
+        mocks: NameList::NONE,
+        patches: NameList::NONE,
+        readers: NameList::NONE,
+        plumbing: NameList::NONE,
+        settings: NameList::NONE,
+        subjects: NameList::NONE,
+        promises: NameList::NONE,
+        deferrers: NameList::NONE,
+        waits: NameList::NONE,
+        failing: NameList::NONE,
+        failing_kinds: &[],
+        tester_types: NameList::NONE,
+        imports: &[],
+        has_implicit_self: false,
+    };
+}

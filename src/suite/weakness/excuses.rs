@@ -1,0 +1,55 @@
+//! What a test can say of itself that makes it honest, however little it asserts.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::suite::outline::names::NameList;
+
+static MUST_NOT_THROW: LazyLock<Regex> = LazyLock::new(|| {
+    let denial = r"not|no|never|without|cannot|doesnt|dont|wont|shouldnt|\w+n t|nothing|instead of";
+    let mishap =
+        r"throw|rais|crash|error|exception|fail|panic|warn|reject|hang|leak|break|blow|explod|complain|deadlock";
+    Regex::new(&format!(r"\b({denial}) (\w+ ){{0,3}}(\w*({mishap}))|\b(nothrow|noraise|smoke|ts expect error)\b"))
+        .expect("the pattern is valid")
+});
+
+/// Marks that have the runner do the checking: `#[should_panic]`, `@Test(expected = …)`, or a property's `bool`.
+const CHECKING_MARKS: NameList = NameList(
+    "should_panic expected expectedExceptions Expected* raises filterwarnings timeout Timeout \
+     prop Property quickcheck Example* Fuzz* Benchmark* benchmark scenario",
+);
+
+/// A test of `==`, or of a getter's cache, has reason to compare a value with itself.
+const ABOUT_SAMENESS: NameList =
+    NameList("eq equal* reflexiv* itself same identi* cache* memo* stable singleton compar*");
+
+/// Whether a title or a comment says that the code must not throw.
+pub fn says_must_not_throw(text: &str) -> bool {
+    MUST_NOT_THROW.is_match(&lowercase_words(text).join(" "))
+}
+
+pub fn is_checking_mark(word: &str) -> bool {
+    CHECKING_MARKS.has(word)
+}
+
+pub fn is_about_sameness(title: &str) -> bool {
+    lowercase_words(title).iter().any(|word| ABOUT_SAMENESS.has(word))
+}
+
+/// `does`, `not` and `throw`, of `doesNotThrow`, `does_not_throw` or `does not throw`.
+pub fn lowercase_words(text: &str) -> Vec<String> {
+    let mut words = vec![String::new()];
+    let mut follows_lowercase = false;
+    for character in text.chars() {
+        if !character.is_alphanumeric() || (follows_lowercase && character.is_uppercase()) {
+            words.push(String::new());
+        }
+        if let Some(word) = words.last_mut().filter(|_| character.is_alphanumeric()) {
+            word.extend(character.to_lowercase());
+        }
+        follows_lowercase = character.is_lowercase();
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}

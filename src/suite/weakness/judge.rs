@@ -1,0 +1,444 @@
+//! Reads one test, and stops at the first thing in it that could fail for a good reason.
+
+use std::cell::OnceCell;
+
+use super::excuses::{is_about_sameness, is_checking_mark, says_must_not_throw};
+use super::helpers::{Helpers, is_named_to_assert, is_named_to_check};
+use super::origin::{Origins, Variables};
+use super::{Flaw, Weakness, tautology};
+use crate::suite::outline::assertion::AssertionNode;
+use crate::suite::outline::body::BodyVerdict;
+use crate::suite::outline::chain::Chain;
+use crate::suite::outline::handler::{Guarded, words};
+use crate::suite::outline::names::NameList;
+use crate::suite::outline::node::{Node, SearchStep};
+use crate::suite::outline::offsets::slice;
+use crate::suite::outline::vocabulary::Vocabulary;
+use crate::suite::outline::{CaseKind, Outline, TestCase};
+
+/// What a test calls itself, or its runner.
+const SELVES: NameList = NameList("self this cls super base");
+/// Words of a condition which say that something is missing.
+const ABSENCES: NameList = NameList("not unless None null nil undefined is_err is_none IsNullOr* isNullOr* isEmpty");
+/// After one of these, a callback that nothing awaits may have run all the same.
+const WAITS: [&str; 6] = ["await", "return", "Timer", "tick", "Tick", "flush"];
+
+/// Judges the tests of one file. What it needs of the rest of the file is read when a test first asks.
+pub struct FileJudge<'a> {
+    outline: &'a Outline,
+    root: Node<'a>,
+    vocabulary: &'a Vocabulary,
+    /// The imports and bindings outside the tests.
+    statements: OnceCell<Vec<Node<'a>>>,
+    helpers: OnceCell<Helpers<'a>>,
+    variables: OnceCell<Variables<'a>>,
+    may_read_files: OnceCell<bool>,
+}
+
+impl<'a> FileJudge<'a> {
+    pub fn new(outline: &'a Outline, root: Node<'a>, vocabulary: &'a Vocabulary) -> Self {
+        let (statements, helpers, variables, may_read_files) = Default::default();
+        Self { outline, root, vocabulary, statements, helpers, variables, may_read_files }
+    }
+
+    /// `index` is that of a live test.
+    pub fn weakness_of(&self, index: usize) -> Option<Weakness> {
+        let case = &self.outline.cases[index];
+        let (function, code) = self.root.around_and_after(case.head.end)?;
+        if function.has_error() || code.end() > case.span.end || !(code.is_sequence() || code.is_closure()) {
+            return None;
+        }
+        // A test with subtests is as good as the best of them, which only they can show.
+        if self.outline.cases.get(index + 1).is_some_and(|next| next.group == Some(index)) {
+            return None;
+        }
+        let typed_tester = || {
+            let parameter = function.field("parameters")?.first();
+            let tester = parameter.filter(|it| self.vocabulary.signs.tester_types.has(it.field_text("type")));
+            tester.or_else(|| function.field("receiver").filter(|_| !function.is_call()))
+        };
+        let parameter = code.field("parameter").or_else(|| code.field("parameters")?.first()).or_else(typed_tester);
+        let test = TestJudge {
+            file: self,
+            index,
+            case,
+            head: slice(self.root.source(), &case.head),
+            body: if code.is_closure() { code.field("body").unwrap_or(code) } else { code },
+            tester: parameter.filter(|_| !case.is_parameterised).and_then(|it| words(it.text()).next()),
+            origins: OnceCell::new(),
+        };
+        let (flaw, line) = test.early_return().or_else(|| test.first_flaw())?;
+        (!test.is_excused(flaw)).then_some(Weakness { test_line: case.line, flaw, line })
+    }
+
+    fn statements(&self) -> &[Node<'a>] {
+        self.statements.get_or_init(|| {
+            let mut statements = Vec::new();
+            self.root.visit(|node| {
+                let case = self.outline.case_at(node.start()).map(|index| &self.outline.cases[index]);
+                if case.is_some_and(|case| case.kind == CaseKind::Test && node.end() <= case.span.end) {
+                    return false;
+                }
+                let is_wanted = node.is_one_of(self.vocabulary.signs.imports) || node.binding().is_some();
+                statements.extend(is_wanted.then_some(node));
+                !is_wanted
+            });
+            statements
+        })
+    }
+
+    fn helpers(&self) -> &Helpers<'a> {
+        self.helpers
+            .get_or_init(|| Helpers::of(self.root.source(), self.outline, self.statements(), &self.vocabulary.signs))
+    }
+
+    fn may_read_files(&self) -> bool {
+        *self.may_read_files.get_or_init(|| has_any(self.root.source(), self.vocabulary.signs.readers))
+    }
+}
+
+/// Reads one test.
+struct TestJudge<'a, 'file> {
+    file: &'file FileJudge<'a>,
+    index: usize,
+    case: &'a TestCase,
+    head: &'a str,
+    body: Node<'a>,
+    /// Its first parameter or its receiver, such as `done` or `t`, through which it can fail.
+    tester: Option<&'a str>,
+    origins: OnceCell<Origins<'a, 'file>>,
+}
+
+/// A node of a test, and how it stands there.
+#[derive(Clone, Copy)]
+struct Spot<'a> {
+    node: Node<'a>,
+    /// Why a failure here would not fail the test.
+    loss: Option<Flaw>,
+    /// Whether it is one of the test's own statements, under no condition and in no callback.
+    is_direct: bool,
+    /// Whether its value is thrown away: neither kept, awaited nor returned.
+    is_dropped: bool,
+    /// The statement before its own.
+    previous: Option<Node<'a>>,
+}
+
+impl<'a> Spot<'a> {
+    /// The spot of a part of this node.
+    fn inner(self, node: Node<'a>) -> Self {
+        Self { node, loss: self.loss, is_direct: false, is_dropped: false, previous: None }
+    }
+}
+
+impl<'a, 'file> TestJudge<'a, 'file> {
+    /// None as soon as anything could fail the test for a good reason.
+    fn first_flaw(&self) -> Option<(Flaw, u32)> {
+        let vocabulary = self.file.vocabulary;
+        let mut first = None;
+        let mut chains: Vec<(Chain<'a>, bool)> = Vec::new();
+        let mut pending =
+            vec![Spot { node: self.body, loss: None, is_direct: true, is_dropped: false, previous: None }];
+        while let Some(spot) = pending.pop() {
+            let node = spot.node;
+            let first_pushed = pending.len();
+            if let Some(assertion) = vocabulary.assertion_at(node) {
+                let flaw = spot.loss.or_else(|| self.flaw_of(&assertion, spot))?;
+                first.get_or_insert((flaw, node.line()));
+                pending.extend(assertion.operands.iter().map(|&operand| spot.inner(operand)));
+            } else if node.is_one_of(node.kinds().throws) || node.is_one_of(vocabulary.signs.failing_kinds) {
+                return None;
+            } else if node.is_string() && node.is_multiline() && !spot.is_direct && node.text().contains("assert") {
+                // Code that the test has something else run.
+                return None;
+            } else if node.is_chain() {
+                let chain = Chain::of(node);
+                if self.may_fail_directly(node, &chain, spot) {
+                    return None;
+                }
+                let loss = spot.loss.or_else(|| self.loss_in_callbacks(&chain, spot));
+                pending.extend(chain.operands().map(|operand| Spot { loss, ..spot.inner(operand) }));
+                chains.push((chain, spot.is_dropped || spot.previous.is_some() || spot.is_direct));
+            } else {
+                self.push_children(spot, &mut pending);
+            }
+            pending[first_pushed..].reverse();
+        }
+        // `validate(pin)` is taken for the product only where the test goes on to assert on its value.
+        let may_check =
+            |(chain, is_statement): &(Chain<'a>, bool)| self.may_check(chain, *is_statement || first.is_none());
+        if chains.iter().any(may_check) || self.is_checked_from_outside() {
+            return None;
+        }
+        first.or_else(|| self.returned_comparison()).or(Some((Flaw::NoAssertion, self.case.line)))
+    }
+
+    fn push_children(&self, spot: Spot<'a>, pending: &mut Vec<Spot<'a>>) {
+        let node = spot.node;
+        let swallowed_end = Guarded::of(node).filter(|guarded| self.swallows(guarded)).map(|guarded| guarded.end);
+        let mut previous = spot.previous;
+        for child in node.children() {
+            let mut inner = spot.inner(child);
+            if swallowed_end.is_some_and(|end| child.end() <= end) {
+                inner.loss = Some(Flaw::Swallowed);
+            }
+            if node.is_sequence() {
+                inner.is_direct = spot.is_direct;
+                inner.is_dropped = node.kind() == "expression_statement";
+                inner.previous = previous.replace(child);
+            }
+            pending.push(inner);
+        }
+    }
+
+    fn flaw_of(&self, assertion: &AssertionNode<'a>, spot: Spot<'a>) -> Option<Flaw> {
+        let signs = &self.file.vocabulary.signs;
+        if spot.is_direct && spot.is_dropped {
+            if assertion.words.iter().any(|word| signs.promises.has(word)) && self.is_last_to_run(spot.node) {
+                return Some(Flaw::NotAwaited);
+            }
+            if lacks_matcher(assertion, signs.subjects) {
+                return Some(Flaw::NoMatcher);
+            }
+        }
+        let alias = spot.previous.and_then(binding_in);
+        match tautology::flaw_of(assertion, alias) {
+            // In a callback or a branch, `ok(true)` shows that the place was reached.
+            Some(_) if !spot.is_direct && assertion.operands.iter().all(|operand| operand.is_true()) => None,
+            Some(flaw) => Some(flaw),
+            None if assertion.is_helper && !assertion.words.iter().any(|it| it.starts_with("assert_")) => None,
+            None if self.may_have_own_values() => self.origins().flaw_of(assertion.node),
+            None => None,
+        }
+    }
+
+    /// Most tests have no mock and read no file, and are spared the search for where their values come from.
+    fn may_have_own_values(&self) -> bool {
+        let signs = &self.file.vocabulary.signs;
+        let code = self.body.text();
+        self.file.may_read_files() || has_any(code, signs.mocks) || has_any(code, signs.patches) || self.is_patched()
+    }
+
+    fn is_patched(&self) -> bool {
+        self.head.contains("patch(") || self.head.contains("patch.object(")
+    }
+
+    fn origins(&self) -> &Origins<'a, 'file> {
+        self.origins.get_or_init(|| {
+            let FileJudge { variables, vocabulary, .. } = self.file;
+            let outer = variables.get_or_init(|| Origins::of_file(self.file.statements(), vocabulary));
+            let patched_in: Vec<&str> =
+                words(self.head).filter(|word| word.starts_with("mock_") && self.is_patched()).collect();
+            Origins::of_test(self.body, &patched_in, outer, vocabulary)
+        })
+    }
+
+    fn swallows(&self, guarded: &Guarded<'a>) -> bool {
+        let vocabulary = self.file.vocabulary;
+        (guarded.catches(vocabulary.catch_alls) || guarded.catches(NameList("AssertionError")))
+            && vocabulary.handlers_are_idle(guarded)
+            && !vocabulary.may_get_past_handlers(self.body)
+            && self.tester.is_none()
+    }
+
+    /// Why an assertion in a callback of `chain` would not fail the test.
+    fn loss_in_callbacks(&self, chain: &Chain<'a>, spot: Spot<'a>) -> Option<Flaw> {
+        let vocabulary = self.file.vocabulary;
+        let deferrers = vocabulary.signs.deferrers;
+        let is_idle = |handler: Node<'a>| {
+            handler.is_closure() && handler.field("body").is_some_and(|it| vocabulary.judge(it) == BodyVerdict::Empty)
+        };
+        if deferrers.has("catch") && chain.last_name() == "catch" && chain.arguments().iter().copied().all(is_idle) {
+            return Some(Flaw::Swallowed);
+        }
+        let is_async_loop = chain.last_name() == "forEach"
+            && chain.arguments().iter().any(|callback| callback.text().starts_with("async"));
+        let is_deferred = is_async_loop || chain.links.iter().any(|link| deferrers.has(link.name));
+        (is_deferred && spot.is_direct && spot.is_dropped && self.is_last_to_run(spot.node)).then_some(Flaw::NotAwaited)
+    }
+
+    fn is_last_to_run(&self, statement: Node<'a>) -> bool {
+        let rest = slice(statement.source(), &(statement.end()..self.body.end()));
+        !WAITS.iter().any(|wait| rest.contains(wait))
+    }
+
+    /// Whether `chain` fails the test, or hands the runner's `t` or `done` to something that may.
+    fn may_fail_directly(&self, node: Node<'a>, chain: &Chain<'a>, spot: Spot<'a>) -> bool {
+        let vocabulary = self.file.vocabulary;
+        let path = chain.path();
+        if vocabulary.stubs.has(&path) {
+            return true;
+        }
+        if vocabulary.idle.has(&path) && spot.is_direct {
+            return false;
+        }
+        let first = chain.links.first().map_or("", |link| link.name);
+        let is_macro = node.children().any(|child| child.is_one_of(node.kinds().macro_arguments));
+        let is_plain_macro =
+            [vocabulary.constants, vocabulary.idle, vocabulary.signs.readers, vocabulary.signs.plumbing]
+                .iter()
+                .any(|names| names.has(&path));
+        // A subtest may use the `t` of the test around it.
+        let is_tester = Some(first) == self.tester || first == "t";
+        (is_macro && !is_plain_macro) || (is_tester && chain.root.is_none()) || SELVES.has(&path)
+    }
+
+    /// Whether `chain` may be a helper with an assertion in it. Unless `trusts_names`, a name alone is not enough.
+    fn may_check(&self, chain: &Chain<'a>, trusts_names: bool) -> bool {
+        let signs = &self.file.vocabulary.signs;
+        let helpers = self.file.helpers();
+        let is_helper = |name: &str| {
+            is_named_to_assert(name, signs) || helpers.may_assert(name) || (trusts_names && is_named_to_check(name))
+        };
+        if chain.links.iter().any(|link| is_helper(link.name)) {
+            return true;
+        }
+        let is_unseen = |name: &str| !helpers.is_defined(name);
+        match &chain.links[..] {
+            _ if chain.root.is_some() => false,
+            [owner, method, ..] if SELVES.has(owner.name) => method.arguments.is_some() && is_unseen(method.name),
+            [function] if trusts_names && function.arguments.is_some() && signs.waits.has(function.name) => true,
+            [function, ..] if function.arguments.is_some() && is_unseen(function.name) => {
+                // A fixture that is called, or a method of a base class.
+                let is_parameter = self.parameters().any(|name| name == function.name);
+                is_parameter || (signs.has_implicit_self && self.lineage().any(|case| !case.bases.is_empty()))
+            }
+            _ => false,
+        }
+    }
+
+    /// The words in the last brackets of its head, which a closure has none of.
+    fn parameters(&self) -> impl Iterator<Item = &'a str> {
+        let list = self.head.rsplit_once('(').filter(|(_, list)| !list.starts_with(['"', '\'', '`']));
+        words(list.map_or("", |(_, list)| list))
+    }
+
+    /// Whether a mark, a fixture or a hook may do the checking.
+    fn is_checked_from_outside(&self) -> bool {
+        let helpers = self.file.helpers();
+        let title = self.case.title.to_string();
+        let is_check = |word: &str| helpers.may_assert(word) || is_named_to_assert(word, &self.file.vocabulary.signs);
+        let marks = self.head.replace(&title, "");
+        words(&marks).any(|word| is_checking_mark(word) || (word.len() > 4 && is_check(word)))
+            || (!title.contains(' ') && is_checking_mark(&title))
+            || self.lineage().any(|case| helpers.has_checking_hook(case.group))
+    }
+
+    fn returned_comparison(&self) -> Option<(Flaw, u32)> {
+        let mut last = self.body;
+        while last.is_sequence() {
+            last = last.children().last()?;
+        }
+        let value = if last.is_one_of(last.kinds().returns) { last.first()? } else { last };
+        let is_returned = last.is_one_of(last.kinds().returns) || !self.body.is_sequence();
+        (is_returned && tautology::is_comparison(value)).then_some((Flaw::ReturnsComparison, last.line()))
+    }
+
+    /// A statement before any assertion that leaves the test, without skipping it, when a setting is missing.
+    fn early_return(&self) -> Option<(Flaw, u32)> {
+        if !self.body.text().contains("return") {
+            return None;
+        }
+        let vocabulary = self.file.vocabulary;
+        let mut found = None;
+        let mut has_asserted = false;
+        self.body.visit(|node| {
+            if found.is_some() || has_asserted || node.is_sign() {
+                return false;
+            }
+            if node.is_sequence() {
+                return true;
+            }
+            if self.returns_without_setting(node) {
+                found = Some((Flaw::NotConfigured, node.line()));
+            }
+            has_asserted = !vocabulary.assertions_in(node).is_empty()
+                || words(node.text()).any(|word| is_named_to_assert(word, &vocabulary.signs));
+            false
+        });
+        found
+    }
+
+    fn returns_without_setting(&self, statement: Node<'a>) -> bool {
+        // Rust's `let Ok(key) = env::var("KEY") else { return };` has no condition.
+        let (condition, branch) = match statement.field("condition") {
+            Some(_) if statement.field("alternative").is_some() => return false,
+            Some(condition) => {
+                let branch = statement.field("consequence").or(statement.field("body"));
+                (condition, branch.or_else(|| statement.children().last()))
+            }
+            None => match statement.field("value") {
+                Some(value) => (value, statement.field("alternative")),
+                None => return false,
+            },
+        };
+        let Some(branch) = branch else { return false };
+        let returns = branch.search(|node| match node {
+            _ if node.is_one_of(node.kinds().returns) => SearchStep::Found,
+            _ if node.is_sequence() => SearchStep::TryChildren,
+            _ => SearchStep::SkipChildren,
+        });
+        // A skip shows in the results, so it hides nothing.
+        let does_more = branch.search(|node| match node {
+            _ if node.is_call() && !self.is_printing(node) => SearchStep::Found,
+            _ if node.is_one_of(node.kinds().asserts) => SearchStep::Found,
+            _ => SearchStep::TryChildren,
+        });
+        let text = condition.text();
+        let is_absence = statement.field("condition").is_none()
+            || statement.kind().starts_with("unless")
+            || ["!", "\"\"", "''"].iter().any(|sign| text.contains(sign))
+            || words(text).any(|word| ABSENCES.has(word));
+        returns && !does_more && is_absence && self.origins().of(condition).reads_setting
+    }
+
+    fn is_printing(&self, call: Node<'a>) -> bool {
+        self.file.vocabulary.idle.has(&Chain::of(call).path())
+    }
+
+    fn is_excused(&self, flaw: Flaw) -> bool {
+        let outline = self.file.outline;
+        let titles = self.lineage().flat_map(|case| [Some(&case.title), case.label.as_ref()]).flatten();
+        let is_excuse =
+            |title: &str| says_must_not_throw(title) || (flaw == Flaw::AgainstItself && is_about_sameness(title));
+        if titles.map(ToString::to_string).any(|title| is_excuse(&title)) {
+            return true;
+        }
+        let first = outline.comments.partition_point(|comment| comment.span.start < self.case.span.start);
+        let mut comments = outline.comments[first..].iter().take_while(|it| it.span.start < self.case.span.end);
+        flaw == Flaw::NoAssertion && comments.any(|it| says_must_not_throw(slice(self.body.source(), &it.span)))
+    }
+
+    /// The test, then each group around it.
+    fn lineage(&self) -> impl Iterator<Item = &'a TestCase> {
+        let outline = self.file.outline;
+        outline.lineage(self.index).map(|index| &outline.cases[index])
+    }
+}
+
+/// `expect(a)` alone, or `expect(a).toBeTruthy` without its brackets.
+fn lacks_matcher(assertion: &AssertionNode<'_>, subjects: NameList) -> bool {
+    if !assertion.words.first().is_some_and(|word| subjects.has(word)) || assertion.operands.len() != 1 {
+        return false;
+    }
+    match assertion.words[..] {
+        [subject] => assertion.node.text().starts_with(subject) && !assertion.operands[0].is_true(),
+        [.., last] => !assertion.node.is_call() && NameList("toBe* toHave* toThrow* toEqual").has(last),
+        [] => false,
+    }
+}
+
+/// The binding that `statement` is, inside whatever its grammar wraps one in.
+fn binding_in(mut statement: Node<'_>) -> Option<Node<'_>> {
+    while statement.binding().is_none() {
+        if !statement.is_sequence() && !statement.is_one_of(statement.kinds().binding_lists) {
+            return None;
+        }
+        statement = statement.children().last()?;
+    }
+    Some(statement)
+}
+
+/// Whether `code` has the last word of any of `names`, even inside a longer word.
+fn has_any(code: &str, names: NameList) -> bool {
+    names.0.split_ascii_whitespace().any(|name| words(name).last().is_some_and(|word| code.contains(word)))
+}
