@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::measure::{self, Cost, Job, Samples};
 use crate::monorepo::{self, FEATURES_IN_50_000_FILES};
-use crate::repository::{File, Repository};
+use crate::repository::{CONFIG, File, Repository};
 use crate::speckit;
 
 const COLD_GATE: &str = "check --rev HEAD --no-cache --require tested";
@@ -32,6 +32,15 @@ pub struct Project {
 pub const PLAIN: Project = Project {
     name: "no settings",
     repository: |features| Repository::of(monorepo::files(features, &monorepo::ACGATE)),
+    budgets: &PLAIN_BUDGETS,
+};
+
+pub const STRICT: Project = Project {
+    name: "`preset: strict`",
+    repository: |features| {
+        let settings = (CONFIG.to_owned(), "traceability:\n  preset: strict\n".to_owned());
+        Repository::of(monorepo::files(features, &monorepo::ACGATE).chain([settings]))
+    },
     budgets: &PLAIN_BUDGETS,
 };
 

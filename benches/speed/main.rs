@@ -22,10 +22,10 @@ struct Arguments {
     /// The acgate to measure; the one that cargo just built by default
     #[arg(long, value_name = "PATH", value_parser = absolute_path, default_value = env!("CARGO_BIN_EXE_acgate"))]
     binary: String,
-    /// Another acgate, which `budgets` and `speckit` time in turns with the one that they measure
+    /// Another acgate, which `budgets`, `strict` and `speckit` time in turns with the one that they measure
     #[arg(long, value_name = "PATH", value_parser = absolute_path)]
     against: Option<String>,
-    /// The size of the repository for `budgets` and `speckit`, in units of 50,000 files
+    /// The size of the repository for `budgets`, `strict` and `speckit`, in units of 50,000 files
     #[arg(long, default_value_t = 1)]
     scale: usize,
     /// Only the axes of `growth` whose name holds this
@@ -52,6 +52,7 @@ fn absolute_path(path: &str) -> Result<String> {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Budgets,
+    Strict,
     Speckit,
     Peers,
     Growth,
@@ -60,11 +61,12 @@ enum Part {
 fn main() -> Result<ExitCode> {
     let arguments = Arguments::parse();
     let mut holds = true;
-    if arguments.wants(Part::Budgets) {
-        holds &= budgets::run(&budgets::PLAIN, &arguments.binary, arguments.against.as_deref(), arguments.scale)?;
-    }
-    if arguments.wants(Part::Speckit) {
-        holds &= budgets::run(&budgets::SPEC_KIT, &arguments.binary, arguments.against.as_deref(), arguments.scale)?;
+    let projects =
+        [(Part::Budgets, &budgets::PLAIN), (Part::Strict, &budgets::STRICT), (Part::Speckit, &budgets::SPEC_KIT)];
+    for (part, project) in projects {
+        if arguments.wants(part) {
+            holds &= budgets::run(project, &arguments.binary, arguments.against.as_deref(), arguments.scale)?;
+        }
     }
     if arguments.wants(Part::Peers) {
         holds &= peers::run(&arguments.binary)?;

@@ -102,7 +102,7 @@ fn rewording_without_the_test_is_stale() {
     repo.append(TEST, "    assert tries() == 3\n").report(CHECK).finds_only(&[]);
 }
 
-/// compare/GATE-18
+/// compare/GATE-19
 #[test]
 fn only_an_edit_to_a_citing_test_answers_a_rewording() {
     let repo = Repo::new();
