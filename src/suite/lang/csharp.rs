@@ -110,7 +110,8 @@ impl SyntaxRules for CSharpRules {
         signs: Signs {
             mocks: NameList("Mock Substitute.For"),
             readers: NameList("ReadAllText"),
-            plumbing: NameList("File Path Times"),
+            mock_words: NameList("Times"),
+            plumbing: NameList("File Path"),
             settings: NameList("GetEnvironmentVariable"),
             has_implicit_self: true,
             ..Signs::NONE

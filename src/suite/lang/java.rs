@@ -102,7 +102,8 @@ impl SyntaxRules for JavaRules {
         signs: Signs {
             mocks: NameList("mock Mockito.mock mockk"),
             readers: NameList("readString readAllLines readText"),
-            plumbing: NameList("when given every verify times any Mockito Files Path Paths File"),
+            mock_words: NameList("when given every verify times any Mockito"),
+            plumbing: NameList("Files Path Paths File"),
             settings: NameList("getenv getProperty"),
             subjects: NameList("assertThat"),
             imports: &["import_declaration", "import"],

@@ -156,10 +156,16 @@ impl SyntaxRules for JavaScriptRules {
                  vi.spyOn.mockReturnValue* vi.spyOn.mockResolvedValue*",
             ),
             readers: NameList("readFileSync readFile readTextFile"),
-            plumbing: NameList("fs path join resolve dirname __dirname process URL fileURLToPath String RegExp"),
+            mock_words: NameList("String Number"),
+            plumbing: NameList("fs path join resolve dirname __dirname process URL fileURLToPath RegExp"),
             settings: NameList("env"),
             subjects: NameList("expect"),
             promises: NameList("resolves rejects doesNotReject eventually"),
+            drivers: NameList("page"),
+            driver_promises: NameList(
+                "toBeVisible toBeHidden toBeChecked toBeEnabled toBeDisabled toHaveText toContainText toHaveValue \
+                 toHaveCount toHaveAttribute toHaveURL toHaveTitle",
+            ),
             deferrers: NameList("then catch finally setTimeout setImmediate nextTick"),
             waits: NameList("Promise once"),
             failing: NameList("reject withResolvers getBy* getAllBy* findBy* findAllBy* waitFor* cy plan"),

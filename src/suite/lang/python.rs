@@ -107,7 +107,8 @@ impl SyntaxRules for PythonRules {
             mocks: NameList("*Mock *mock_open *create_autospec mocker.stub"),
             patches: NameList("patch patch.object *mock.patch *mock.patch.object mocker.patch mocker.patch.object"),
             readers: NameList("open read_text getsource"),
-            plumbing: NameList("Path pathlib os __file__ re len str any all isinstance call ANY"),
+            mock_words: NameList("len call ANY"),
+            plumbing: NameList("Path pathlib os __file__ re str any all isinstance"),
             settings: NameList("environ getenv"),
             imports: &["import_statement", "import_from_statement"],
             ..Signs::NONE

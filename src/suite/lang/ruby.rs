@@ -98,7 +98,8 @@ impl SyntaxRules for RubyRules {
         signs: Signs {
             mocks: NameList("double instance_double spy"),
             readers: NameList("read"),
-            plumbing: NameList("File __dir__ allow receive have_received match"),
+            mock_words: NameList("allow receive have_received"),
+            plumbing: NameList("File __dir__ match"),
             settings: NameList("ENV"),
             failing: NameList("find click_* fill_in"),
             has_implicit_self: true,

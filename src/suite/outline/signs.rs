@@ -11,7 +11,9 @@ pub struct Signs {
     pub patches: NameList,
     /// Reads a file.
     pub readers: NameList,
-    /// Starts an expression that runs none of the product: it builds a path, searches a text or sets up a mock.
+    /// Starts an expression that sets up a mock or asks about one, and keeps it from the product.
+    pub mock_words: NameList,
+    /// Starts an expression that runs none of the product: it builds a path or searches a text.
     pub plumbing: NameList,
     /// Reads the environment.
     pub settings: NameList,
@@ -19,6 +21,10 @@ pub struct Signs {
     pub subjects: NameList,
     /// Makes an assertion return a promise.
     pub promises: NameList,
+    /// The parameter through which a test drives a browser.
+    pub drivers: NameList,
+    /// Makes an assertion return a promise, in a test that has such a parameter.
+    pub driver_promises: NameList,
     /// Runs its callback after the code around it has ended.
     pub deferrers: NameList,
     /// Waits for something to happen, so that the test fails if it does not.
@@ -41,10 +47,13 @@ impl Signs {
         mocks: NameList::NONE,
         patches: NameList::NONE,
         readers: NameList::NONE,
+        mock_words: NameList::NONE,
         plumbing: NameList::NONE,
         settings: NameList::NONE,
         subjects: NameList::NONE,
         promises: NameList::NONE,
+        drivers: NameList::NONE,
+        driver_promises: NameList::NONE,
         deferrers: NameList::NONE,
         waits: NameList::NONE,
         failing: NameList::NONE,

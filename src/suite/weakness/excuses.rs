@@ -4,19 +4,21 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::suite::outline::handler::words;
 use crate::suite::outline::names::NameList;
 
 static MUST_NOT_THROW: LazyLock<Regex> = LazyLock::new(|| {
     let denial = r"not|no|never|without|cannot|doesnt|dont|wont|shouldnt|\w+n t|nothing|instead of";
-    let mishap =
-        r"throw|rais|crash|error|exception|fail|panic|warn|reject|hang|leak|break|blow|explod|complain|deadlock";
-    Regex::new(&format!(r"\b({denial}) (\w+ ){{0,3}}(\w*({mishap}))|\b(nothrow|noraise|smoke|ts expect error)\b"))
-        .expect("the pattern is valid")
+    let filler = r"an?|any|be|to|ever|caus\w+|produc\w+|trigger\w*|emit\w*|logs?|result in|\w+ly";
+    let verb = r"throw|rais|crash|fail|panic|warn|reject|hang|leak|break|blow|explod|complain|deadlock|segfault";
+    let noun = r"(\w+ )?\w*(error|exception|warning)";
+    let alone = r"nothrow|noraise|smoke|ts expect error";
+    Regex::new(&format!(r"\b({denial}) (({filler}) )*({verb}|{noun})|\b({alone})\b")).expect("the pattern is valid")
 });
 
 /// Marks that have the runner do the checking: `#[should_panic]`, `@Test(expected = …)`, or a property's `bool`.
 const CHECKING_MARKS: NameList = NameList(
-    "should_panic expected expectedExceptions Expected* raises filterwarnings timeout Timeout \
+    "should_panic expectedExceptions Expected* raises filterwarnings Timeout \
      prop Property quickcheck Example* Fuzz* Benchmark* benchmark scenario",
 );
 
@@ -29,8 +31,8 @@ pub fn says_must_not_throw(text: &str) -> bool {
     MUST_NOT_THROW.is_match(&lowercase_words(text).join(" "))
 }
 
-pub fn is_checking_mark(word: &str) -> bool {
-    CHECKING_MARKS.has(word)
+pub fn has_checking_mark(head: &str) -> bool {
+    words(head).any(|word| CHECKING_MARKS.has(word)) || head.contains("expected =") || head.contains("expected=")
 }
 
 pub fn is_about_sameness(title: &str) -> bool {

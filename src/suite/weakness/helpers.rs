@@ -15,7 +15,7 @@ const ASSERTING_WORDS: NameList = NameList("assert* expect expects should must f
 /// Words of a helper's name that the product's names may have too.
 const CHECKING_WORDS: NameList = NameList(
     "check* verif* ensure* validate* confirm require* compare match matches test tests raise raises throw throws \
-     wait until eventually roundtrip eq equal equals ok",
+     wait until eventually roundtrip lint eq equal equals ok",
 );
 /// Words in the path of a module that is there for tests.
 const SUPPORT_WORDS: NameList = NameList(
@@ -50,12 +50,13 @@ pub struct Helpers<'a> {
 
 impl<'a> Helpers<'a> {
     /// `statements` are the imports and bindings outside the tests.
-    pub fn of(text: &'a str, outline: &Outline, statements: &[Node<'a>], signs: &Signs) -> Self {
+    pub fn of(root: Node<'a>, outline: &Outline, statements: &[Node<'a>], signs: &Signs) -> Self {
         let mut helpers = Self::default();
         for case in outline.cases.iter().filter(|case| case.kind == CaseKind::Helper) {
-            let (name, code) = (case.title.to_string(), slice(text, &(case.head.end..case.span.end)));
-            let is_hook = HOOKS.has(&name) || words(slice(text, &case.head)).any(|it| HOOKS.has(it) || it == "autouse");
-            if is_hook && words(code).any(|word| is_named_to_assert(word, signs) || word.starts_with("verify")) {
+            let Some((_, code)) = root.around_and_after(case.head.end) else { continue };
+            let (name, head) = (case.title.to_string(), slice(root.source(), &case.head));
+            let is_hook = HOOKS.has(&name) || words(head).any(|it| HOOKS.has(it) || it == "autouse");
+            if is_hook && words(code.text()).any(|word| is_named_to_assert(word, signs) || word.starts_with("verify")) {
                 helpers.checked_groups.insert(case.group);
             }
             helpers.add(&name, code, signs);
@@ -64,8 +65,8 @@ impl<'a> Helpers<'a> {
         for statement in statements {
             match statement.binding() {
                 Some((target, value)) if !value.text().starts_with("require(") => {
-                    if !target.is_one_of(target.kinds().members) {
-                        words(target.text()).for_each(|name| helpers.add(name, value.text(), signs));
+                    if target.is_leaf() {
+                        helpers.add(target.text(), value, signs);
                     }
                 }
                 _ if imports_test_code(statement.text()) => {
@@ -90,8 +91,14 @@ impl<'a> Helpers<'a> {
         self.checked_groups.contains(&group)
     }
 
-    fn add(&mut self, name: &str, code: &'a str, signs: &Signs) {
-        let distinct: FxHashSet<&str> = words(code).collect();
+    fn add(&mut self, name: &str, code: Node<'a>, signs: &Signs) {
+        let mut distinct: FxHashSet<&str> = FxHashSet::default();
+        code.visit(|node| {
+            if node.is_leaf() && !node.is_string() {
+                distinct.insert(node.text());
+            }
+            !node.is_string()
+        });
         // A method may call one that it inherits.
         let may_assert = |word: &str| is_named_to_assert(word, signs) || is_named_to_check(word) || word == "super";
         if distinct.iter().any(|word| may_assert(word)) {

@@ -1,27 +1,23 @@
 //! Reads one test, and stops at the first thing in it that could fail for a good reason.
 
+mod early_return;
+mod losses;
+mod unseen;
+
 use std::cell::OnceCell;
 
-use super::excuses::{is_about_sameness, is_checking_mark, says_must_not_throw};
-use super::helpers::{Helpers, is_named_to_assert, is_named_to_check};
+use super::excuses::{is_about_sameness, says_must_not_throw};
+use super::helpers::Helpers;
 use super::origin::{Origins, Variables};
 use super::{Flaw, Weakness, tautology};
 use crate::suite::outline::assertion::AssertionNode;
-use crate::suite::outline::body::BodyVerdict;
 use crate::suite::outline::chain::Chain;
 use crate::suite::outline::handler::{Guarded, words};
 use crate::suite::outline::names::NameList;
-use crate::suite::outline::node::{Node, SearchStep};
+use crate::suite::outline::node::Node;
 use crate::suite::outline::offsets::slice;
 use crate::suite::outline::vocabulary::Vocabulary;
 use crate::suite::outline::{CaseKind, Outline, TestCase};
-
-/// What a test calls itself, or its runner.
-const SELVES: NameList = NameList("self this cls super base");
-/// Words of a condition which say that something is missing.
-const ABSENCES: NameList = NameList("not unless None null nil undefined is_err is_none IsNullOr* isNullOr* isEmpty");
-/// After one of these, a callback that nothing awaits may have run all the same.
-const WAITS: [&str; 6] = ["await", "return", "Timer", "tick", "Tick", "flush"];
 
 /// Judges the tests of one file. What it needs of the rest of the file is read when a test first asks.
 pub struct FileJudge<'a> {
@@ -64,7 +60,8 @@ impl<'a> FileJudge<'a> {
             case,
             head: slice(self.root.source(), &case.head),
             body: if code.is_closure() { code.field("body").unwrap_or(code) } else { code },
-            tester: parameter.filter(|_| !case.is_parameterised).and_then(|it| words(it.text()).next()),
+            tester: parameter.filter(|_| !case.is_parameterised).map_or("", Node::text),
+            last_wait: OnceCell::new(),
             origins: OnceCell::new(),
         };
         let (flaw, line) = test.early_return().or_else(|| test.first_flaw())?;
@@ -88,8 +85,7 @@ impl<'a> FileJudge<'a> {
     }
 
     fn helpers(&self) -> &Helpers<'a> {
-        self.helpers
-            .get_or_init(|| Helpers::of(self.root.source(), self.outline, self.statements(), &self.vocabulary.signs))
+        self.helpers.get_or_init(|| Helpers::of(self.root, self.outline, self.statements(), &self.vocabulary.signs))
     }
 
     fn may_read_files(&self) -> bool {
@@ -104,8 +100,10 @@ struct TestJudge<'a, 'file> {
     case: &'a TestCase,
     head: &'a str,
     body: Node<'a>,
-    /// Its first parameter or its receiver, such as `done` or `t`, through which it can fail.
-    tester: Option<&'a str>,
+    /// Its first parameter or its receiver, such as `done` or `t`, through which it can fail. It may be a pattern.
+    tester: &'a str,
+    /// Where it last waits for anything.
+    last_wait: OnceCell<u32>,
     origins: OnceCell<Origins<'a, 'file>>,
 }
 
@@ -157,29 +155,33 @@ impl<'a, 'file> TestJudge<'a, 'file> {
                 }
                 let loss = spot.loss.or_else(|| self.loss_in_callbacks(&chain, spot));
                 pending.extend(chain.operands().map(|operand| Spot { loss, ..spot.inner(operand) }));
-                chains.push((chain, spot.is_dropped || spot.previous.is_some() || spot.is_direct));
+                chains.push((chain, spot.is_dropped || spot.previous.is_some()));
             } else {
                 self.push_children(spot, &mut pending);
             }
             pending[first_pushed..].reverse();
         }
+        let first = first.or_else(|| self.returned_comparison());
         // `validate(pin)` is taken for the product only where the test goes on to assert on its value.
         let may_check =
             |(chain, is_statement): &(Chain<'a>, bool)| self.may_check(chain, *is_statement || first.is_none());
         if chains.iter().any(may_check) || self.is_checked_from_outside() {
             return None;
         }
-        first.or_else(|| self.returned_comparison()).or(Some((Flaw::NoAssertion, self.case.line)))
+        first.or(Some((Flaw::NoAssertion, self.case.line)))
     }
 
     fn push_children(&self, spot: Spot<'a>, pending: &mut Vec<Spot<'a>>) {
         let node = spot.node;
         let swallowed_end = Guarded::of(node).filter(|guarded| self.swallows(guarded)).map(|guarded| guarded.end);
+        let is_never_awaited = spot.is_direct && self.is_never_awaited(node);
         let mut previous = spot.previous;
         for child in node.children() {
             let mut inner = spot.inner(child);
             if swallowed_end.is_some_and(|end| child.end() <= end) {
                 inner.loss = Some(Flaw::Swallowed);
+            } else if is_never_awaited {
+                inner.loss = Some(Flaw::NotAwaited);
             }
             if node.is_sequence() {
                 inner.is_direct = spot.is_direct;
@@ -193,12 +195,20 @@ impl<'a, 'file> TestJudge<'a, 'file> {
     fn flaw_of(&self, assertion: &AssertionNode<'a>, spot: Spot<'a>) -> Option<Flaw> {
         let signs = &self.file.vocabulary.signs;
         if spot.is_direct && spot.is_dropped {
-            if assertion.words.iter().any(|word| signs.promises.has(word)) && self.is_last_to_run(spot.node) {
+            let has_driver = words(self.tester).any(|name| signs.drivers.has(name));
+            if assertion
+                .words
+                .iter()
+                .any(|word| signs.promises.has(word) || (has_driver && signs.driver_promises.has(word)))
+            {
                 return Some(Flaw::NotAwaited);
             }
             if lacks_matcher(assertion, signs.subjects) {
                 return Some(Flaw::NoMatcher);
             }
+        }
+        if assertion.words.last() == Some(&"catch") && self.ends_in_idle_catch(&Chain::of(spot.node)) {
+            return Some(Flaw::Swallowed);
         }
         let alias = spot.previous.and_then(binding_in);
         match tautology::flaw_of(assertion, alias) {
@@ -232,97 +242,6 @@ impl<'a, 'file> TestJudge<'a, 'file> {
         })
     }
 
-    fn swallows(&self, guarded: &Guarded<'a>) -> bool {
-        let vocabulary = self.file.vocabulary;
-        (guarded.catches(vocabulary.catch_alls) || guarded.catches(NameList("AssertionError")))
-            && vocabulary.handlers_are_idle(guarded)
-            && !vocabulary.may_get_past_handlers(self.body)
-            && self.tester.is_none()
-    }
-
-    /// Why an assertion in a callback of `chain` would not fail the test.
-    fn loss_in_callbacks(&self, chain: &Chain<'a>, spot: Spot<'a>) -> Option<Flaw> {
-        let vocabulary = self.file.vocabulary;
-        let deferrers = vocabulary.signs.deferrers;
-        let is_idle = |handler: Node<'a>| {
-            handler.is_closure() && handler.field("body").is_some_and(|it| vocabulary.judge(it) == BodyVerdict::Empty)
-        };
-        if deferrers.has("catch") && chain.last_name() == "catch" && chain.arguments().iter().copied().all(is_idle) {
-            return Some(Flaw::Swallowed);
-        }
-        let is_async_loop = chain.last_name() == "forEach"
-            && chain.arguments().iter().any(|callback| callback.text().starts_with("async"));
-        let is_deferred = is_async_loop || chain.links.iter().any(|link| deferrers.has(link.name));
-        (is_deferred && spot.is_direct && spot.is_dropped && self.is_last_to_run(spot.node)).then_some(Flaw::NotAwaited)
-    }
-
-    fn is_last_to_run(&self, statement: Node<'a>) -> bool {
-        let rest = slice(statement.source(), &(statement.end()..self.body.end()));
-        !WAITS.iter().any(|wait| rest.contains(wait))
-    }
-
-    /// Whether `chain` fails the test, or hands the runner's `t` or `done` to something that may.
-    fn may_fail_directly(&self, node: Node<'a>, chain: &Chain<'a>, spot: Spot<'a>) -> bool {
-        let vocabulary = self.file.vocabulary;
-        let path = chain.path();
-        if vocabulary.stubs.has(&path) {
-            return true;
-        }
-        if vocabulary.idle.has(&path) && spot.is_direct {
-            return false;
-        }
-        let first = chain.links.first().map_or("", |link| link.name);
-        let is_macro = node.children().any(|child| child.is_one_of(node.kinds().macro_arguments));
-        let is_plain_macro =
-            [vocabulary.constants, vocabulary.idle, vocabulary.signs.readers, vocabulary.signs.plumbing]
-                .iter()
-                .any(|names| names.has(&path));
-        // A subtest may use the `t` of the test around it.
-        let is_tester = Some(first) == self.tester || first == "t";
-        (is_macro && !is_plain_macro) || (is_tester && chain.root.is_none()) || SELVES.has(&path)
-    }
-
-    /// Whether `chain` may be a helper with an assertion in it. Unless `trusts_names`, a name alone is not enough.
-    fn may_check(&self, chain: &Chain<'a>, trusts_names: bool) -> bool {
-        let signs = &self.file.vocabulary.signs;
-        let helpers = self.file.helpers();
-        let is_helper = |name: &str| {
-            is_named_to_assert(name, signs) || helpers.may_assert(name) || (trusts_names && is_named_to_check(name))
-        };
-        if chain.links.iter().any(|link| is_helper(link.name)) {
-            return true;
-        }
-        let is_unseen = |name: &str| !helpers.is_defined(name);
-        match &chain.links[..] {
-            _ if chain.root.is_some() => false,
-            [owner, method, ..] if SELVES.has(owner.name) => method.arguments.is_some() && is_unseen(method.name),
-            [function] if trusts_names && function.arguments.is_some() && signs.waits.has(function.name) => true,
-            [function, ..] if function.arguments.is_some() && is_unseen(function.name) => {
-                // A fixture that is called, or a method of a base class.
-                let is_parameter = self.parameters().any(|name| name == function.name);
-                is_parameter || (signs.has_implicit_self && self.lineage().any(|case| !case.bases.is_empty()))
-            }
-            _ => false,
-        }
-    }
-
-    /// The words in the last brackets of its head, which a closure has none of.
-    fn parameters(&self) -> impl Iterator<Item = &'a str> {
-        let list = self.head.rsplit_once('(').filter(|(_, list)| !list.starts_with(['"', '\'', '`']));
-        words(list.map_or("", |(_, list)| list))
-    }
-
-    /// Whether a mark, a fixture or a hook may do the checking.
-    fn is_checked_from_outside(&self) -> bool {
-        let helpers = self.file.helpers();
-        let title = self.case.title.to_string();
-        let is_check = |word: &str| helpers.may_assert(word) || is_named_to_assert(word, &self.file.vocabulary.signs);
-        let marks = self.head.replace(&title, "");
-        words(&marks).any(|word| is_checking_mark(word) || (word.len() > 4 && is_check(word)))
-            || (!title.contains(' ') && is_checking_mark(&title))
-            || self.lineage().any(|case| helpers.has_checking_hook(case.group))
-    }
-
     fn returned_comparison(&self) -> Option<(Flaw, u32)> {
         let mut last = self.body;
         while last.is_sequence() {
@@ -331,68 +250,6 @@ impl<'a, 'file> TestJudge<'a, 'file> {
         let value = if last.is_one_of(last.kinds().returns) { last.first()? } else { last };
         let is_returned = last.is_one_of(last.kinds().returns) || !self.body.is_sequence();
         (is_returned && tautology::is_comparison(value)).then_some((Flaw::ReturnsComparison, last.line()))
-    }
-
-    /// A statement before any assertion that leaves the test, without skipping it, when a setting is missing.
-    fn early_return(&self) -> Option<(Flaw, u32)> {
-        if !self.body.text().contains("return") {
-            return None;
-        }
-        let vocabulary = self.file.vocabulary;
-        let mut found = None;
-        let mut has_asserted = false;
-        self.body.visit(|node| {
-            if found.is_some() || has_asserted || node.is_sign() {
-                return false;
-            }
-            if node.is_sequence() {
-                return true;
-            }
-            if self.returns_without_setting(node) {
-                found = Some((Flaw::NotConfigured, node.line()));
-            }
-            has_asserted = !vocabulary.assertions_in(node).is_empty()
-                || words(node.text()).any(|word| is_named_to_assert(word, &vocabulary.signs));
-            false
-        });
-        found
-    }
-
-    fn returns_without_setting(&self, statement: Node<'a>) -> bool {
-        // Rust's `let Ok(key) = env::var("KEY") else { return };` has no condition.
-        let (condition, branch) = match statement.field("condition") {
-            Some(_) if statement.field("alternative").is_some() => return false,
-            Some(condition) => {
-                let branch = statement.field("consequence").or(statement.field("body"));
-                (condition, branch.or_else(|| statement.children().last()))
-            }
-            None => match statement.field("value") {
-                Some(value) => (value, statement.field("alternative")),
-                None => return false,
-            },
-        };
-        let Some(branch) = branch else { return false };
-        let returns = branch.search(|node| match node {
-            _ if node.is_one_of(node.kinds().returns) => SearchStep::Found,
-            _ if node.is_sequence() => SearchStep::TryChildren,
-            _ => SearchStep::SkipChildren,
-        });
-        // A skip shows in the results, so it hides nothing.
-        let does_more = branch.search(|node| match node {
-            _ if node.is_call() && !self.is_printing(node) => SearchStep::Found,
-            _ if node.is_one_of(node.kinds().asserts) => SearchStep::Found,
-            _ => SearchStep::TryChildren,
-        });
-        let text = condition.text();
-        let is_absence = statement.field("condition").is_none()
-            || statement.kind().starts_with("unless")
-            || ["!", "\"\"", "''"].iter().any(|sign| text.contains(sign))
-            || words(text).any(|word| ABSENCES.has(word));
-        returns && !does_more && is_absence && self.origins().of(condition).reads_setting
-    }
-
-    fn is_printing(&self, call: Node<'a>) -> bool {
-        self.file.vocabulary.idle.has(&Chain::of(call).path())
     }
 
     fn is_excused(&self, flaw: Flaw) -> bool {

@@ -28,6 +28,8 @@ const OTHER_SOURCES: NameList = NameList("*.vue *.svelte *.php *.swift *.c *.cpp
 pub struct Origin {
     /// Something that may be the product.
     is_foreign: bool,
+    /// The standard library, which runs none of the product but may pass it a mock.
+    uses_library: bool,
     has_mock: bool,
     /// A mock that the product can reach without being handed it.
     has_patch: bool,
@@ -39,6 +41,7 @@ pub struct Origin {
 impl BitOrAssign for Origin {
     fn bitor_assign(&mut self, other: Self) {
         self.is_foreign |= other.is_foreign;
+        self.uses_library |= other.uses_library;
         self.has_mock |= other.has_mock;
         self.has_patch |= other.has_patch;
         self.reads_file |= other.reads_file;
@@ -55,10 +58,12 @@ pub struct Origins<'a, 'file> {
     /// Those of the file, for a test.
     outer: Option<&'file Variables<'a>>,
     variables: Variables<'a>,
-    /// The names of the functions that a patch has replaced.
+    /// The functions that a patch has replaced, each with its owner.
     patched: FxHashSet<String>,
     /// Whether any statement may run the product.
     runs_product: bool,
+    /// Whether any statement imports something or uses the standard library, either of which may reach a patch.
+    runs_library: bool,
     /// Whether any statement has both a mock and something that may be the product.
     shares_mock: bool,
     /// Whether any statement has a patch, through which the product may reach any mock.
@@ -100,7 +105,9 @@ impl<'a, 'file> Origins<'a, 'file> {
                     || node.is_one_of(kinds.binding_lists)
                     || node.is_one_of(kinds.tries)
                     || node.kind().starts_with("with_");
-                if !holds_statements && !node.is_sign() && !node.is_one_of(vocabulary.signs.imports) {
+                if node.is_one_of(vocabulary.signs.imports) {
+                    origins.runs_library = true;
+                } else if !holds_statements && !node.is_sign() {
                     origins.read_statement(node);
                 }
                 holds_statements
@@ -111,7 +118,16 @@ impl<'a, 'file> Origins<'a, 'file> {
 
     fn new(vocabulary: &'a Vocabulary, outer: Option<&'file Variables<'a>>) -> Self {
         let (variables, patched) = Default::default();
-        Self { vocabulary, outer, variables, patched, runs_product: false, shares_mock: false, has_patch: false }
+        Self {
+            vocabulary,
+            outer,
+            variables,
+            patched,
+            runs_product: false,
+            runs_library: false,
+            shares_mock: false,
+            has_patch: false,
+        }
     }
 
     /// What is wrong with `assertion`, if the product has no say in its values.
@@ -120,7 +136,8 @@ impl<'a, 'file> Origins<'a, 'file> {
         if origin.is_foreign || self.shares_mock {
             None
         } else if origin.has_mock || origin.has_patch {
-            (!self.has_patch || !self.runs_product).then_some(Flaw::OwnMock)
+            let may_be_reached = self.has_patch && (self.runs_product || self.runs_library);
+            (!may_be_reached).then_some(Flaw::OwnMock)
         } else {
             (origin.reads_file && origin.names_source && !self.runs_product).then_some(Flaw::SourceText)
         }
@@ -146,15 +163,23 @@ impl<'a, 'file> Origins<'a, 'file> {
             }
         }
         self.runs_product |= origin.is_foreign;
-        self.shares_mock |= origin.is_foreign && origin.has_mock;
+        self.shares_mock |= (origin.is_foreign || origin.uses_library) && origin.has_mock;
+        self.runs_library |= origin.uses_library;
         self.has_patch |= origin.has_patch;
     }
 
     pub fn of(&self, expression: Node<'a>) -> Origin {
         let mut origin = Origin::default();
+        let mut parameters: FxHashSet<&str> = FxHashSet::default();
         let mut pending = vec![expression];
         while let Some(node) = pending.pop() {
-            if let Some((name, value)) = node.keyword() {
+            if let Some(body) = node.field("body").filter(|_| node.is_closure()) {
+                let list = node.field("parameters").into_iter().flat_map(Node::children).chain(node.field("parameter"));
+                parameters.extend(list.filter_map(|parameter| words(parameter.text()).next()));
+                pending.push(body);
+            } else if node.is_leaf() && parameters.contains(node.text()) {
+                // What is passed for it counts where the closure is called.
+            } else if let Some((name, value)) = node.keyword() {
                 // A mock's `spec` lends it only a shape.
                 pending.extend((!name.starts_with("spec")).then_some(value));
             } else if node.is_chain() {
@@ -195,8 +220,7 @@ impl<'a, 'file> Origins<'a, 'file> {
             return Origin { reads_file: true, names_source: true, ..origin };
         }
         pending.extend(chain.operands());
-        let first_call = chain.links.iter().find(|link| link.arguments.is_some());
-        if first_call.is_some_and(|link| self.patched.contains(link.name)) {
+        if first_method_called(chain).is_some_and(|method| self.patched.contains(&method)) {
             origin.has_patch = true;
         } else if chain.links.len() == 2 && chain.last_name() == "__file__" {
             origin.names_source = true;
@@ -205,7 +229,9 @@ impl<'a, 'file> Origins<'a, 'file> {
             // `self` starts an assertion, and also holds whatever the test's class has set up.
             let is_state = first.name == "self" && !self.vocabulary.checks.has(chain.last_name());
             origin.is_foreign |= is_state || (first.name == "self" && chain.links.len() != 2);
-            origin.is_foreign &= !self.vocabulary.idle.has(&chain.path());
+            if self.vocabulary.idle.has(&chain.path()) {
+                origin = Origin { uses_library: true, ..Origin::default() };
+            }
         }
         for link in &chain.links {
             origin.reads_file |= signs.readers.has(link.name);
@@ -219,23 +245,33 @@ impl<'a, 'file> Origins<'a, 'file> {
             return origin;
         }
         let Vocabulary { signs, assertions, matchers, constants, .. } = self.vocabulary;
-        let is_known = [signs.plumbing, signs.readers, *assertions, *constants, FOLDERS].iter().any(|it| it.has(name))
-            || (name.starts_with("assert") && matchers.has(name));
-        let outer = self.outer.and_then(|outer| outer.get(name)).copied();
-        match outer {
-            Some(origin) if !is_known => origin,
-            _ => Origin { is_foreign: !is_known, ..Origin::default() },
+        let is_in = |lists: [NameList; 3]| lists.iter().any(|list| list.has(name));
+        if is_in([signs.mock_words, *assertions, *constants]) || (name.starts_with("assert") && matchers.has(name)) {
+            Origin::default()
+        } else if is_in([signs.plumbing, signs.readers, FOLDERS]) {
+            Origin { uses_library: true, ..Origin::default() }
+        } else {
+            let outer = self.outer.and_then(|outer| outer.get(name)).copied();
+            outer.unwrap_or(Origin { is_foreign: true, ..Origin::default() })
         }
     }
 
-    /// `lock`, of `patch("door.lock")` or `jest.spyOn(door, "lock").mockReturnValue(1)`.
+    /// `door.lock`, of `patch("app.door.lock")` or `jest.spyOn(door, "lock").mockReturnValue(1)`.
     fn name_patched_by(&self, chain: &Chain<'a>) -> Option<String> {
         if !self.vocabulary.signs.patches.has(&chain.path()) {
             return None;
         }
-        let target = Title::of(chain.operands().find(|operand| operand.is_string())?).without_holes();
-        target.rsplit('.').next().map(str::to_owned)
+        let target = chain.operands().position(Node::is_string)?;
+        let names: Vec<&str> = chain.operands().take(target + 1).flat_map(|operand| words(operand.text())).collect();
+        Some(names[names.len().saturating_sub(2)..].join("."))
     }
+}
+
+/// `door.lock`, of `app.door.lock(5).tries`.
+fn first_method_called(chain: &Chain<'_>) -> Option<String> {
+    let position = chain.links.iter().position(|link| link.arguments.is_some())?;
+    let owner = &chain.links[position.checked_sub(1)?];
+    Some(format!("{}.{}", owner.name, chain.links[position].name))
 }
 
 /// Whether the first few names of `chain` are one of `paths`.

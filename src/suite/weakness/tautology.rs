@@ -57,6 +57,7 @@ fn flaw_of_condition(condition: Node<'_>, alias: Option<Node<'_>>) -> Option<Fla
             return Some(Flaw::AlwaysTrue);
         }
         match sides_of(node) {
+            Some((left, "or" | "||", right)) if is_negation_of(left, right) => return Some(Flaw::AlwaysTrue),
             Some((left, "or" | "||", right)) => alternatives.extend([left, right]),
             Some((left, "==" | "===" | "is" | ">=" | "<=", right)) if are_same(left, right, alias) => {
                 return Some(Flaw::AgainstItself);
@@ -65,6 +66,12 @@ fn flaw_of_condition(condition: Node<'_>, alias: Option<Node<'_>>) -> Option<Fla
         }
     }
     None
+}
+
+/// Whether `negation` is `not value`.
+fn is_negation_of(value: Node<'_>, negation: Node<'_>) -> bool {
+    let is_negated = negation.tokens().next().is_some_and(|sign| matches!(sign.text(), "not" | "!"));
+    is_negated && negation.first().is_some_and(|operand| are_same(value, operand, None))
 }
 
 pub fn is_comparison(expression: Node<'_>) -> bool {

@@ -40,6 +40,7 @@ fn a_mock_that_the_product_never_sees() {
             ("js", "jest.spyOn(door, 'lock').mockReturnValue(1); expect(door.lock()).toBe(1)"),
             ("java", "Door door = mock(Door.class); when(door.lock()).thenReturn(1); assertEquals(1, door.lock());"),
             ("rb", "door = double(lock: 1)\nexpect(door.lock).to eq(1)"),
+            ("ts", "const add = vi.fn((n: number) => n + 1); add(1); expect(add).toBeCalledWith(expect.any(Number))"),
         ],
     );
     assert_flaw(
@@ -60,6 +61,10 @@ fn a_mock_that_the_product_never_sees() {
             ("js", "ring = vi.fn(); lock(); expect(ring).toHaveBeenCalled()"),
             ("js", "const spy = vi.fn(lock); expect(spy()).toBe(1)"),
             ("js", "const spy = vi.fn(Door); expect(spy()).toBe(1)"),
+            ("js", "const log = vi.fn(); console.log = log; lock(); expect(log).toHaveBeenCalled()"),
+            ("js", "const ring = vi.fn(); process.on('lock', ring); lock(); expect(ring).toHaveBeenCalled()"),
+            ("py", "with patch('db.save') as save:\n    door.save()\nsave.assert_called()"),
+            ("py", "with patch('db.save') as save:\n    import door\nsave.assert_called()"),
             ("js", "const ring = vi.fn();§lock(); expect(ring).toHaveBeenCalled()"),
         ],
     );
@@ -108,6 +113,7 @@ fn what_is_always_true() {
         &[
             ("py", "assert lock() == 1 or True"),
             ("py", "lock()\nassert True"),
+            ("py", "shut = lock()\nassert shut or not shut"),
             ("py", "assert (lock() == 1, 'why')"),
             ("js", "expect(lock() || true).toBe(true)"),
             ("js", "lock(); expect(true).toBeTruthy()"),
@@ -157,6 +163,9 @@ fn the_text_of_a_source_file() {
 #[test]
 fn an_assertion_that_is_lost() {
     assert_flaw(Some(ReturnsComparison), &[("py", "return lock() is True"), ("js", "return lock() === 1")]);
+    let in_browser = "test('a', async ({ page }) => { expect(page.getByRole('alert')).toBeVisible() })";
+    assert_eq!(flaw_in("js", in_browser), Some(NotAwaited));
+    assert_eq!(flaw_in("js", &in_browser.replace("expect", "await expect")), None);
     assert_eq!(flaw_in("js", "it('a', () => lock() === 1)"), Some(ReturnsComparison));
     assert_flaw(
         Some(Swallowed),
@@ -172,6 +181,7 @@ fn an_assertion_that_is_lost() {
         &[
             ("js", "expect(enter()).rejects.toThrow('locked')"),
             ("js", "assert.rejects(enter())"),
+            ("py", "async def go():\n    assert await lock()\ngo()"),
             ("js", "lock().then((door) => { expect(door.shut).toBe(true) })"),
             ("js", "lock(); setTimeout(() => expect(door.shut).toBe(true), 10)"),
             ("js", "doors.forEach(async (door) => { expect(await lock(door)).toBe(true) })"),
@@ -191,6 +201,7 @@ fn an_assertion_that_is_lost() {
             ("js", "setTimeout(() => expect(door.shut).toBe(true), 10); jest.runAllTimers()"),
             ("js", "cy.get('a').then((door) => { expect(door.shut).to.be.true })"),
             ("js", "expect(lock()).to.be.true"),
+            ("py", "async def go():\n    assert await lock()\nrun(\n    go()\n)"),
             ("java", "lock(); try { assertTrue(shut()); } catch (Exception e) {}"),
         ],
     );
@@ -203,6 +214,7 @@ fn no_assertion_and_no_helper_that_could_hold_one() {
         &[
             ("py", "from door import lock§lock()"),
             ("py", "lock() == 1"),
+            ("py", "def user():\n    return User('test')§lock(user())"),
             ("py", "def make():\n    return Door()§make().lock()"),
             ("js", "import { lock } from '../src/utils';§await lock()"),
             ("js", "import { render } from '@testing-library/react';§render(door())"),
@@ -247,6 +259,13 @@ fn no_assertion_and_no_helper_that_could_hold_one() {
         ("go", "package a\nfunc ExampleLock() {\nfmt.Println(lock())\n// Output: 1\n}\n"),
     ] {
         assert_eq!(flaw_in(extension, text), None, "{text}");
+    }
+}
+
+#[test]
+fn a_title_excuses_only_what_it_says() {
+    for title in ["does not change the key", "no entry after failed tries", "without a key fails", "throws when shut"] {
+        assert_eq!(flaw_in("js", &format!("it('{title}', () => {{ lock() }})")), Some(NoAssertion), "{title}");
     }
 }
 
