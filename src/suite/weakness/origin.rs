@@ -177,7 +177,7 @@ impl<'a, 'file> Origins<'a, 'file> {
                 let list = node.field("parameters").into_iter().flat_map(Node::children).chain(node.field("parameter"));
                 parameters.extend(list.filter_map(|parameter| words(parameter.text()).next()));
                 pending.push(body);
-            } else if node.is_leaf() && parameters.contains(node.text()) {
+            } else if node.is_leaf() && parameters.contains(node.text()) && !self.variables.contains_key(node.text()) {
                 // What is passed for it counts where the closure is called.
             } else if let Some((name, value)) = node.keyword() {
                 // A mock's `spec` lends it only a shape.

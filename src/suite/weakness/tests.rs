@@ -243,6 +243,7 @@ fn no_assertion_and_no_helper_that_could_hold_one() {
             ("js", "await new Promise((resolve) => door.on('lock', resolve))"),
             ("rs", "lock().unwrap();"),
             ("rs", "lock()?; Ok(())"),
+            ("py", "@pytest.mark.image_compare§return draw()"),
             ("rs", "#[should_panic]§lock();"),
             ("rs", "locked!(lock());"),
             ("go", "locked(t, lock())"),
