@@ -110,6 +110,8 @@ impl SyntaxRules for PythonRules {
             mock_words: NameList("len call ANY"),
             plumbing: NameList("Path pathlib os __file__ re str any all isinstance"),
             settings: NameList("environ getenv"),
+            // These can make an error of a warning.
+            failing: NameList("simplefilter filterwarnings"),
             imports: &["import_statement", "import_from_statement"],
             ..Signs::NONE
         },

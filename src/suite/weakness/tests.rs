@@ -244,6 +244,7 @@ fn no_assertion_and_no_helper_that_could_hold_one() {
             ("rs", "lock().unwrap();"),
             ("rs", "lock()?; Ok(())"),
             ("py", "@pytest.mark.image_compare§return draw()"),
+            ("py", "warnings.simplefilter('error')\nlock()"),
             ("rs", "#[should_panic]§lock();"),
             ("rs", "locked!(lock());"),
             ("go", "locked(t, lock())"),
