@@ -63,16 +63,14 @@ impl<'a> Helpers<'a> {
             helpers.defined.insert(name);
         }
         for statement in statements {
-            match statement.binding() {
-                Some((target, value)) if !value.text().starts_with("require(") => {
-                    if target.is_leaf() {
-                        helpers.add(target.text(), value, signs);
-                    }
+            if let Some((target, value)) =
+                statement.binding().filter(|(_, value)| !value.text().starts_with("require("))
+            {
+                if target.is_leaf() {
+                    helpers.add(target.text(), value, signs);
                 }
-                _ if imports_test_code(statement.text()) => {
-                    helpers.asserting.extend(words(statement.text()).map(str::to_owned));
-                }
-                _ => {}
+            } else if imports_test_code(statement.text()) {
+                helpers.asserting.extend(words(statement.text()).map(str::to_owned));
             }
         }
         helpers.spread();

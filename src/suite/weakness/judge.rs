@@ -62,6 +62,8 @@ impl<'a> FileJudge<'a> {
             body: if code.is_closure() { code.field("body").unwrap_or(code) } else { code },
             tester: parameter.filter(|_| !case.is_parameterised).map_or("", Node::text),
             last_wait: OnceCell::new(),
+            last_called: OnceCell::new(),
+            gets_past_handlers: OnceCell::new(),
             origins: OnceCell::new(),
         };
         let (flaw, line) = test.early_return().or_else(|| test.first_flaw())?;
@@ -104,6 +106,9 @@ struct TestJudge<'a, 'file> {
     tester: &'a str,
     /// Where it last waits for anything.
     last_wait: OnceCell<u32>,
+    /// The function that its last statement calls without waiting, if nothing else uses it.
+    last_called: OnceCell<Option<&'a str>>,
+    gets_past_handlers: OnceCell<bool>,
     origins: OnceCell<Origins<'a, 'file>>,
 }
 

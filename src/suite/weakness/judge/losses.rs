@@ -16,7 +16,7 @@ impl<'a> TestJudge<'a, '_> {
         let vocabulary = self.file.vocabulary;
         (guarded.catches(vocabulary.catch_alls) || guarded.catches(NameList("AssertionError")))
             && vocabulary.handlers_are_idle(guarded)
-            && !vocabulary.may_get_past_handlers(self.body)
+            && !*self.gets_past_handlers.get_or_init(|| vocabulary.may_get_past_handlers(self.body))
             && words(self.tester).all(|name| vocabulary.signs.drivers.has(name))
     }
 
@@ -42,14 +42,11 @@ impl<'a> TestJudge<'a, '_> {
 
     /// Whether `node` defines an `async` function whose only use is a bare call that ends the test.
     pub(super) fn is_never_awaited(&self, node: Node<'a>) -> bool {
-        let name = node.field_text("name");
-        if !node.text().starts_with("async ") || name.is_empty() {
-            return false;
-        }
-        let last_line =
-            self.body.text().trim_end_matches(['}', ' ', '\n']).rsplit(['\n', ';']).find(|it| !it.is_empty());
-        last_line.is_some_and(|line| line.trim().strip_prefix(name) == Some("()"))
-            && words(self.body.text()).filter(|word| *word == name).count() == 2
+        let last_called = || {
+            let name = self.body.children().last()?.text().trim_end_matches(';').strip_suffix("()")?;
+            (words(self.body.text()).filter(|word| *word == name).count() == 2).then_some(name)
+        };
+        node.text().starts_with("async ") && *self.last_called.get_or_init(last_called) == Some(node.field_text("name"))
     }
 
     fn is_last_to_run(&self, statement: Node<'a>) -> bool {
