@@ -55,7 +55,7 @@ impl Environment {
         }
     }
 
-    pub fn git(&self) -> Result<&Git> {
+    fn git(&self) -> Result<&Git> {
         self.git
             .as_ref()
             .with_context(|| format!("{} is not in a git repository, which this needs", self.setup.folder.display()))

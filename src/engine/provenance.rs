@@ -37,7 +37,7 @@ fn shown_commit(workspace: &Workspace, version: Version<'_>, project: &Project) 
     };
     let difference = match version {
         Version::Revision(_) | Version::Commit(_) => Difference::None,
-        Version::Staged => of_tree(repository.git.staged_tree()?)?,
+        Version::Staged => of_tree(repository.staged_tree()?)?,
         Version::Tree(tree) => of_tree(tree)?,
         Version::WorkingTree => of_working_tree(workspace, repository, project),
     };

@@ -90,7 +90,7 @@ impl Workspace {
             Version::WorkingTree => {
                 return Ok(Arc::new(Snapshot::of_disk(&self.root, self.repository.clone(), config::may_hold_files)));
             }
-            Version::Staged => self.demand_repository()?.git.staged_tree()?,
+            Version::Staged => self.demand_repository()?.staged_tree()?,
             Version::Revision(revision) => {
                 let repository = self.demand_repository()?;
                 repository.tree_of(repository.commit(revision).context("--rev")?)?

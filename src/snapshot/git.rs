@@ -110,11 +110,17 @@ impl Git {
         Ok(())
     }
 
-    /// The tree that committing the index would record.
-    pub fn staged_tree(&self) -> Result<Oid> {
+    /// The index that stands in for the repository's own, as during `git commit -a`.
+    pub(super) fn other_index(&self) -> Option<&Path> {
+        let (_, index) = self.environment.iter().find(|(name, _)| *name == "GIT_INDEX_FILE")?;
+        Some(Path::new(index))
+    }
+
+    /// Has git work out the tree that committing the index would record.
+    pub(super) fn write_tree(&self) -> Result<Oid> {
         // git reads a missing index as empty, which would look like a commit that deletes every criterion.
-        if let Some((_, index)) = self.environment.iter().find(|(name, _)| *name == "GIT_INDEX_FILE")
-            && !Path::new(index).exists()
+        if let Some(index) = self.other_index()
+            && !index.exists()
             && self.resolve("HEAD")?.is_some()
         {
             bail!("GIT_INDEX_FILE names {}, which does not exist", index.display());

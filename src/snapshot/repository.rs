@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use anyhow::{Context, Result};
 use git2::{ErrorCode, ObjectFormat, ObjectType, Odb, Oid};
 
+use super::cached_tree;
 use super::git::{Git, GitPaths};
 use super::oid::oids_in;
 use super::paths::prefix_between;
@@ -102,10 +103,23 @@ impl Repository {
         Ok(self.head)
     }
 
+    /// The tree that committing the index would record.
+    pub fn staged_tree(&self) -> Result<Oid> {
+        let own_index = self.paths.git_dir.join("index");
+        let id_size = if self.paths.is_sha256 { 32 } else { 20 };
+        if let Some(tree) = cached_tree::read(self.git.other_index().unwrap_or(&own_index), id_size)
+            && self.has(tree)
+        {
+            tracing::debug!("the index names its tree: {tree}");
+            return Ok(tree);
+        }
+        self.git.write_tree()
+    }
+
     /// Before the first commit, all that there is counts as staged.
     pub fn has_staged_changes(&self) -> Result<bool> {
         let Some(head) = self.head()? else { return Ok(true) };
-        Ok(self.git.staged_tree()? != self.tree_of(head)?)
+        Ok(self.staged_tree()? != self.tree_of(head)?)
     }
 
     /// HEAD, and what is being merged into it.

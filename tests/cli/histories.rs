@@ -92,6 +92,7 @@ fn play(repo: &Repo, turn: &Turn) {
     if turn.is_staged {
         repo.stage();
     }
+    // The first run finds the index's tree out of date, and `git write-tree` then records it for the second.
     compare_hook(repo, "pre-commit");
     let format = turn.format;
     match turn.question {

@@ -54,6 +54,7 @@ mod scenario_titles;
 mod settings;
 mod snapshots;
 mod speckit;
+mod staged_tree;
 mod status;
 mod stories;
 mod summary;

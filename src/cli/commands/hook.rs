@@ -29,18 +29,16 @@ pub fn push(environment: &Environment, flags: &HookFlags, remote: &[OsString]) -
 }
 
 fn pre_commit(environment: &Environment, flags: &HookFlags) -> Result<Verdict> {
-    let git = environment.git()?;
-    if framework::runs_without_a_commit() {
-        let repository = environment.repository()?;
-        // `pre-commit run` alone is for what is staged, and a hook cannot tell it from `--all-files` in any other way.
-        if framework::value("TO_REF").is_some() || !repository.has_staged_changes()? {
-            return on_request(environment, &repository, HookMoment::Range, flags);
-        }
+    let repository = environment.repository()?;
+    // `pre-commit run` alone is for what is staged, and a hook cannot tell it from `--all-files` in any other way.
+    if framework::runs_without_a_commit()
+        && (framework::value("TO_REF").is_some() || !repository.has_staged_changes()?)
+    {
+        return on_request(environment, &repository, HookMoment::Range, flags);
     }
     std::thread::scope(|scope| {
-        // Naming the staged tree is the slowest step, and the index can be loaded meanwhile.
-        let staged = scope.spawn(|| git.staged_tree());
-        let repository = environment.repository()?;
+        // The cache can be loaded while the staged tree is being named.
+        let staged = scope.spawn(|| repository.staged_tree());
         let parents = repository.parents_of_next_commit()?;
         let workspaces = workspaces(environment, &repository, flags)?;
         if let Some(&head) = parents.first() {
@@ -48,7 +46,7 @@ fn pre_commit(environment: &Environment, flags: &HookFlags) -> Result<Verdict> {
                 engine::preload(workspace, head);
             }
         }
-        let staged = staged.join().expect("running git does not panic")?;
+        let staged = staged.join().expect("reading the index does not panic")?;
         check_in_each(
             &workspaces,
             &hook_check(HookMoment::Commit, Version::Tree(staged), &parents, flags),
