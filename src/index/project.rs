@@ -222,18 +222,34 @@ impl Project {
 
     /// For each reference of a test file, what is weak about its test. The same parse gives the file's structure.
     pub fn weaknesses(&self, index: FileIndex) -> Result<Arc<Weaknesses>> {
-        let file = &self.files()[index];
-        let Some(language) = file.language() else { return Ok(Arc::default()) };
-        if let Some(weaknesses) = self.known_weaknesses(index) {
-            return Ok(weaknesses);
+        match self.known_weaknesses(index) {
+            Some(weaknesses) => Ok(weaknesses),
+            None => self.parse_for_weaknesses(&self.files()[index], |_| {}),
         }
+    }
+
+    /// Parses each citing file once, for its structure, its weaknesses and its outline. Outlines are large, so this
+    /// is for a project of a few files. It changes no answer.
+    pub fn prefetch_code(&self) -> Result<()> {
+        let citing: Vec<&File> = self.files().iter().filter(|file| file.cites_anything()).collect();
+        let outlines = &self.scanner.caches.outlines;
+        in_parallel(&citing, |file| {
+            self.parse_for_weaknesses(file, |outline| _ = outlines.get_or_parse(parse_key(file), || outline))
+        })?;
+        Ok(())
+    }
+
+    /// The file's outline is made on the way, and handed to `keep`.
+    fn parse_for_weaknesses(&self, file: &File, keep: impl FnOnce(Option<Arc<Outline>>)) -> Result<Arc<Weaknesses>> {
+        let Some(language) = file.language() else { return Ok(Arc::default()) };
         let caches = &self.scanner.caches;
         self.reread(file, |text| {
             caches.weaknesses.get_or_parse(parse_key(file), || {
                 let offsets: Vec<u32> = file.cited().iter().map(|reference| reference.offset).collect();
                 let (outline, weaknesses) = find_weaknesses(text, language, &offsets);
-                let outline_in = |_| outline.map(Arc::new);
-                let scan = || Structure::scan(outline_in, text, Some(language), file.cited(), &self.config.grammar);
+                let outline = outline.map(Arc::new);
+                keep(outline.as_ref().ok().cloned());
+                let scan = || Structure::scan(|_| outline, text, Some(language), file.cited(), &self.config.grammar);
                 caches.structures.get_or_parse(parse_key(file), || Arc::new(scan()));
                 Arc::new(weaknesses)
             })
