@@ -70,7 +70,7 @@ fn a_shortfall_is_known_for_a_file_that_grading_passed_over() {
     let coverage = evaluate(&project, &Question::default(), None).unwrap().coverage;
     let citations = coverage.citations(coverage.specs().criteria.first().unwrap());
     let shortfall = coverage.shortfall(&citations[0], Level::Tested).unwrap().unwrap();
-    assert_eq!(shortfall.cause, "the test at test_a.py:2 is empty");
+    assert_eq!(shortfall.cause, "the test at test_a.py:2 is empty, or reaches no check");
 }
 
 #[test]

@@ -46,7 +46,15 @@ fn a_test_that_never_runs_names_its_cause_and_fix() {
     assert_not_live("door_test.go", pending, ":4 is skipped", "remove the skip");
     let left_out = "#[cfg(any())]\n#[test]\nfn locks() { lock(\"AC-1\"); }\n";
     assert_not_live("tests/door.rs", left_out, ":3 never runs, since a `cfg`", "remove that `cfg`");
+    let uncalled = "import { lock } from './door';\nfunction later() { it('AC-1', () => lock()); }\n";
+    assert_not_live(SCRIPT, uncalled, "nothing calls the function around it", "call that function");
     for (text, cause, fix) in [
+        ("def test_a():\n  yield\n  lock('AC-1')\n", "no test that yields", "remove the `yield`"),
+        ("def test_a(): lock('AC-1')\ndel test_a\n", "a `del` removes it", "remove the `del`"),
+        ("def test_a(): lock('AC-1')\ntest_a.__test__ = False\n", "is set to False", "sets `__test__`"),
+        ("if __name__ == '__main__':\n  def test_a(): lock('AC-1')\n", "does not define it", "out of `if __name__"),
+        ("def test_a():\n  return\n  lock('AC-1')\n", "reaches no check", "not after a `return`"),
+        ("@pytest.mark.xfail\ndef test_a(): lock('AC-1')\n", "expected to fail", "expected failure"),
         ("def test_a():\n  open()\n  def test_b(): lock('AC-1')\n", "inside another test", "move the test out"),
         (
             "class A(unittest.TestCase):\n  async def test_a(self): lock('AC-1')\n",

@@ -10,8 +10,9 @@ use crate::suite::outline::CaseKind;
 use crate::suite::outline::chain::{Chain, Link};
 use crate::suite::outline::comments::Opener;
 use crate::suite::outline::kinds::NodeKinds;
-use crate::suite::outline::names::{NameList, split_word};
+use crate::suite::outline::names::{NameList, WordCounts, split_word};
 use crate::suite::outline::node::Node;
+use crate::suite::outline::reason::NeverRun;
 use crate::suite::outline::rules::{SyntaxRules, TreeRules};
 use crate::suite::outline::signs::Signs;
 use crate::suite::outline::syntax::tree_grammar;
@@ -77,6 +78,8 @@ const JAVASCRIPT_KINDS: NodeKinds = NodeKinds {
     sequences: &["await_expression", "expression_statement", "parenthesized_expression", "statement_block"],
     prefixes: &["await_expression", "export_statement", "expression_statement", "return_statement", "unary_expression"],
     ifs: &["if_statement"],
+    loops: &["for_in_statement"],
+    untyped_functions: &["function_declaration"],
     bindings: &["variable_declarator", "assignment_expression"],
     binding_lists: &["lexical_declaration", "variable_declaration"],
     tries: &["try_statement"],
@@ -96,6 +99,7 @@ const TYPESCRIPT_KINDS: NodeKinds = NodeKinds {
         "binary_expression", "ternary_expression", "as_expression", "arrow_function", "formal_parameters",
         "statement_block",
     ],
+    untyped_functions: &[],
     plain_types: &["predefined_type"],
     names: &["identifier", "type_identifier", "this"],
     name_wrappers: &["non_null_expression"],
@@ -118,6 +122,9 @@ struct JavaScriptRules {
     /// The file's own names for declarers, as in `const later = it.skip`.
     aliases: FxHashMap<String, Declarer>,
     file: FileContext,
+    /// The functions of a plain script are global, so another file may call them.
+    is_module: bool,
+    word_counts: WordCounts,
 }
 
 impl SyntaxRules for JavaScriptRules {
@@ -186,7 +193,10 @@ impl SyntaxRules for JavaScriptRules {
 
     fn visit<'a>(&mut self, node: Node<'a>, walk: &mut Walk<'a, '_>) {
         match node.kind() {
-            "program" => self.file.ignores_focus = uses_node_test(node),
+            "program" => {
+                self.file.ignores_focus = uses_node_test(node);
+                self.is_module = node.children().any(is_import);
+            }
             "call_expression" => self.visit_call(node, walk),
             "return_statement" if leaves_group_at_once(node, walk) => walk.skip_scope(node.line()),
             "import_specifier" => self.note_alias(node.field("alias"), node.field("name")),
@@ -197,14 +207,14 @@ impl SyntaxRules for JavaScriptRules {
                 self.note_alias(node.field("name"), node.field("value"));
             }
             "function_declaration" | "generator_function_declaration" | "class_declaration" if !walk.is_in_code() => {
-                add_helper(node, node.field("name"), node.field("body"), walk);
+                self.add_helper(node, node.field("name"), node.field("body"), walk);
             }
             "lexical_declaration" | "variable_declaration" if !walk.is_in_code() => {
                 if let Some(variable) = node.first()
                     && let Some(value) = variable.field("value")
                     && value.is_closure()
                 {
-                    add_helper(node, variable.field("name"), value.field("body"), walk);
+                    self.add_helper(node, variable.field("name"), value.field("body"), walk);
                 }
             }
             _ => {}
@@ -237,6 +247,14 @@ impl JavaScriptRules {
         let alternative = self.declarer_of_chain(&Chain::of(choice.field("alternative")?))?;
         let is_focused = consequence.is_focused && alternative.is_focused;
         Some(Declarer { is_focused, ..if consequence.is_skipped { alternative } else { consequence } })
+    }
+
+    /// What `it["only"]` or `it["skip"]` declares.
+    fn declarer_of_subscript(&self, expression: Node<'_>) -> Option<Declarer> {
+        let index = expression.field("index").filter(|index| index.is_string())?;
+        let name = index.text().trim_matches(['"', '\'', '`']);
+        let owner = self.declarer_of_chain(&Chain::of(expression.field("object")?))?;
+        matches!(name, "only" | "skip").then(|| owner.with_members(&[Link { name, arguments: None }]))
     }
 
     /// What a variable declares, if it is set to `value`.
@@ -306,7 +324,8 @@ impl JavaScriptRules {
 
     fn declarer_of_call(&self, chain: &Chain<'_>, member_certainty: Option<Certainty>) -> Option<Declarer> {
         if let Some(root) = chain.root {
-            return Some(self.declarer_of_choice(root)?.with_members(&chain.links));
+            let declarer = self.declarer_of_choice(root).or_else(|| self.declarer_of_subscript(root))?;
+            return Some(declarer.with_members(&chain.links));
         }
         if let Some(certainty) = member_certainty
             && chain.links.get(1).is_some_and(|member| DECLARING_MEMBERS.has(member.name))
@@ -316,6 +335,39 @@ impl JavaScriptRules {
         }
         self.declarer_of_chain(chain)
     }
+
+    fn add_helper<'a>(
+        &self,
+        statement: Node<'a>,
+        name: Option<Node<'a>>,
+        body: Option<Node<'a>>,
+        walk: &mut Walk<'a, '_>,
+    ) {
+        let Some(name) = name else { return };
+        let mut helper = walk.call(CaseKind::Helper, statement, None, body);
+        helper.name = Title::plain(name.text());
+        if self.holds_uncalled_tests(statement, name, walk) {
+            helper.never_run = Some(NeverRun::Uncalled);
+        }
+        walk.add(helper, body);
+    }
+
+    /// Whether `statement` declares one function, which seems to hold tests, and which no code can name.
+    fn holds_uncalled_tests(&self, statement: Node<'_>, name: Node<'_>, walk: &Walk<'_, '_>) -> bool {
+        let is_one_function = statement.kind() == "function_declaration"
+            || (statement.is_one_of(statement.kinds().binding_lists) && statement.children().count() == 1);
+        let is_private = (self.is_module || walk.is_in_group())
+            && walk.parent().is_some_and(|parent| parent.kind() != "export_statement");
+        is_one_function
+            && is_private
+            && ["it(", "it.", "test(", "test."].iter().any(|opening| statement.text().contains(opening))
+            && self.word_counts.of(name.text(), name.source()) == 1
+    }
+}
+
+fn is_import(statement: Node<'_>) -> bool {
+    let value = statement.first().map_or("", |variable| variable.field_text("value"));
+    statement.kind() == "import_statement" || value.starts_with("require(")
 }
 
 fn uses_node_test(program: Node<'_>) -> bool {
@@ -363,11 +415,4 @@ fn add_hook<'a>(node: Node<'a>, name: &str, closure: Option<Node<'a>>, walk: &mu
     } else {
         walk.add(hook, body);
     }
-}
-
-fn add_helper<'a>(statement: Node<'a>, name: Option<Node<'a>>, body: Option<Node<'a>>, walk: &mut Walk<'a, '_>) {
-    let Some(name) = name else { return };
-    let mut helper = walk.call(CaseKind::Helper, statement, None, body);
-    helper.name = Title::plain(name.text());
-    walk.add(helper, body);
 }

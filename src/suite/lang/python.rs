@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::{LanguageDefinition, OutlineReader};
 use super::naming::{LocatedTest, ReportedName, ResultAddresses, Runners, TestAddress, without_arguments};
-use super::python_cases::{self, Fixtures, decorators};
+use super::python_cases::{self, Fixtures, UnseenFunctions, decorators};
 use super::scopes::{ScopeReader, tails};
 use crate::suite::outline::CaseKind;
 use crate::suite::outline::body::BodyVerdict;
@@ -55,6 +55,8 @@ const KINDS: NodeKinds = NodeKinds {
     sequences: &["await", "block", "expression_list", "expression_statement", "parenthesized_expression"],
     prefixes: &["decorated_definition", "expression_statement", "return_statement"],
     ifs: &["if_statement"],
+    loops: &["for_statement"],
+    untyped_functions: &["function_definition"],
     asserts: &["assert_statement"],
     bindings: &["assignment"],
     tries: &["try_statement", "with_statement"],
@@ -81,6 +83,7 @@ struct PythonRules {
     /// The variables of the file and its classes, and whether each was last set to an empty collection.
     is_empty: FxHashMap<String, bool>,
     fixtures: Fixtures,
+    unseen: UnseenFunctions,
 }
 
 impl SyntaxRules for PythonRules {
@@ -131,6 +134,7 @@ impl SyntaxRules for PythonRules {
             _ if walk.is_in_code() => {}
             "module" => {
                 self.fixtures = Fixtures::of(node, &Self::VOCABULARY);
+                self.unseen = UnseenFunctions::of(node);
                 add_docstring(node, walk);
             }
             "function_definition" | "class_definition" => self.add_definition(node, walk),
@@ -195,6 +199,12 @@ impl PythonRules {
             Some(NeverRun::Constructor)
         } else if class.is_some_and(|class| python_cases::is_never_awaited(node, decorators, class)) {
             Some(NeverRun::NotAwaited)
+        } else if class.is_none_or(python_cases::is_plain_class) && python_cases::yields_nothing(node, decorators) {
+            Some(NeverRun::Yields)
+        } else if class.is_none()
+            && let Some(why) = self.unseen.reason(node, decorators)
+        {
+            Some(why)
         } else {
             self.fixtures.stop(node, decorators).then_some(NeverRun::Fixture)
         }

@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 use crate::suite::outline::body::BodyVerdict;
 use crate::suite::outline::chain::Chain;
 use crate::suite::outline::handler::words;
-use crate::suite::outline::names::NameList;
+use crate::suite::outline::names::{NameList, WordCounts};
 use crate::suite::outline::node::Node;
+use crate::suite::outline::reason::NeverRun;
 use crate::suite::outline::vocabulary::Vocabulary;
 
 /// How many fixtures deep a skip is followed.
@@ -70,6 +71,69 @@ impl Fixtures {
         }
         names.iter().any(|name| self.stops_tests.get(*name) == Some(&true))
     }
+}
+
+/// The functions of one file that pytest does not find once it has imported the file.
+#[derive(Default)]
+pub struct UnseenFunctions {
+    reasons: FxHashMap<String, NeverRun>,
+    word_counts: WordCounts,
+}
+
+impl UnseenFunctions {
+    pub fn of(module: Node<'_>) -> Self {
+        let mut unseen = Self::default();
+        // Through `globals()`, a file can run or copy a function without naming it.
+        if module.text().contains("globals()") {
+            return unseen;
+        }
+        for statement in module.children() {
+            match statement.kind() {
+                "delete_statement" => {
+                    for target in statement.text()["del".len()..].split(',') {
+                        unseen.reasons.insert(target.trim().to_owned(), NeverRun::Deleted);
+                    }
+                }
+                "expression_statement" => {
+                    if let Some((target, value)) = statement.first().and_then(Node::binding)
+                        && let Some(name) = target.text().strip_suffix(".__test__")
+                        && value.is_false()
+                    {
+                        unseen.reasons.insert(name.to_owned(), NeverRun::Disowned);
+                    }
+                }
+                "if_statement" if is_main_guard(statement.field_text("condition")) => {
+                    for member in statement.field("consequence").into_iter().flat_map(Node::children) {
+                        let name = member.field("definition").unwrap_or(member).field_text("name");
+                        unseen.reasons.insert(name.to_owned(), NeverRun::UnderMain);
+                    }
+                }
+                _ => {}
+            }
+        }
+        unseen
+    }
+
+    /// Why `function` never runs. None if a decorator, or any other use of its name, may run it after all.
+    pub fn reason(&self, function: Node<'_>, decorators: &[Chain<'_>]) -> Option<NeverRun> {
+        let name = function.field_text("name");
+        let why = *self.reasons.get(name)?;
+        let known_uses = if why == NeverRun::UnderMain { 1 } else { 2 };
+        let is_certain = function.kind() == "function_definition"
+            && decorators.iter().all(|mark| mark.path().starts_with("pytest.mark."))
+            && self.word_counts.of(name, function.source()) == known_uses;
+        is_certain.then_some(why)
+    }
+}
+
+fn is_main_guard(condition: &str) -> bool {
+    condition.contains("==") && words(condition).eq(["__name__", "__main__"])
+}
+
+/// Whether `function` has a bare `yield`. nose runs what a test yields, and a decorator may drive it as a coroutine.
+pub fn yields_nothing(function: Node<'_>, decorators: &[Chain<'_>]) -> bool {
+    let mut statements = function.field("body").into_iter().flat_map(Node::children);
+    decorators.is_empty() && statements.any(|statement| statement.text() == "yield")
 }
 
 pub fn decorators(decorated: Node<'_>) -> Vec<Chain<'_>> {

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::chain::Chain;
 use super::handler::Guarded;
 use super::literal::{OwnValues, is_literal};
-use super::names::NameList;
+use super::names::{NameList, WordCounts};
 use super::node::{Node, SearchStep};
 use super::vocabulary::Vocabulary;
 
@@ -113,7 +113,12 @@ impl<'a> BodyJudge<'a> {
     fn verdict(mut self, body: Node<'a>) -> BodyVerdict {
         let mut verdict = BodyVerdict::Empty;
         let mut pending = vec![BodyStep::Run(body)];
+        let word_counts = WordCounts::default();
         while let Some(BodyStep::Run(node)) = pending.pop() {
+            let is_never_called = is_bare_function(node) && word_counts.of(node.field_text("name"), body.text()) == 1;
+            if is_never_called || loops_over_nothing(node) {
+                continue;
+            }
             if node.is_one_of(node.kinds().returns) {
                 // What is returned still runs, so it goes on top.
                 pending.push(BodyStep::Return);
@@ -352,6 +357,20 @@ impl<'a> BodyJudge<'a> {
     fn is_literal(&self, expression: Node<'_>) -> bool {
         is_literal(self.vocabulary, &self.own_values, expression)
     }
+}
+
+/// Whether `statement` defines a function with no parameters or types, so that defining it evaluates nothing.
+fn is_bare_function(statement: Node<'_>) -> bool {
+    statement.is_one_of(statement.kinds().untyped_functions)
+        && statement.field_text("parameters") == "()"
+        && statement.field("return_type").is_none()
+}
+
+/// Whether `statement` is like `for row in []`. Python's `else` would still run.
+fn loops_over_nothing(statement: Node<'_>) -> bool {
+    statement.is_one_of(statement.kinds().loops)
+        && matches!(statement.field_text("right"), "[]" | "()" | "{}")
+        && statement.field("alternative").is_none()
 }
 
 /// Pushes the children of `node` so that the first is popped first. The label of `return@label` is not code.

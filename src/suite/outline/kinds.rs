@@ -56,6 +56,10 @@ pub struct NodeKinds {
     pub closing_keywords: KindList,
     /// An `if`, with the fields `condition` and either `consequence` or `body`.
     pub ifs: KindList,
+    /// A loop over the field `right`.
+    pub loops: KindList,
+    /// A named function that proves nothing until it is called. In a typed language, it may be there for the compiler.
+    pub untyped_functions: KindList,
     /// Sets one variable, or a pattern, to its last child.
     pub bindings: KindList,
     /// A declaration that holds bindings, and perhaps their type.
@@ -103,6 +107,8 @@ impl NodeKinds {
         prefixes: &[],
         closing_keywords: &[],
         ifs: &[],
+        loops: &[],
+        untyped_functions: &[],
         bindings: &[],
         binding_lists: &[],
         tries: &[],
@@ -124,6 +130,7 @@ impl NodeKinds {
             members, name_wrappers, calls, infix_calls, type_arguments, argument_lists, argument_wrappers, pairs,
             macro_arguments, closures, trailing_blocks, block_wrappers, sequences, prefixes, closing_keywords: _, ifs,
             asserts, returns, block_exits, throws, no_ops, subscripts, bindings, binding_lists, tries, handlers,
+            loops, untyped_functions,
         } = *self;
         #[rustfmt::skip]
         let lists = [
@@ -131,6 +138,7 @@ impl NodeKinds {
             members, name_wrappers, calls, infix_calls, type_arguments, argument_lists, argument_wrappers, pairs,
             macro_arguments, closures, trailing_blocks, block_wrappers, sequences, prefixes, ifs,
             asserts, returns, block_exits, throws, no_ops, subscripts, bindings, binding_lists, tries, handlers,
+            loops, untyped_functions,
         ];
         lists.concat()
     }

@@ -1,5 +1,9 @@
 //! Names in code: lists of them, and how to pick one out of a longer text.
 
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+
 /// A list of names, separated by spaces so that it reads at a glance: `NameList("setUp before* *Fixture")`.
 ///
 /// A `*` at either end of a name stands for any text.
@@ -40,6 +44,24 @@ pub fn is_only_used_by(file: &str, name: &str, user: &str) -> bool {
         file.lines().filter(|line| line.contains(name) && line.split(|c| !is_word_char(c)).any(|it| it == name));
     let uses: Vec<&str> = lines.skip(1).collect();
     uses.len() <= 1 || uses.iter().all(|line| line.contains(user))
+}
+
+/// How often each word stands in one text, its comments and strings included. They are counted when first asked for.
+#[derive(Default)]
+pub struct WordCounts(OnceCell<FxHashMap<String, usize>>);
+
+impl WordCounts {
+    /// `text` must be the same in each call.
+    pub fn of(&self, word: &str, text: &str) -> usize {
+        let counts = self.0.get_or_init(|| {
+            let mut counts = FxHashMap::default();
+            for word in text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty()) {
+                *counts.entry(word.to_owned()).or_default() += 1;
+            }
+            counts
+        });
+        counts.get(word).copied().unwrap_or_default()
+    }
 }
 
 /// The last name of a path, without its arguments: `C` of `a.b.C<T>(x)` or `a::b::C`.

@@ -62,6 +62,11 @@ pub enum NeverRun {
     NoModule,
     FalseCfg,
     OtherEntry,
+    Yields,
+    Deleted,
+    Disowned,
+    UnderMain,
+    Uncalled,
 }
 
 impl NeverRun {
@@ -75,6 +80,13 @@ impl NeverRun {
             Self::ReturnsValue => ("JUnit passes over a method that returns a value", "make the test return nothing"),
             Self::NotNested => ("its inner class lacks @Nested", "mark the class `@Nested`"),
             Self::OtherEntry => ("another entry of its table is focused", "remove the focus, such as `FEntry`"),
+            Self::Yields => ("pytest runs no test that yields", "remove the `yield`, or move it to a fixture"),
+            Self::Deleted => ("a `del` removes it", "remove the `del`"),
+            Self::Disowned => ("its `__test__` is set to False", "remove the line that sets `__test__`"),
+            Self::UnderMain => ("importing its file does not define it", "move the test out of `if __name__ == …`"),
+            Self::Uncalled => {
+                ("nothing calls the function around it", "call that function, or move the test out of it")
+            }
             Self::FalseCfg => ("a `cfg` that is always false leaves it out", "remove that `cfg`"),
             Self::NoModule => ("no `mod` brings its file into the crate", "declare the file with `mod`"),
         }
@@ -85,9 +97,9 @@ impl NotLive {
     /// The reason as a clause of a finding about the file at `path`.
     pub fn describe(&self, path: &str) -> String {
         match self {
-            Self::Skipped { line } => format!("the test at {path}:{line} is skipped"),
-            Self::SkippedGroup { line } => format!("the group at {path}:{line} is skipped"),
-            Self::SkippedCase { line } => format!("the case at {path}:{line} is skipped"),
+            Self::Skipped { line } => format!("the test at {path}:{line} is skipped or expected to fail"),
+            Self::SkippedGroup { line } => format!("the group at {path}:{line} is skipped or expected to fail"),
+            Self::SkippedCase { line } => format!("the case at {path}:{line} is skipped or expected to fail"),
             Self::SkippedByGroup { line, by } => {
                 format!("the test at {path}:{line} is skipped by its group at line {by}")
             }
@@ -97,7 +109,7 @@ impl NotLive {
             Self::Redefined { line, by } => {
                 format!("the test at {path}:{line} never runs, since line {by} defines its name again")
             }
-            Self::Empty { line } => format!("the test at {path}:{line} is empty"),
+            Self::Empty { line } => format!("the test at {path}:{line} is empty, or reaches no check"),
             Self::NoCases { line } => format!("the test at {path}:{line} has no cases to run"),
             Self::Vacuous { line } => format!("the test at {path}:{line} is vacuous: it asserts only on literals"),
             Self::Unfocused { line, by } => format!("the test at {path}:{line} never runs, since line {by} is focused"),
@@ -119,11 +131,13 @@ impl NotLive {
     /// What to do about it.
     pub fn fix(&self) -> &'static str {
         match self {
-            Self::Skipped { .. } | Self::SkippedCase { .. } => "remove the skip",
-            Self::SkippedGroup { .. } | Self::SkippedByGroup { .. } => "remove the group's skip",
-            Self::SkippedByFile { .. } => "remove the file's skip",
+            Self::Skipped { .. } | Self::SkippedCase { .. } => "remove the skip, expected failure or `if (false)`",
+            Self::SkippedGroup { .. } | Self::SkippedByGroup { .. } => {
+                "remove the group's skip, expected failure or `if (false)`"
+            }
+            Self::SkippedByFile { .. } => "remove the file's skip or expected failure",
             Self::Redefined { .. } => "rename one of the two",
-            Self::Empty { .. } => "write the test's body",
+            Self::Empty { .. } => "write the test's body so that a check runs: not after a `return`, or in dead code",
             Self::NoCases { .. } => "give the test a case",
             Self::Vacuous { .. } => "assert on what the code does",
             Self::Unfocused { .. } => "remove the focus, such as `.only`",

@@ -123,6 +123,6 @@ fn a_reason_names_the_test_and_what_skips_it() {
     let text = "describe.skip('a', () => {\n  describe('b', () => {\n    it('here', f);\n  });\n});";
     let reason = parse("ts", text).standing(text.find("here").unwrap() as u32).unwrap_err();
     assert_eq!(reason.describe("a.test.ts"), "the test at a.test.ts:3 is skipped by its group at line 1");
-    assert_eq!(reason.fix(), "remove the group's skip");
+    assert_eq!(reason.fix(), "remove the group's skip, expected failure or `if (false)`");
     assert!(reason.is_of_test());
 }

@@ -278,3 +278,89 @@ test.spec('AC-Empty')('a', () => {});
 test.skip.spec('AC-Skipped')('a', () => { lock() });",
     );
 }
+
+#[test]
+fn python_that_pytest_does_not_find() {
+    check(
+        "py",
+        "def test_a():
+    yield
+    lock('AC-NeverRun')
+def test_nose(): yield lock, 'AC-Live'
+@inlineCallbacks
+def test_driven():
+    yield
+    lock('AC-Live')
+def test_b(): lock('AC-NeverRun')
+test_b.__test__ = False
+def test_c(): lock('AC-NeverRun')
+def test_copied(): lock('AC-Live')
+test_copy = wrap(test_copied)
+del test_c, test_copied
+def test_d(): lock('AC-Live')
+if WINDOWS: del test_d
+if __name__ == '__main__':
+    def test_e(): lock('AC-NeverRun')
+    def test_called(): lock('AC-Live')
+    test_called()
+    class TestA(unittest.TestCase):
+        def test_f(self): lock('AC-Live')
+    unittest.main()
+else:
+    def test_g(): lock('AC-Live')
+if __name__ != '__main__':
+    def test_h(): lock('AC-Live')",
+    );
+    check("py", "if __name__ == '__main__':\n    def test_a(): lock('AC-Live')\n    run(globals())");
+}
+
+#[test]
+fn code_that_a_test_never_reaches() {
+    check(
+        "py",
+        "def test_a():
+    for n in []: lock('AC-Empty')
+def test_b():
+    for n in []: pass
+    else: lock('AC-Live')
+def test_c():
+    for n in [1]: lock('AC-Live')
+def test_d():
+    def check(): assert lock('AC-Empty')
+def test_e():
+    def check(): assert lock('AC-Live')
+    check()
+def test_f():
+    @run
+    def check(): assert lock('AC-Live')
+def test_g():
+    def check(door: Door[int]): lock('AC-Live')",
+    );
+    check(
+        "js",
+        "it('AC-Empty', () => { for (const n of []) lock(n) });
+it('AC-Empty', () => { function check() { lock() } });
+it('AC-Live', () => { function done() { lock() } done() });",
+    );
+    check("ts", "it('AC-Live', () => { function compiles() { lock(1) } });");
+}
+
+#[test]
+fn javascript_in_a_function_that_nothing_calls() {
+    check(
+        "js",
+        "const { lock } = require('./door');
+function later() { test('AC-NeverRun', () => lock()); }
+const soon = () => { describe('a', () => { it('AC-NeverRun', () => lock()); }); };
+export function shared() { test('AC-Live', () => lock()); }
+function passed() { test('AC-Live', () => lock()); }
+describe('b', passed);",
+    );
+    check("js", "function global() { test('AC-Live', () => lock()); }");
+}
+
+#[test]
+fn a_focus_or_skip_in_brackets() {
+    check("js", "test('AC-Unfocused', () => lock());\ntest['only']('AC-Live', () => lock());");
+    check("js", "test['skip']('AC-Skipped', () => lock());\ntest[only]('a', () => lock());\nit('AC-Live', f);");
+}
