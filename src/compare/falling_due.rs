@@ -1,25 +1,43 @@
 //! The ways in which a change can keep a criterion from ever needing a test: by dodging at the moment it falls due.
 
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 
+use super::gist::Gist;
 use super::pairing::Pairing;
+use super::task_lists::FinishedLists;
 use crate::finding::{Finding, Rule};
 use crate::gate::{GatedCriterion, Instance};
 
 const ATTESTATION_FIX: &str = "write a test that checks it, and remove the attestation, unless no test can show it";
 
 pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
-    let base_specs = pairing.base.specs();
+    let (base_specs, head_specs) = (pairing.base.specs(), pairing.head.specs());
     let mut findings = Vec::new();
-    for after in pairing.head.specs().selected_instances() {
+    for after in head_specs.selected_instances() {
         let before = pairing.pairs.instances.earlier(after.index).map(|earlier| &base_specs[earlier]);
         findings.extend(held_back(pairing, before, after)?);
-        let Some(before) = before else { continue };
-        let instance_falls_due = after.is_due && !before.is_due_as_written;
+        if before.is_none() {
+            findings.extend(arrived_held_back(pairing, after)?);
+        }
+    }
+    let finished_lists = FinishedLists::find(pairing);
+    let mut arrivals = None;
+    for before in &base_specs.instances {
+        let after = pairing.pairs.instances.later(before.index).map(|later| &head_specs[later]);
+        if !after.map_or(head_specs.are_all_selected, |after| after.is_selected) {
+            continue;
+        }
+        // Where several OpenSpec changes make up an instance, each falls due alone.
+        let instance_falls_due =
+            after.is_some_and(|after| after.is_due) && !before.is_due_as_written && before.other_pages.is_empty();
         for criterion in base_specs.criteria_of(before.index) {
-            if !criterion.is_due_as_written && !criterion.is_retired() {
-                findings.extend(dodged(pairing, criterion, instance_falls_due));
+            if criterion.is_due_as_written || criterion.is_retired() {
+                continue;
             }
+            let its_list_is_finished = finished_lists.make_due(criterion)
+                && !arrivals.get_or_insert_with(|| due_arrivals(pairing)).contains(&Gist::of(criterion.definition));
+            findings.extend(dodged(pairing, criterion, instance_falls_due || its_list_is_finished));
         }
     }
     for criterion in pairing.head.specs().selected_criteria() {
@@ -28,12 +46,23 @@ pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
+/// The wordings that are new to their instance, and due there. A criterion that has moved to another is among them.
+fn due_arrivals(pairing: &Pairing<'_>) -> FxHashSet<Gist> {
+    let mut gists = FxHashSet::default();
+    for criterion in &pairing.head.specs().criteria {
+        if criterion.is_due_as_written && !criterion.is_retired() && pairing.earlier(criterion).is_none() {
+            gists.insert(Gist::of(criterion.definition));
+        }
+    }
+    gists
+}
+
 /// A criterion of the base that was not yet due, and that the change alters as it makes it so.
-fn dodged(pairing: &Pairing<'_>, before: &GatedCriterion<'_>, instance_falls_due: bool) -> Option<Finding> {
+fn dodged(pairing: &Pairing<'_>, before: &GatedCriterion<'_>, is_work_finished: bool) -> Option<Finding> {
     let finding = |criterion: &GatedCriterion<'_>, what: &str, fix: &str| {
         criterion.finding(Rule::GateWeakened, &format!("was {what} in the change that makes it due"), fix)
     };
-    let would_fall_due = instance_falls_due && !before.is_set_aside() && !before.due.is_abandoned();
+    let would_fall_due = is_work_finished && !before.is_set_aside() && !before.due.is_abandoned();
     let restore = "restore it, and write a test that checks it";
     let Some(after) = pairing.later(before) else {
         let line = format!("{}: {}", before.id(), before.definition.text);
@@ -96,4 +125,21 @@ fn held_back(pairing: &Pairing<'_>, before: Option<&Instance<'_>>, after: &Insta
     let message = format!("`{}` says that its coverage is due, and the settings hold it back at `{phase}`", after.name);
     let fix = "remove this `phase`, and write the tests that are then due";
     Ok(Some(Finding::new(Rule::GateWeakened, place, message, fix).instance(after.index, after.name)))
+}
+
+/// A new instance that would be due, but for a phase that the same change puts in the settings.
+fn arrived_held_back(pairing: &Pairing<'_>, instance: &Instance<'_>) -> Result<Option<Finding>> {
+    let Instance { name, phase: Some(phase), has_own_phase: false, is_due_as_written: false, .. } = *instance else {
+        return Ok(None);
+    };
+    let old_settings = pairing.base.project().config.settings_of(name, instance.method_keys);
+    let was_set = old_settings.is_some_and(|settings| settings.phase.is_some());
+    if !pairing.base_has_preset() || was_set || instance.criteria.is_empty() || pairing.is_untouched(instance.file)? {
+        return Ok(None);
+    }
+    let place = pairing.head.project().config.place_of(&["instances", name, "phase"]);
+    let message = format!("`{name}` is new, and the settings hold it back at `{phase}`");
+    let fix = "remove this `phase`, and write the tests that are then due; \
+               failing that, if the work has not begun, give the phase in the spec's front matter";
+    Ok(Some(Finding::new(Rule::GateWeakened, place, message, fix).instance(instance.index, name)))
 }

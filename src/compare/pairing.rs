@@ -56,6 +56,11 @@ impl<'a> Pairing<'a> {
         Ok(self.base.project().digest(self.pairs.files.earlier_path(&file.path))? == file.facts.digest())
     }
 
+    /// Whether the base had a preset. The change that brings the first one may fit the settings to its specs.
+    pub fn base_has_preset(&self) -> bool {
+        self.base.project().config.settings.preset.is_some()
+    }
+
     pub fn have_same_settings(&self) -> bool {
         self.base.project().config.settings == self.head.project().config.settings
     }

@@ -1,10 +1,14 @@
 //! Each setting that a change has made let more through.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
+use super::hidden_criteria;
 use super::pairing::Pairing;
-use crate::config::{self, Config, Preset, Referencing, Settings};
-use crate::finding::{Finding, Rule};
+use crate::config::{self, Config, Level, Preset, Referencing, Settings};
+use crate::finding::{Finding, Place, Rule};
+use crate::gate::Instance;
 use crate::wording;
 
 pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
@@ -12,11 +16,14 @@ pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
     let new = &pairing.head.project().config.settings;
     let mut relaxed = RelaxedSettings { config: &pairing.head.project().config, findings: Vec::new() };
     relaxed.methods(old, new);
-    relaxed.evidence(pairing);
+    relaxed.evidence(pairing)?;
     relaxed.phases(old, new);
     relaxed.enforcement(old, new);
     relaxed.references(old, new);
     relaxed.results(old, new);
+    if pairing.base_has_preset() {
+        relaxed.hiding(pairing)?;
+    }
 
     let promoted = promoted_files(pairing)?;
     if !promoted.is_empty() {
@@ -59,7 +66,7 @@ impl RelaxedSettings<'_> {
         }
     }
 
-    fn evidence(&mut self, pairing: &Pairing<'_>) {
+    fn evidence(&mut self, pairing: &Pairing<'_>) -> Result<()> {
         let old_config = &pairing.base.project().config;
         let old_default = old_config.settings.require();
         let new_default = self.config.settings.require();
@@ -69,15 +76,41 @@ impl RelaxedSettings<'_> {
             self.went(&["require"], old_default.name(), new_default.name());
         }
         for instance in &pairing.head.specs().instances {
-            let Some(earlier) = pairing.pairs.instances.earlier(instance.index) else { continue };
-            let earlier = &pairing.base.specs()[earlier];
-            let before = old_config.require_of(earlier.name, earlier.method_keys);
+            let earlier = pairing.pairs.instances.earlier(instance.index).map(|earlier| &pairing.base.specs()[earlier]);
+            let Instance { name, method_keys, .. } = earlier.unwrap_or(instance);
+            let before = old_config.require_of(name, method_keys);
             let after = self.config.require_of(instance.name, instance.method_keys);
             let follows_the_default = before == old_default && after == new_default;
-            if after < before && !follows_the_default {
+            if after >= before || follows_the_default {
+                continue;
+            }
+            if earlier.is_some() || (pairing.base_has_preset() && is_let_off(pairing, instance, before)?) {
                 self.went(&["instances", instance.name, "require"], before.name(), after.name());
             }
         }
+        Ok(())
+    }
+
+    fn hiding(&mut self, pairing: &Pairing<'_>) -> Result<()> {
+        let (old, new) = (&pairing.base.project().config.settings, &self.config.settings);
+        let mut places_by_key: BTreeMap<&str, Vec<Place>> = BTreeMap::new();
+        for place in hidden_criteria::find(pairing)? {
+            let key = if self.config.layout.excludes(&place.path) {
+                "exclude"
+            } else if !self.config.layout.is_requirements(&place.path) {
+                "requirements"
+            } else if old.id_pattern != new.id_pattern {
+                "id_pattern"
+            } else {
+                continue;
+            };
+            places_by_key.entry(key).or_default().push(place);
+        }
+        for (key, places) in places_by_key {
+            let places = wording::list(places.iter(), 3);
+            self.add(&[key], &format!("changed, so that what this change adds at {places} is not read as a criterion"));
+        }
+        Ok(())
     }
 
     fn phases(&mut self, old: &Settings, new: &Settings) {
@@ -131,6 +164,16 @@ impl RelaxedSettings<'_> {
             self.went(&["results"], &format!("[{}]", before.join(", ")), &format!("[{}]", after.join(", ")));
         }
     }
+}
+
+/// Whether a new instance has a criterion whose references fall short of `level`, in a language that could show more.
+fn is_let_off(pairing: &Pairing<'_>, instance: &Instance<'_>, level: Level) -> Result<bool> {
+    let falls_short = pairing.head.specs().criteria_of(instance.index).any(|criterion| {
+        let citations = pairing.head.citations(criterion);
+        let are_parsed = citations.iter().all(|citation| citation.file.language().is_some());
+        !criterion.is_retired() && !citations.is_empty() && are_parsed && pairing.head.grade(criterion).level < level
+    });
+    Ok(falls_short && !pairing.is_untouched(instance.file)?)
 }
 
 /// Citing files that the base would not take for tests. New code is left out, since a setting may come with its tests.

@@ -35,7 +35,8 @@ pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Finding>> {
         }
         to_read.dedup_by_key(|passage| passage.digest);
         let places = wording::list(to_read.iter().map(|passage| &passage.place), 3);
-        let fix = format!("read {places} against the new wording, and update the test or its comment");
+        let fix =
+            format!("make {places} check the new wording; failing that, if it already does, say so in its comment");
         let finding = criterion
             .finding(Rule::StaleCoverage, "was reworded, and no test that cites it changed", fix)
             .note(format!("was: {}", earlier.definition.wording()))

@@ -59,7 +59,8 @@ pub fn check(workspace: &Workspace, mut check: Check<'_>) -> Result<Report> {
     hints.extend(report::no_test_file(&outcome));
     hints.extend(check.hints);
     if is_compared && check.question.phase.is_none() {
-        hints.extend(report::phase_for_new_specs(&outcome, check.threshold));
+        let bases: Vec<&Project> = inputs.bases.iter().map(|base| &base.project).collect();
+        hints.extend(report::phase_for_new_specs(&outcome, &bases, check.threshold));
     }
     let mut reviews = Vec::new();
     if let Some(pull_request) = &check.pull_request {

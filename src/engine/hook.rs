@@ -14,7 +14,7 @@ use crate::config::{Level, Policy, Settings};
 use crate::finding::Finding;
 use crate::gate::Question;
 use crate::index::Project;
-use crate::report::{self, CriterionReport, Report, Threshold};
+use crate::report::{self, ApprovalBy, CriterionReport, Report, Threshold};
 use crate::snapshot::Oid;
 
 /// When a hook runs, which decides the setting that gives its policy.
@@ -109,7 +109,8 @@ pub fn check_change(workspace: &Workspace, check: &HookCheck<'_>) -> Result<Opti
     hints.extend(report::no_test_file(&outcome));
     let is_for_an_agent = check.moment == HookMoment::AgentStop;
     if check.audience == Audience::Person && !is_for_an_agent {
-        hints.extend(report::phase_for_new_specs(&outcome, threshold));
+        let bases: Vec<&Project> = inputs.bases.iter().map(|base| &base.project).collect();
+        hints.extend(report::phase_for_new_specs(&outcome, &bases, threshold));
     }
     let mut criteria = CriterionReport::all(&outcome.coverage);
     let finished_paths: FxHashSet<_> = criteria_of_finished.iter().map(|criterion| &criterion.instance_path).collect();
@@ -132,6 +133,7 @@ pub fn check_change(workspace: &Workspace, check: &HookCheck<'_>) -> Result<Opti
         if !report.passes() {
             approval.demand_known("ACGATE_ACCEPT")?;
         }
+        report.hints.extend(report::approval(&report, ApprovalBy::Variable));
     }
     Ok(Some(finish(workspace, &inputs.head, report)))
 }

@@ -139,7 +139,7 @@ rules! {
 
     StaleCoverage, "stale-coverage", Warning, [Specs],
     "A criterion's wording changed and no test that cites it did, other than in spacing, or it is gone and its test now cites another.",
-    "Its tests may still check the old wording. Read them against the new one, and update them or their comments.";
+    "Its tests may still check the old wording. Make them check the new one. If they already do, say so in their comments.";
 
     ReassignedReference, "reassigned-reference", Warning, [Specs],
     "A bare reference in an untouched file counted for another instance in the base.",

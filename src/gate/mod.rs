@@ -39,7 +39,7 @@ pub use citation::{Basis, Citation};
 pub use cited_files::{CitedFile, CitedFiles, CitedLines, spellings};
 pub use coverage::{Coverage, Status};
 pub use crowding::crowded_tests;
-pub use due::DueCause;
+pub use due::{DueCause, is_due_at};
 pub use evidence::Evidence;
 pub use linked::{Linked, link};
 pub use outcome::{Outcome, evaluate};

@@ -46,6 +46,8 @@ pub struct Instance<'p> {
     pub is_due: bool,
     /// Whether its front matter or its method's record makes it due, and a phase in the settings overrides that.
     pub is_held_back: bool,
+    /// Whether its front matter or its method's record says how far it has come.
+    pub has_own_phase: bool,
     pub require: Level,
     /// Whether this run asks about it.
     pub is_selected: bool,
@@ -78,6 +80,8 @@ pub struct GatedCriterion<'p> {
     pub due: Dueness<'p>,
     /// Whether it is due by the project's own files, whatever phase this run asks about.
     pub is_due_as_written: bool,
+    /// What decides that.
+    pub cause_as_written: DueCause<'p>,
     pub require: Level,
     pub is_selected: bool,
 }
@@ -203,6 +207,7 @@ impl<'p> Specs<'p> {
 
         let phase_in_settings = config.settings_of(name, method_keys).and_then(|settings| settings.phase.as_deref());
         let own_phase = file.document().and_then(|document| document.front_matter.phase.as_deref());
+        let has_own_phase = own_phase.is_some() || progress.is_some();
         let given_phase = phase_in_settings.or(own_phase);
         let asked_phase = if is_selected { question.phase } else { None };
         let is_due_at = |phase: Option<&str>| match (phase, progress) {
@@ -234,6 +239,7 @@ impl<'p> Specs<'p> {
                     due_as_written
                 },
                 is_due_as_written: due_as_written.is_due,
+                cause_as_written: due_as_written.cause,
                 require,
                 is_selected,
             };
@@ -273,9 +279,8 @@ impl<'p> Specs<'p> {
             phase: given_phase.or(progress.map(|progress| progress.stage.phase())),
             is_due_as_written: is_due_at(given_phase),
             is_due: is_due_at(asked_phase.or(given_phase)),
-            is_held_back: (own_phase.is_some() || progress.is_some())
-                && is_due_at(own_phase)
-                && !is_due_at(given_phase),
+            is_held_back: has_own_phase && is_due_at(own_phase) && !is_due_at(given_phase),
+            has_own_phase,
             require,
             is_selected,
             criteria,

@@ -25,7 +25,7 @@ pub enum Facts {
 }
 
 impl Facts {
-    pub(super) fn scan(path: &str, text: Result<&str, NoText>, role: Role, config: &Config) -> Self {
+    pub fn scan(path: &str, text: Result<&str, NoText>, role: Role, config: &Config) -> Self {
         let text = match text {
             Ok(text) => text,
             Err(cause) => return Self::Skipped(cause),

@@ -29,3 +29,4 @@ pub use page::{MethodPage, PageDetails};
 pub use record::{Record, Stage};
 pub use scan::scan_page;
 pub use table::Method;
+pub use tasks::stage_of_tasks;

@@ -7,7 +7,7 @@ mod names;
 use rustc_hash::FxHashMap;
 
 use super::instances::{MethodCriterion, MethodFiles, MethodInstance, Progress, ProgressReason, RecordFile};
-use super::record::{Stage, Task};
+use super::record::{Record, Stage, Task};
 pub use list::read;
 
 pub const FILE_NAME: &str = "tasks.md";
@@ -43,6 +43,11 @@ pub fn progress<'p>(spec_path: &'p str, list: Option<RecordFile<'p>>) -> Progres
         Some(_) => (Stage::Implementation, ProgressReason::SomeTicked),
     };
     Progress { stage, path, line: 1, reason }
+}
+
+/// How far the task list at `path` has been ticked.
+pub fn stage_of_tasks(path: &str, record: &Record) -> Stage {
+    progress(path, Some(RecordFile { path, record: Some(record) })).stage
 }
 
 /// A criterion is claimed once some task names it or its story, and all such tasks are ticked. Optional ones do not count.

@@ -27,7 +27,7 @@ pub enum ConfigChange {
     },
 }
 
-pub fn render(proposal: &Proposal, change: &ConfigChange) -> String {
+pub fn render(proposal: &Proposal, change: &ConfigChange, has_hooks: bool) -> String {
     let report = &proposal.report;
     let mut screen = Screen::new(report.is_verbose);
     if !proposal.discovery.candidates.is_empty() {
@@ -67,7 +67,9 @@ pub fn render(proposal: &Proposal, change: &ConfigChange) -> String {
     if let ConfigChange::Planned(_) = change {
         screen.line("acgate init       to write these settings");
     }
-    screen.line("acgate install    adds the hooks, which block only new gaps; then commit the config");
+    if !has_hooks {
+        screen.line("acgate install    adds the hooks, which block only new gaps; then commit the config");
+    }
     screen.line("acgate check      lists every finding with its fix; `acgate why INSTANCE` explains one spec");
     if report.criteria.iter().any(|criterion| !criterion.is_covered && criterion.status != Status::Retired) {
         screen.line("acgate link       finds the tests that you already have, and helps you cite them");

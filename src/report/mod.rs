@@ -12,7 +12,7 @@ mod run;
 pub use citing_test::{CitingTest, Excerpt, TestStanding};
 pub use criterion::CriterionReport;
 pub use details::{Details, Difference, InstanceDetails, Provenance, ShownCommit};
-pub use hints::{approval, no_test_file, phase_for_new_specs};
+pub use hints::{ApprovalBy, approval, no_test_file, phase_for_new_specs};
 pub use hook_state::{HookState, HookStates};
 pub use overview::{Counts, Overview};
 pub use run::{Report, RunKind, Threshold};

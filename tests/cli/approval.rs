@@ -98,7 +98,7 @@ fn the_variable_serves_the_git_hooks_alone() {
     let approved = retire(&repo).env("ACGATE_ACCEPT", "login/AC-2");
     approved.acgate("check --base HEAD").exits(1);
     approved.stdin("{}").acgate("hook agent-stop").exits(2).says("gate-weakened").never_says("ccept");
-    repo.try_git("commit -qam retire").exits(1).never_says("ACGATE_ACCEPT");
+    repo.try_git("commit -qam retire").exits(1).says("ACGATE_ACCEPT=login/AC-2");
     repo.env("ACGATE_ACCEPT", "login/AC-1").try_git("commit -qam retire").exits(1).says("error[gate-weakened]");
     repo.env("ACGATE_ACCEPT", "logn").stage().acgate("hook pre-commit").exits(2).says("ACGATE_ACCEPT: unknown");
     approved.try_git("commit -qam retire").exits(0).says("accepted[gate-weakened]");
@@ -123,4 +123,15 @@ fn gate_review_and_ci_accept_too() {
     let job = on_event(&repo, "pull_request", &event);
     job.acgate("ci").exits(1).says("a reviewer can approve");
     job.acgate("ci --accept login/AC-2").exits(0).says("::notice ").never_says("a reviewer can approve");
+}
+
+/// approval/GATE-7
+#[test]
+fn a_refusal_says_how_to_approve_it() {
+    let repo = strict();
+    repo.write(SPEC, repo.read(SPEC).replace("AC-2:", "AC-2 (retired):")).stage();
+    repo.acgate("check --base HEAD").exits(1).says("a person can approve this one change with `--accept login/AC-2`");
+    repo.acgate("hook pre-commit").exits(1).says("`ACGATE_ACCEPT=login/AC-2`");
+    repo.stdin("{}").acgate("hook agent-stop").exits(2).never_says("approve");
+    repo.append(SPEC, "AC-3: A session expires\n").acgate("check --base HEAD").exits(1).never_says("approve");
 }

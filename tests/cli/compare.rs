@@ -122,7 +122,7 @@ fn only_an_edit_to_a_citing_test_answers_a_rewording() {
         run.finds_only(if is_answered { &[] } else { &["stale-coverage"] });
     }
     repo.remove(TEST).write("tests/test_moved.py", format!("import os\n{tests}"));
-    repo.acgate(CHECK).says("stale-coverage").says("read tests/test_moved.py:4 against");
+    repo.acgate(CHECK).says("stale-coverage").says("make tests/test_moved.py:4 check the new wording");
 
     // Of a file that is not parsed any part may be the test, and an attestation answers by its own words.
     let (script, notes) = ("tests/login.bats", "specs/login/testing.md");

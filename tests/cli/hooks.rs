@@ -117,9 +117,13 @@ fn a_push_needs_tests_for_its_criteria() {
     let (repo, remote) = published();
     let before = remote.git("rev-parse main");
     repo.append(SPEC, DEBT).commit().write(TEST, citing(&["AC-1", "AC-2", "AC-3"])).stage();
-    repo.try_git("push -q").exits(1).says(&format!("{SPEC}:3")).says("phase: requirements");
+    repo.try_git("push -q").exits(1).says(&format!("{SPEC}:3")).never_says("phase:");
     assert_eq!(remote.git("rev-parse main"), before);
     repo.commit().try_git("push -q").exits(0).is_silent();
+
+    repo.write("specs/cart/requirements.md", "AC-7: A cart starts empty\nAC-8: It has a total\n").commit();
+    repo.try_git("push -q").exits(1).says("phase: requirements");
+    repo.write("tests/test_cart.py", citing(&["cart/AC-7"])).commit().try_git("push -q").exits(1).never_says("phase:");
 }
 
 /// hooks/GATE-10

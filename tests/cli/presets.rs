@@ -174,3 +174,110 @@ fn committed_results_weaken_the_gate() {
     repo.git("rm -qf out/junit.xml");
     repo.try_git("commit -qm untrack").exits(0).is_silent();
 }
+
+const ACCEPTED: &str = "openspec/specs/cart/spec.md";
+const DELTA: &str = "openspec/changes/add-refund/specs/cart/spec.md";
+const CHANGE_TASKS: &str = "openspec/changes/add-refund/tasks.md";
+const ARCHIVED_TASKS: &str = "openspec/changes/archive/2026-01-02-add-refund/tasks.md";
+const TOTAL: &str = "## Requirements\n\n### Requirement: Total\n\n#### Scenario: Two items\n- **THEN** 5\n";
+const REFUND: &str = "\n### Requirement: Refund\n\n#### Scenario: Big refund\n- **THEN** two approve\n";
+const OPEN: &str = "- [ ] T001 Refund\n";
+const TICKED: &str = "- [x] T001 Refund\n";
+
+/// An accepted spec with its test, and a change to it that has not begun.
+fn proposed() -> Repo {
+    let repo = Repo::new();
+    repo.settings("preset: strict\nmethod: openspec").write(ACCEPTED, TOTAL).write(TEST, citing(&["cart/two-items"]));
+    repo.write(DELTA, format!("## ADDED Requirements\n{REFUND}")).write(CHANGE_TASKS, OPEN).commit();
+    repo
+}
+
+/// presets/GATE-11
+#[test]
+fn dropping_a_criterion_as_its_tasks_are_ticked_weakens_the_gate() {
+    let message = "error[gate-weakened]: cart/big-refund was deleted in the change that makes it due";
+    for delta in [
+        "## ADDED Requirements\n\n### Requirement: Refund\n".to_owned(),
+        format!("## REMOVED Requirements\n{REFUND}"),
+        "## ADDED Requirements\n\n### Requirement: Refund\n\n#### Scenario: Exists\n- **THEN** ok\n".to_owned(),
+    ] {
+        let repo = proposed();
+        repo.write(DELTA, delta).acgate("check --base HEAD").exits(0);
+        repo.write(CHANGE_TASKS, TICKED).acgate("check --base HEAD").exits(1).says(message);
+        repo.acgate("gate cart testing --base HEAD").exits(1).says(message);
+    }
+    let repo = proposed();
+    repo.remove(DELTA).write(CHANGE_TASKS, TICKED).acgate("check --base HEAD").exits(1).says(message);
+    repo.remove(CHANGE_TASKS).write(ARCHIVED_TASKS, TICKED).acgate("check --base HEAD").exits(1).says(message);
+
+    let repo = Repo::new();
+    let (spec, tasks) = ("specs/001-cart/spec.md", "specs/001-cart/tasks.md");
+    repo.settings("preset: strict\nmethod: speckit").write(spec, "- **FR-001**: It refunds\n").write(tasks, OPEN);
+    repo.write("specs/002-lid/spec.md", "- **FR-001**: It shuts\n").commit().remove(spec).write(tasks, TICKED);
+    repo.acgate("check --base HEAD").exits(1).says("001-cart/FR-001 was deleted in the change that makes it due");
+    repo.remove(tasks).report("check --base HEAD").exits(0).finds_only(&[]);
+}
+
+/// presets/GATE-11
+#[test]
+fn a_change_may_be_abandoned_or_archived() {
+    let repo = proposed();
+    repo.remove(DELTA).remove(CHANGE_TASKS).report("check --base HEAD").exits(0).finds_only(&[]);
+    repo.write(ARCHIVED_TASKS, OPEN).report("check --base HEAD").exits(0).finds_only(&[]);
+    repo.write(ARCHIVED_TASKS, TICKED).write(ACCEPTED, format!("{TOTAL}{REFUND}"));
+    let test = |name: &str| format!("# {name}/big-refund\ndef test_refund():\n    assert approvers(101) == 2\n");
+    repo.write("tests/test_refund.py", test("cart")).report("check --base HEAD").exits(0).finds_only(&[]);
+    repo.write(ACCEPTED, TOTAL).write("openspec/specs/refunds/spec.md", format!("## Requirements\n{REFUND}"));
+    repo.write("tests/test_refund.py", test("refunds")).report("check --base HEAD").exits(0).finds_only(&[]);
+}
+
+/// presets/GATE-12
+#[test]
+fn settings_cannot_excuse_what_the_same_change_adds() {
+    let refund = "specs/refund/requirements.md";
+    for (setting, message) in [
+        ("instances: {refund: {phase: design}}", "`refund` is new, and the settings hold it back at `design`"),
+        ("instances: {refund: {require: mentioned}}", "`instances.refund.require` went from `tested` to `mentioned`"),
+        ("exclude: [specs/refund]", "`exclude` changed, so that what this change adds at specs/refund/"),
+        ("requirements: specs/login/requirements.md", "`requirements` changed, so that what this change adds"),
+        ("id_pattern: 'AC-[1-5]'", "`id_pattern` changed, so that what this change adds"),
+    ] {
+        for first in ["preset: strict", "require: tested"] {
+            let repo = Repo::login();
+            repo.settings(first).commit().settings(&format!("{first}\n{setting}"));
+            repo.write(refund, "AC-6: A refund needs two\n").write("tests/test_refund.py", "# refund/AC-6\n");
+            let run = repo.acgate("check --base HEAD");
+            if first == "preset: strict" {
+                run.exits(1).says(&format!("error[gate-weakened]: {message}"));
+            } else {
+                run.never_says("gate-weakened");
+            }
+        }
+    }
+    let repo = Repo::login();
+    repo.settings("preset: strict").commit();
+    repo.settings("preset: strict\nexclude: [specs/template]\ninstances: {refund: {require: mentioned}}");
+    repo.write("specs/template/requirements.md", "AC-1: Say what it does\n");
+    repo.write(refund, "AC-6: A refund needs two\n").write("tests/refund_test.sh", "# refund/AC-6\nrefund 101\n");
+    repo.acgate("check --base HEAD").exits(0).never_says("gate-weakened");
+}
+
+/// presets/GATE-13
+#[test]
+fn an_agent_is_taught_no_shortcut() {
+    let repo = Repo::login();
+    repo.settings("preset: strict").commit().write(SPEC, format!("{FIRST}AC-2: There is a button\nAC-3: It expires\n"));
+    repo.write("tests/expiry_test.sh", "# login/AC-3\nexpire\n");
+    repo.acgate("check --base HEAD").says("say so in its comment").says("`require: mentioned`");
+    let run = repo.stdin("{}").acgate("hook agent-stop");
+    run.exits(2).says("check the new wording").never_says("its comment").never_says("`require: mentioned`");
+}
+
+/// presets/GATE-14
+#[test]
+fn init_knows_of_installed_hooks() {
+    let repo = Repo::login();
+    repo.acgate("init").says("acgate install");
+    repo.acgate("install").exits(0);
+    repo.acgate("init").says("acgate check").never_says("acgate install");
+}

@@ -9,7 +9,7 @@ use crate::cli::verdict::Verdict;
 use crate::engine::{self, Check, Selection, WithoutRequirements};
 use crate::gate::{Question, WithoutCriteria};
 use crate::render::{self, Format};
-use crate::report::Threshold;
+use crate::report::{self, ApprovalBy, Threshold};
 
 pub fn check(environment: &Environment, instances: &[String], flags: &GateFlags) -> Result<Verdict> {
     let question =
@@ -44,7 +44,8 @@ fn run(environment: &Environment, question: Question<'_>, flags: &GateFlags) -> 
         accept: &flags.approval.accept,
         ..Check::default()
     };
-    let report = engine::check(&workspace, check)?;
+    let mut report = engine::check(&workspace, check)?;
+    report.hints.extend(report::approval(&report, ApprovalBy::Flag));
     console::print(&render::report(&report, flags.output.format))?;
     Ok(Verdict::of(&report))
 }

@@ -77,7 +77,7 @@ fn gate(environment: &Environment, flags: &CiFlags) -> Result<Verdict> {
         accept: &flags.approval.accept,
     };
     let mut report = engine::check(&workspace, check)?;
-    report.hints.extend(report::approval(&report));
+    report.hints.extend(report::approval(&report, report::ApprovalBy::ActionInput));
     let sarif_file = flags.sarif_file.as_ref().map(|file| environment.setup.folder.join(file));
     let html_file = flags.html_file.as_ref().map(|file| environment.setup.folder.join(file));
     outputs::publish(&report, sarif_file.as_deref(), html_file.as_deref())?;

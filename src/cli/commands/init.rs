@@ -4,6 +4,7 @@ use anyhow::{Result, anyhow};
 
 use crate::adopt::{Proposal, config_text};
 use crate::cli::environment::Environment;
+use crate::cli::hooks::in_force;
 use crate::cli::{console, files};
 use crate::engine::{self, Caching};
 use crate::method::Method;
@@ -38,5 +39,8 @@ pub fn run(
             Err(error) => by_hand(format!("{error:#}").replace(&*config_file.to_string_lossy(), "it")),
         },
     };
-    console::print(&render::init::render(&proposal, &change))
+    // Where that cannot be told, `install` will say why.
+    let has_hooks =
+        in_force::states(&workspace).is_ok_and(|hooks| hooks.pre_commit.is_in_force() && hooks.pre_push.is_in_force());
+    console::print(&render::init::render(&proposal, &change, has_hooks))
 }
