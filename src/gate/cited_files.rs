@@ -10,7 +10,9 @@ use rustc_hash::FxHashMap;
 
 use crate::index::Project;
 use crate::spec::{Location, Spot};
-use crate::suite::{CaseKind, FileCode, Language, Outline, Reference, References, TestCase};
+use crate::suite::{
+    CaseKind, FileCode, Language, Outline, Reference, References, TestCase, Weaknesses, find_weaknesses,
+};
 use crate::text::{LineIndex, WordIndex};
 use crate::wording;
 
@@ -27,6 +29,8 @@ pub struct CitedFile<'p> {
     filled_lines: Vec<u32>,
     outline: OnceCell<Option<Arc<Outline>>>,
     code: OnceCell<Option<FileCode>>,
+    /// One for each case of the outline.
+    weaknesses: OnceCell<Weaknesses>,
     words: OnceCell<WordIndex>,
     /// Only for a file that the project does not list.
     references: OnceCell<References>,
@@ -45,8 +49,8 @@ impl<'p> CitedFile<'p> {
         let lines = LineIndex::new(&text);
         let is_filled = |&line: &u32| !text[lines.bytes_of(line)].trim_end().is_empty();
         let filled_lines = (1..=lines.count() as u32).filter(is_filled).collect();
-        let (outline, code, words, references) = Default::default();
-        Self { project, path: path.to_owned(), text, lines, filled_lines, outline, code, words, references }
+        let (outline, code, weaknesses, words, references) = Default::default();
+        Self { project, path: path.to_owned(), text, lines, filled_lines, outline, code, weaknesses, words, references }
     }
 
     /// Those of `lines` that are not blank.
@@ -90,6 +94,16 @@ impl<'p> CitedFile<'p> {
         let assertions = code.as_ref().map_or(&[][..], |code| code.assertions_of(case));
         let last_line = |end: u32| self.lines.line_at((end as usize).saturating_sub(1));
         assertions.iter().map(move |assertion| assertion.line..=last_line(assertion.span.end))
+    }
+
+    /// Whether the case at this position in the outline is a weak test, or a group of them. It costs another parse.
+    pub fn is_weak(&self, case: usize) -> bool {
+        let (Some(language), Some(outline)) = (Language::of(&self.path), self.outline()) else { return false };
+        let weaknesses = self.weaknesses.get_or_init(|| {
+            let heads: Vec<u32> = outline.cases.iter().map(|case| case.head.start).collect();
+            find_weaknesses(&self.text, language, &heads).1
+        });
+        weaknesses[case].is_some()
     }
 
     /// What `spot` points at, or why there is no such thing.

@@ -3,7 +3,7 @@
 use super::support::{self, Objection};
 use super::terms::Terms;
 use crate::config::{Level, Role};
-use crate::finding::Rule;
+use crate::finding::{Rule, Severity};
 use crate::gate::{self, CitedLines, FIX_FAILURE};
 use crate::runs::Run;
 use crate::suite::CaseKind;
@@ -14,6 +14,35 @@ pub enum CitedTests {
     Live(Vec<usize>),
     /// It is in a test file that acgate cannot parse.
     Unknown,
+}
+
+/// How much a location shows, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    Nothing,
+    UnparsedFile,
+    WeakTests,
+    Enough,
+}
+
+impl Evidence {
+    /// What is wrong with an item that has no more than this, to follow its name, and the fix.
+    pub fn lack(self) -> Option<(&'static str, &'static str)> {
+        match self {
+            Self::Nothing => {
+                Some(("cites no live test", "write a test that checks it, if none does, and cite that test"))
+            }
+            Self::UnparsedFile => Some((
+                "cites no live test, only a test file that acgate cannot parse",
+                "write a test that checks it in a language that acgate parses; failing that, set `require: mentioned`",
+            )),
+            Self::WeakTests => Some((
+                "cites only weak tests",
+                "make the test assert the result that the criterion expects, so that it fails without it",
+            )),
+            Self::Enough => None,
+        }
+    }
 }
 
 impl CitedTests {
@@ -42,6 +71,21 @@ impl CitedTests {
 
     pub fn may_be_any(&self) -> bool {
         !matches!(self, Self::Live(cases) if cases.is_empty())
+    }
+
+    /// What the gate would make of them as the tests of a criterion.
+    pub fn evidence(&self, cited: &CitedLines<'_>, require: Level, terms: Terms<'_>) -> Evidence {
+        if !self.may_be_any() {
+            return Evidence::Nothing;
+        }
+        let Some(outline) = cited.file.outline() else {
+            return if require < Level::Tested { Evidence::Enough } else { Evidence::UnparsedFile };
+        };
+        if terms.project().config.settings.severity(Rule::WeakTest) == Severity::Off {
+            return Evidence::Enough;
+        }
+        let mut cases = support::offsets_in(cited).filter_map(|offset| support::standing(outline, offset).ok());
+        if cases.all(|case| cited.file.is_weak(case)) { Evidence::WeakTests } else { Evidence::Enough }
     }
 
     /// A test among them that failed. Or, where `require` is `passed`, why the first did not pass if none did.

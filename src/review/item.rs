@@ -3,13 +3,14 @@
 use anyhow::{Result, bail};
 use rustc_hash::FxHashMap;
 
-use super::cited_tests::CitedTests;
+use super::cited_tests::{CitedTests, Evidence};
 use super::excerpt::CitedLocation;
 use super::expected::{Expected, ExpectedCriteria};
 use super::matching::ItemMatch;
 use super::support::{self, ClaimSubject, Objection};
 use super::terms::{Page, Terms};
 use super::{idle_lines, lost_bytes};
+use crate::config::Level;
 use crate::finding::{Finding, Rule, Severity};
 use crate::gate::{CitedFiles, CitedLines};
 use crate::spec::{Claim, Location};
@@ -188,7 +189,8 @@ impl<'a> ItemChecker<'a> {
         };
         let mut cites_a_real_place = false;
         let mut cites_the_change = self.terms.bases.is_empty();
-        let mut cites_evidence = false;
+        let mut evidence = Evidence::Nothing;
+        let require = subject.criterion.map_or(self.terms.require, |index| self.terms.linked.specs[index].require);
         for location in locations {
             let found = self.cited_files.find(location)?;
             let shown = CitedLocation::new(location, found.as_ref().ok());
@@ -197,8 +199,11 @@ impl<'a> ItemChecker<'a> {
                     let tests = CitedTests::at(cited, self.terms);
                     cites_a_real_place = true;
                     cites_the_change = cites_the_change || self.is_changed(&cited.file.path)?;
-                    cites_evidence |= tests.may_be_any() || support::is_attestation(cited, subject, self.terms);
-                    self.objection(cited, &tests, subject)
+                    evidence = evidence.max(tests.evidence(cited, require, self.terms));
+                    if support::is_attestation(cited, subject, self.terms) {
+                        evidence = Evidence::Enough;
+                    }
+                    self.objection(cited, &tests, subject, require)
                 }
                 Err(cause) => {
                     let fix = "cite a place that exists, with its path from the project root";
@@ -211,9 +216,8 @@ impl<'a> ItemChecker<'a> {
             }
             item.locations.push(shown);
         }
-        if cites_a_real_place && !cites_evidence {
-            let fix = "write a test that checks it, if none does, and cite that test";
-            findings.push(self.finding(Rule::UntestedClaim, item.line, format!("{name} cites no live test"), fix));
+        if cites_a_real_place && let Some((lack, fix)) = evidence.lack() {
+            findings.push(self.finding(Rule::UntestedClaim, item.line, format!("{name} {lack}"), fix));
         }
         if cites_a_real_place && !cites_the_change {
             let message = format!("{name} cites no file that this change touches");
@@ -224,12 +228,17 @@ impl<'a> ItemChecker<'a> {
     }
 
     /// The gravest thing that is wrong with a place that exists and holds `tests`.
-    fn objection(&self, cited: &CitedLines<'_>, tests: &CitedTests, subject: ClaimSubject<'_>) -> Option<Objection> {
+    fn objection(
+        &self,
+        cited: &CitedLines<'_>,
+        tests: &CitedTests,
+        subject: ClaimSubject<'_>,
+        require: Level,
+    ) -> Option<Objection> {
         if let Some(objection) = support::objection(cited, subject, self.terms) {
             return Some(objection);
         }
         if tests.may_be_any() {
-            let require = subject.criterion.map_or(self.terms.require, |index| self.terms.linked.specs[index].require);
             return tests.objection_of_results(cited, require, self.terms);
         }
         let cause = format!("that is only {}", idle_lines::describe(cited)?);
