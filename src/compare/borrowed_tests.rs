@@ -13,7 +13,7 @@ use crate::wording;
 /// One word in common is chance.
 const FEWEST_SHARED_WORDS: usize = 2;
 
-/// Each criterion of the head whose live tests are all borrowed, with its finding.
+/// Each criterion of the head whose live tests are all borrowed, or new and weak, with its finding.
 pub fn find(
     base: &Linked<'_>,
     head: &Linked<'_>,
@@ -27,7 +27,6 @@ pub fn find(
             continue;
         }
         let live: Vec<Test<'_>> = tests.new.citing(index).filter(|test| test.is_live()).collect();
-        let Some((first, others)) = live.split_first() else { continue };
         let is_borrowed = |&test: &Test<'_>| {
             let before = tests.old.versions_of(test);
             // Where there are more such tests than there were, this one may be new.
@@ -36,7 +35,9 @@ pub fn find(
                 && !before.iter().any(|&old| has_cited(old, test, criterion, base, pairs))
                 && has_same_code(test, &before)
         };
-        if !live.iter().all(is_borrowed) || may_have_another_test(criterion, head, tests)? {
+        let (borrowed, own): (Vec<Test<'_>>, Vec<Test<'_>>) = live.into_iter().partition(is_borrowed);
+        let Some((first, others)) = borrowed.split_first() else { continue };
+        if !are_new_and_weak(&own, criterion, head, tests)? || may_have_another_test(criterion, head, tests)? {
             continue;
         }
         let predicate = "rests on a test that did not cite it before, and whose code is unchanged";
@@ -46,9 +47,34 @@ pub fn find(
             let places = wording::list(others.iter().map(|test| test.place()), 3);
             finding.notes.push(format!("the same holds at {places}"));
         }
+        if !own.is_empty() {
+            let places = wording::list(own.iter().map(|test| test.place()), 3);
+            finding.notes.push(format!("what is new at {places} is too weak to count"));
+        }
         found.push((index, finding));
     }
     Ok(found)
+}
+
+/// Whether each of `own`, which cite `criterion`, is a weak test that the change has added.
+fn are_new_and_weak(
+    own: &[Test<'_>],
+    criterion: &GatedCriterion<'_>,
+    head: &Linked<'_>,
+    tests: &ChangedTests<'_>,
+) -> Result<bool> {
+    for &test in own {
+        let mut citations = head.links.citations(criterion.index).iter();
+        let in_test = citations.find(|citation| {
+            citation.file.path == test.source.file.path && test.case.span.contains(&citation.reference.offset)
+        });
+        let Some(citation) = in_test.filter(|_| tests.old.versions_of(test).is_empty()) else { return Ok(false) };
+        let weaknesses = head.project.weaknesses(citation.index.file)?;
+        if weaknesses.get(citation.index.nth as usize).is_none_or(Option::is_none) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// Whether `old`, which has become `test`, cited `criterion` or tried to.

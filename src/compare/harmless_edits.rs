@@ -14,6 +14,9 @@ static TURNS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i)not|.false|fal
 static MEMBERSHIP: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^in$|In$|_in$|[cC]ontains?$|ContainEqual|[iI]nclude|[oO]ne_?[oO]f|^any$|^some$").unwrap()
 });
+/// In code, a variable and the string or word that it is set to.
+static BINDING: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"(\w+) :?= ("[^"]*"|'[^']*'|[\w.]+)"#).unwrap());
+static RAISES: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i)raise|throw|warns").unwrap());
 static SIZE_OF_CONSTANT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\b[A-Z][A-Z0-9_]+\.(len|length|size)\b|\blen\([A-Z][A-Z0-9_]+\)").unwrap());
 
@@ -28,13 +31,15 @@ pub struct Written<'a> {
 
 pub fn is_harmless(old: Written<'_>, new: Written<'_>) -> bool {
     let (old_words, new_words) = (words_of(old.form), words_of(new.form));
-    if names_its_values(&old_words, &new_words, old, new) {
+    if names_its_values(&old_words, &new_words, old, new) || names_its_values(&new_words, &old_words, new, old) {
         return true;
     }
     // The condition of an `if` that fails the test is the opposite of what must hold.
     let is_turned = old.text.starts_with("if") || has_word(&old_words, &TURNS);
     if old_words.len() != new_words.len() {
-        return !is_turned && expects_more(&old_words, &new_words, old.text, new.text);
+        return !is_turned
+            && (expects_more(&old_words, &new_words, old.text, new.text)
+                || narrows_its_error(&old_words, &new_words, new.text));
     }
     let is_turned = is_turned || old_words.iter().any(|word| word.eq_ignore_ascii_case("false"));
     (0..old_words.len()).all(|position| {
@@ -82,6 +87,15 @@ fn expects_more(old: &[&str], new: &[&str], old_text: &str, new_text: &str) -> b
     new.iter().all(|word| kept.next_if(|old| *old == word).is_some() || is_added_value(word)) && kept.next().is_none()
 }
 
+/// Whether an expected error has gained a message, or its first type. A second type would be a choice.
+fn narrows_its_error(old: &[&str], new: &[&str], new_text: &str) -> bool {
+    let Some(added) = new.strip_prefix(old) else { return false };
+    let took_any_error =
+        old.iter().rfind(|word| **word != "_").is_some_and(|last| RAISES.is_match(last) && last.starts_with("to"));
+    let is_message = |word: &&str| is_string(word) || (*word == "_" && new_text.contains("match="));
+    has_word(old, &RAISES) && (took_any_error || added.iter().all(is_message))
+}
+
 /// Whether a text that the test feeds in, and expects back, was replaced in both places.
 fn follows_its_input(before: &str, after: &str, old_setup: &str, new_setup: &str) -> bool {
     let is_fed_in = |word: &str, setup: &str| {
@@ -100,7 +114,7 @@ fn follows_its_input(before: &str, after: &str, old_setup: &str, new_setup: &str
 fn names_its_values(old_words: &[&str], new_words: &[&str], old: Written<'_>, new: Written<'_>) -> bool {
     let is_moved = |word: &str| {
         let value = word.trim_matches('"');
-        let times = |version: Written<'_>| times_in(version.text, value) + times_in(version.setup, value);
+        let times = |version: Written<'_>| times_used(version, value);
         is_literal(word) && !value.is_empty() && !new_words.contains(&word) && times(new) >= times(old).max(1)
     };
     let mut named: Vec<&str> = old_words.iter().map(|&word| if is_moved(word) { "_" } else { word }).collect();
@@ -108,8 +122,16 @@ fn names_its_values(old_words: &[&str], new_words: &[&str], old: Written<'_>, ne
     named == new_words
 }
 
+/// How often a version uses `value`. A variable that is set to it counts once for each time that it is read.
+fn times_used(version: Written<'_>, value: &str) -> usize {
+    let times = |word: &str| times_in(version.text, word) + times_in(version.setup, word);
+    let variable = BINDING.captures_iter(version.setup).find(|binding| binding[2].trim_matches(['"', '\'']) == value);
+    // Where it is set, and where it is first read, are together one use of the value.
+    times(value) + variable.map_or(0, |binding| times(&binding[1]).saturating_sub(2))
+}
+
 /// How often `value` stands in `text`, other than as part of a word.
-fn times_in(text: &str, value: &str) -> usize {
+pub fn times_in(text: &str, value: &str) -> usize {
     let is_word_part = |c: char| c.is_alphanumeric() || c == '_';
     let stands_alone =
         |start: usize| !text[..start].ends_with(is_word_part) && !text[start + value.len()..].starts_with(is_word_part);

@@ -22,6 +22,7 @@ mod renumbering;
 mod short_cut;
 mod stale;
 mod summary;
+mod tabled_checks;
 mod task_lists;
 mod test_edits;
 mod test_pairs;

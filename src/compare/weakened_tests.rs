@@ -6,6 +6,7 @@ use super::changed_tests::{ChangedTests, Side, Test};
 use super::checks::{Check, cancel, cancel_harmless_edits, checks_of};
 use super::gist::read_alike;
 use super::pairing::Pairs;
+use super::tabled_checks::cancel_tabled;
 use super::test_source::digest_without_spacing;
 use crate::finding::{CriterionIndex, Finding, Rule};
 use crate::gate::{GatedCriterion, Linked};
@@ -64,16 +65,17 @@ fn edits_with_losses<'a>(
         edit.lost = checks_of(&edit.old)?;
         edit.gained = checks_of(&edit.new)?;
         // The very same text first, so that the one which is left over is the one that changed.
-        cancel(&mut edit.lost, &mut edit.gained, |check| digest_without_spacing(check.text().chars()));
-        cancel(&mut edit.lost, &mut edit.gained, Check::form);
+        cancel(&mut edit.lost, &mut edit.gained, |check| digest_without_spacing(check.text_with_values().chars()));
+        cancel(&mut edit.lost, &mut edit.gained, Check::full_form);
         cancel_harmless_edits(&mut edit.lost, &mut edit.gained);
+        cancel_tabled(&mut edit.lost, &edit.old, &edit.new);
     }
     let mut gained_anywhere: Vec<Check<'a>> = edits.iter().flat_map(|edit| &edit.gained).copied().collect();
     for edit in &mut edits {
-        cancel(&mut edit.lost, &mut gained_anywhere, Check::form);
+        cancel(&mut edit.lost, &mut gained_anywhere, Check::full_form);
         if !edit.lost.is_empty() {
             let mut split_off = checks_of(&split_off(edit, tests, pairs, new))?;
-            cancel(&mut edit.lost, &mut split_off, Check::form);
+            cancel(&mut edit.lost, &mut split_off, Check::full_form);
         }
     }
     edits.retain(|edit| !edit.lost.is_empty() && edit.lost.len() > checks_in_new_helpers(edit, &tests.new));

@@ -84,6 +84,9 @@ fn an_id_on_an_old_test_borrows_it() {
     for cited in [
         "# AC-2\ndef test_open():\n    assert open_door() == 1\n",
         "# AC-2\ndef test_a_key_opens():\n    assert (open_door()\n        == 1)  # with a key\n",
+        "def test_open():\n    assert open_door() == 1, 'AC-2'\n",
+        "# AC-2\ndef test_open():\n    assert open_door() == 1\n    pass\n",
+        "# AC-2\ndef test_open():\n    assert open_door() == 1\n\n# AC-2\ndef test_key():\n    assert key() or True\n",
         "def test_open():\n    '''AC-2'''\n    assert open_door() == 1\n",
         "class TestKey:\n    '''AC-2'''\n    def test_open(self):\n        assert open_door() == 1\n",
     ] {
@@ -254,6 +257,19 @@ fn an_edit_that_demands_no_less_weakens_nothing() {
         ("assert f() == {'a': False}", "assert f() == {'a': False, 'b': Any}", "assert f() != {'a': False, 'b': 1}"),
         ("assert f(5) == 5", "n = 5; assert f(5) == n", "n = 50; assert f(5) == n  # 5"),
         ("assert (f() > 5) == False", "assert (g() > 5) == False", "assert (f() > 6) == False"),
+        ("assert f() == 5", "assert 5 == f()", "assert 6 == f()"),
+        ("assert f() > 5", "assert 5 < f()", "assert 5 > f()"),
+        ("assert f() == [1]", "assert [1] == f()", "assert [1] != f()"),
+        ("n = 90; assert f() == n", "assert f() == 90", "n = 100; assert f() == n"),
+        ("n = 'a'; assert f() == n", "assert f() == NAME", "n = 'b'; assert f() == n"),
+        ("n = {'a': 1}; assert f() == n", "n = {'a': 1, 'b': 2}; assert f() == n", "n = {}; assert f() == n"),
+        ("n = 5; assert f(n) == n", "n = 6; assert f(n) == n", "n = 5; assert f(n) >= n"),
+        ("n = 7; assert f(n) == n", "assert f(7) == 7", "assert f(7) == 8"),
+        (
+            "with raises(KeyError): f()",
+            "with raises(KeyError, match='a'): f()",
+            "with raises((KeyError, OSError)): f()",
+        ),
         ("assert f() >= 5", "assert f() >= 6", "assert f() >= 4"),
         ("assert f() < 5", "assert f() < 4", "assert f() < 6"),
         ("assert not f() > 5", "assert not g() > 5", "assert not f() > 6"),
@@ -272,6 +288,49 @@ fn an_edit_that_demands_no_less_weakens_nothing() {
     let long = format!("assert f() == '{}' + 'old'", "a".repeat(200));
     write(&long).commit();
     write(&long.replace("old", "new")).acgate(CHECK).says("a' + 'old'").says("a' + 'new'");
+}
+
+/// test_edits/GATE-13
+#[test]
+fn a_disabled_assertion_is_lost() {
+    let repo = door(ONE);
+    for (before, after, is_disabled) in [
+        ("    if False:\n    ", "", true),
+        ("    return\n", "", true),
+        ("    try:\n    ", "    except AssertionError:\n        pass\n", true),
+        ("    try:\n    ", "    except KeyError:\n        pass\n", false),
+        ("    try:\n    ", "    except AssertionError:\n        dump()\n        raise\n", false),
+        ("    def key():\n        return 1\n", "", false),
+    ] {
+        let rules: &[&str] = if is_disabled { &["weakened-test"] } else { &[] };
+        edit(&repo, &[(TRIES, &format!("{before}{TRIES}{after}"))]).report(CHECK).finds_only(rules);
+    }
+}
+
+/// test_edits/GATE-14
+#[test]
+fn an_equality_may_be_respelled_or_become_a_row() {
+    let repo = door(ONE);
+    let parametrised = "@pytest.mark.parametrize('n, tries', [(5, 5), (1, 1)])\ndef test_lock(n, tries)";
+    let table = [("tries(5)", "tries(n)"), ("== 5", "== tries"), ("def test_lock()", parametrised)];
+    edit(&repo, &table).report(CHECK).finds_only(&[]);
+    repo.write(TEST, repo.read(TEST).replace("(5, 5)", "(5, 6)")).report(CHECK).finds_only(&["weakened-test"]);
+
+    let plain = |code: &str| format!("it('AC-1', () => {{ {code} }})\n");
+    let each = |rows: &str| format!("it.each([{rows}])('AC-1', (n, s) => {{ expect(f(n)).toBe(s) }})\n");
+    let [to_be, to_equal, strict] =
+        ["toBe", "toEqual", "toStrictEqual"].map(|it| plain(&format!("expect(f()).{it}(5)")));
+    repo.remove(TEST);
+    for (code, harmless, weaker) in [
+        (&to_be, &plain("assert.strictEqual(f(), 5)"), &plain("assert.equal(f(), 5)")),
+        (&to_equal, &strict, &plain("expect(f()).not.toStrictEqual(5)")),
+        (&strict, &plain("assert.deepStrictEqual(f(), 5)"), &to_equal),
+        (&plain("expect(f(5)).toBe('a'); expect(f(0)).toBe('b')"), &each("[5, 'a'], [0, 'b']"), &each("[5, 'a']")),
+    ] {
+        repo.write("a.test.js", code).commit();
+        repo.write("a.test.js", harmless).report(CHECK).finds_only(&[]);
+        repo.write("a.test.js", weaker).report(CHECK).finds_only(&["weakened-test"]);
+    }
 }
 
 /// test_edits/GATE-8

@@ -21,15 +21,24 @@ enum Part<'a> {
     Code(Node<'a>),
 }
 
+/// Gives the literal that a name stands for, if it is to be written in the name's place.
+pub type ValueOf<'a, 'f> = &'f mut dyn FnMut(Node<'a>) -> Option<Node<'a>>;
+
 /// `expect toBe _ 5` for `expect(door.tries).toBe(5)`.
-pub fn normal_form(assertion: &AssertionNode<'_>, vocabulary: &Vocabulary) -> String {
-    let mut words: Vec<String> = Vec::new();
+pub fn normal_form<'a>(assertion: &AssertionNode<'a>, vocabulary: &Vocabulary, value_of: ValueOf<'a, '_>) -> String {
     if assertion.is_helper {
         // A helper can be renamed, and nothing tells which of its arguments are expected values.
         return "_".to_owned();
     }
-    words.extend(assertion.words.iter().map(|word| (*word).to_owned()));
-    let mut pending: Vec<Part<'_>> = assertion.operands.iter().rev().copied().map(Part::Code).collect();
+    let mut words: Vec<String> = assertion.words.iter().map(|word| (*word).to_owned()).collect();
+    words.extend(of_values(&assertion.operands, vocabulary, value_of));
+    words.join(" ")
+}
+
+/// The words that `values` have in a form.
+pub fn of_values<'a>(values: &[Node<'a>], vocabulary: &Vocabulary, value_of: ValueOf<'a, '_>) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    let mut pending: Vec<Part<'a>> = values.iter().rev().copied().map(Part::Code).collect();
     while let Some(part) = pending.pop() {
         match part {
             Part::Word("_") if words.last().is_some_and(|last| last == "_") => {}
@@ -39,10 +48,35 @@ pub fn normal_form(assertion: &AssertionNode<'_>, vocabulary: &Vocabulary) -> St
                 let spaced: Vec<&str> = value.split_whitespace().collect();
                 words.push(format!("\"{}\"", spaced.join(" ")));
             }
-            Part::Code(node) => pending.extend(parts_of(node, vocabulary).into_iter().rev()),
+            Part::Code(node) => match value_of(node) {
+                Some(value) => pending.push(Part::Code(value)),
+                None => pending.extend(parts_of(node, vocabulary).into_iter().rev()),
+            },
         }
     }
-    words.join(" ")
+    words
+}
+
+/// `a`, `<` and `b` of `a < b`.
+pub fn operation(node: Node<'_>) -> Option<(Node<'_>, &str, Node<'_>)> {
+    let tokens: Vec<Node<'_>> = node.tokens().take(4).collect();
+    let [left, operator, right] = tokens[..] else { return None };
+    operator.is_sign().then(|| (left, operator.text(), right))
+}
+
+/// `a > 5` for `5 < a`, so that it makes no difference on which side the literal stands.
+fn with_literal_last(comparison: Node<'_>) -> Option<Vec<Part<'_>>> {
+    let (left, operator, right) = operation(comparison)?;
+    let mirrored = match operator {
+        "==" | "===" | "!=" | "!==" => operator,
+        "<" => ">",
+        "<=" => ">=",
+        ">" => "<",
+        ">=" => "<=",
+        _ => return None,
+    };
+    let is_literal = |side: Node<'_>| side.is_string() || (side.is_leaf() && side.is_one_of(side.kinds().literals));
+    (is_literal(left) && !is_literal(right)).then(|| vec![Part::Code(right), Part::Word(mirrored), Part::Code(left)])
 }
 
 fn parts_of<'a>(node: Node<'a>, vocabulary: &Vocabulary) -> Vec<Part<'a>> {
@@ -66,7 +100,7 @@ fn parts_of<'a>(node: Node<'a>, vocabulary: &Vocabulary) -> Vec<Part<'a>> {
     if node.is_leaf() {
         return vec![Part::Word(if node.is_one_of(kinds.literals) { text } else { "_" })];
     }
-    node.tokens().map(Part::Code).collect()
+    with_literal_last(node).unwrap_or_else(|| node.tokens().map(Part::Code).collect())
 }
 
 /// What is tested is `_`, with all its arguments. What builds or names an expected value is kept.

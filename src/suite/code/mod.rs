@@ -2,15 +2,22 @@
 //!
 //! This takes a parse of its own, and is no part of an `Outline`, so only a rule that asks for it pays for it.
 
+mod equality;
 mod form;
+mod idle;
 #[cfg(test)]
 pub mod tests;
+mod variables;
 
 use std::ops::Range;
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
+use self::equality::Equality;
+use self::idle::Spans;
+use self::variables::ExpectedValues;
 use super::lang::Language;
+use super::outline::assertion::AssertionNode;
 use super::outline::node::Node;
 use super::outline::vocabulary::Vocabulary;
 use super::outline::{Outline, TestCase};
@@ -28,12 +35,15 @@ pub struct FileCode {
 /// What one test is made of. That of a group takes in everything inside the group.
 pub struct TestCode<'file> {
     pub assertions: &'file [Assertion],
-    /// Of its body and its table of cases. Its title, comments, docstring, spacing and quotes make no difference.
+    pub body: &'file [CodeToken],
+    /// Its table of cases. Empty unless it is parameterised.
+    pub table: Vec<&'file CodeToken>,
+    /// Of those two. Its title, comments, docstring, messages, spacing, quotes and `pass` make no difference.
     pub digest: u64,
 }
 
 /// One assertion in a test.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Assertion {
     /// In bytes of the file's text.
     pub span: Range<u32>,
@@ -41,13 +51,20 @@ pub struct Assertion {
     /// Its comparison and expected values, with `_` for whatever is only named: `_ == 5` for `assert door.tries == 5`.
     /// Reformatting, renaming and a new message leave it as it was.
     pub form: String,
+    /// The same, with the expected values that the test keeps in variables written out.
+    pub full_form: String,
+    /// Where those variables are set.
+    pub variables: Vec<Range<u32>>,
+    pub equality: Option<Equality>,
+    /// Whether it is never reached, or its failure is swallowed.
+    pub is_disabled: bool,
 }
 
 /// A word, sign or string of the code.
-struct CodeToken {
-    start: u32,
+pub struct CodeToken {
+    pub span: Range<u32>,
     hash: u64,
-    is_string: bool,
+    pub is_string: bool,
 }
 
 impl FileCode {
@@ -59,8 +76,9 @@ impl FileCode {
             return Some(code);
         }
         language.with_code(text, |root, vocabulary| {
-            code.read_tokens(root, outline);
-            code.read_assertions(root, vocabulary);
+            let assertions = vocabulary.assertions_in(root);
+            code.read_tokens(root, outline, &idle::messages(&assertions));
+            code.read_assertions(root, &assertions, vocabulary, outline);
         })?;
         Some(code)
     }
@@ -70,12 +88,13 @@ impl FileCode {
         if !within(&self.errors, &case.span, |&start| start).is_empty() {
             return None;
         }
-        let body = case.head.end..case.span.end;
+        let body = within(&self.tokens, &(case.head.end..case.span.end), |token| token.span.start);
+        let table: Vec<&CodeToken> = self.table_of(case).collect();
         let mut digest = Xxh3::new();
-        for token in self.table_of(case).chain(within(&self.tokens, &body, |token| token.start)) {
+        for token in table.iter().copied().chain(body) {
             digest.update(&token.hash.to_le_bytes());
         }
-        Some(TestCode { assertions: self.assertions_of(case), digest: digest.digest() })
+        Some(TestCode { assertions: self.assertions_of(case), body, table, digest: digest.digest() })
     }
 
     /// Those that could be read, even beside a syntax error.
@@ -85,35 +104,59 @@ impl FileCode {
 
     /// The head of a parameterised test, without its title: the name, or else the last string.
     fn table_of(&self, case: &TestCase) -> impl Iterator<Item = &CodeToken> {
-        let head = if case.is_parameterised { within(&self.tokens, &case.head, |token| token.start) } else { &[] };
+        let head = if case.is_parameterised { within(&self.tokens, &case.head, |token| token.span.start) } else { &[] };
         let name = xxh3_64(case.title.to_string().as_bytes());
         let title = head.iter().rfind(|token| token.hash == name).or(head.iter().rfind(|token| token.is_string));
-        head.iter().filter(move |token| title.is_none_or(|title| title.start != token.start))
+        head.iter().filter(move |token| title.is_none_or(|title| title.span != token.span))
     }
 
-    fn read_tokens(&mut self, root: Node<'_>, outline: &Outline) {
+    fn read_tokens(&mut self, root: Node<'_>, outline: &Outline, messages: &Spans) {
         root.visit(|node| {
             if node.is_error() {
                 self.errors.push(node.start());
+            }
+            if node.is_one_of(node.kinds().no_ops) && node.kind().ends_with("statement") {
+                return false;
             }
             if !node.is_string() && !node.is_leaf() {
                 return true;
             }
             // Formatters add and remove these.
             let is_optional = matches!(node.text().trim(), "" | "," | ";" | "(" | ")" | "\\");
-            if !is_optional && outline.comment_at(node.start()).is_none() {
+            if !is_optional && !messages.contains(node.start()) && outline.comment_at(node.start()).is_none() {
                 let text = node.text().trim_matches(['"', '\'', '`']).replace('\r', "");
                 let hash = xxh3_64(text.as_bytes());
-                self.tokens.push(CodeToken { start: node.start(), hash, is_string: node.is_string() });
+                self.tokens.push(CodeToken { span: node.span(), hash, is_string: node.is_string() });
             }
             false
         });
     }
 
-    fn read_assertions(&mut self, root: Node<'_>, vocabulary: &Vocabulary) {
-        for assertion in vocabulary.assertions_in(root) {
-            let form = form::normal_form(&assertion, vocabulary);
-            self.assertions.push(Assertion { span: assertion.node.span(), line: assertion.node.line(), form });
+    fn read_assertions<'a>(
+        &mut self,
+        root: Node<'a>,
+        assertions: &[AssertionNode<'a>],
+        vocabulary: &Vocabulary,
+        outline: &Outline,
+    ) {
+        let expected = ExpectedValues::find(root, assertions, vocabulary, outline);
+        let disabled = idle::disabled_code(root, vocabulary);
+        for assertion in assertions {
+            let mut variables = Vec::new();
+            let full_form = form::normal_form(assertion, vocabulary, &mut |name| {
+                let variable = expected.named_by(name)?;
+                variables.push(variable.span.clone());
+                Some(variable.value)
+            });
+            self.assertions.push(Assertion {
+                span: assertion.node.span(),
+                line: assertion.node.line(),
+                form: form::normal_form(assertion, vocabulary, &mut |_| None),
+                full_form,
+                variables,
+                equality: Equality::of(assertion, vocabulary, &mut |name| Some(expected.named_by(name)?.value)),
+                is_disabled: disabled.contains(assertion.node.start()),
+            });
         }
     }
 
@@ -129,12 +172,20 @@ impl FileCode {
                 continue;
             }
             for word in line.split_whitespace() {
-                self.tokens.push(CodeToken { start, hash: xxh3_64(word.as_bytes()), is_string: false });
+                self.tokens.push(CodeToken { span: start..start, hash: xxh3_64(word.as_bytes()), is_string: false });
             }
             is_outcome = keyword == "Then" || (is_outcome && matches!(keyword, "And" | "But" | "*" | "|"));
             if is_outcome {
                 let span = start..start + line.trim().len() as u32;
-                self.assertions.push(Assertion { span, line: index as u32 + 1, form: form::values_in_step(line) });
+                let form = form::values_in_step(line);
+                let full_form = form.clone();
+                self.assertions.push(Assertion {
+                    span,
+                    line: index as u32 + 1,
+                    form,
+                    full_form,
+                    ..Assertion::default()
+                });
             }
         }
     }

@@ -1,0 +1,79 @@
+//! The parts of a file that have no say in whether its tests pass.
+
+use std::ops::Range;
+
+use crate::suite::outline::assertion::AssertionNode;
+use crate::suite::outline::chain::Chain;
+use crate::suite::outline::handler::Guarded;
+use crate::suite::outline::names::NameList;
+use crate::suite::outline::node::Node;
+use crate::suite::outline::vocabulary::Vocabulary;
+
+/// Places in a file.
+pub struct Spans(Vec<Range<u32>>);
+
+impl Spans {
+    fn new(mut spans: Vec<Range<u32>>) -> Self {
+        spans.sort_by_key(|span| span.start);
+        // They are nodes of a tree, so one that starts in another lies within it.
+        spans.dedup_by(|next, kept| next.end <= kept.end);
+        Self(spans)
+    }
+
+    pub fn contains(&self, offset: u32) -> bool {
+        self.0.get(self.0.partition_point(|span| span.end <= offset)).is_some_and(|span| span.contains(&offset))
+    }
+}
+
+/// The code that never runs, or whose failures are swallowed.
+pub fn disabled_code(root: Node<'_>, vocabulary: &Vocabulary) -> Spans {
+    let mut spans = Vec::new();
+    root.visit(|node| {
+        if node.is_one_of(node.kinds().ifs) && node.field("condition").is_some_and(Node::is_false) {
+            spans.extend(node.field("consequence").or_else(|| node.field("body")).map(Node::span));
+        }
+        if node.is_sequence() {
+            let after_return = node.children().skip_while(|&statement| !is_return(statement)).skip(1);
+            // A function can be called from above its declaration, and Ruby's handlers stand among the statements.
+            let may_run = NameList("*function* function* labeled* rescue ensure");
+            spans.extend(after_return.take_while(|next| !may_run.has(next.kind())).map(Node::span));
+        }
+        if let Some(guarded) = Guarded::of(node)
+            && (guarded.catches(vocabulary.catch_alls) || guarded.catches(NameList("AssertionError")))
+            && !guarded.may_return_promise()
+            && vocabulary.handlers_are_idle(&guarded)
+            && !vocabulary.may_get_past_handlers(node)
+        {
+            spans.push(node.start()..guarded.end);
+        }
+        true
+    });
+    Spans::new(spans)
+}
+
+fn is_return(statement: Node<'_>) -> bool {
+    let inner = if statement.kind() == "expression_statement" { statement.first() } else { Some(statement) };
+    inner.is_some_and(|inner| inner.is_one_of(inner.kinds().returns))
+}
+
+/// What `assertions` say when they fail.
+pub fn messages(assertions: &[AssertionNode<'_>]) -> Spans {
+    let mut spans = Vec::new();
+    for assertion in assertions {
+        let node = assertion.node;
+        if node.is_one_of(node.kinds().asserts) {
+            spans.extend(node.children().skip(1).map(Node::span));
+        } else if node.is_chain() {
+            let chain = Chain::of(node);
+            let links = chain.links.iter().rev().take(assertion.words.len());
+            for &argument in links.flat_map(|link| link.arguments()) {
+                let is_text = argument.keyword().map_or(argument, |(_, value)| value).is_string();
+                let is_compared = || assertion.operands.iter().any(|operand| operand.span() == argument.span());
+                if is_text && !assertion.is_helper && !is_compared() {
+                    spans.push(argument.span());
+                }
+            }
+        }
+    }
+    Spans::new(spans)
+}
