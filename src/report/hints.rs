@@ -28,7 +28,8 @@ pub fn approval(report: &Report, by: ApprovalBy) -> Option<String> {
     let names = names_to_accept(&failing).unwrap_or_else(|| "all".to_owned());
     let (who, how) = match by {
         ApprovalBy::Flag => ("a person", format!("`--accept {names}`")),
-        ApprovalBy::Variable => ("a person", format!("`ACGATE_ACCEPT={names}` before the git command")),
+        // A coding agent runs git too, and must not be handed the command that approves its own commit.
+        ApprovalBy::Variable => ("a person", "the steps on the manual's page \"Approval\"".to_owned()),
         ApprovalBy::ActionInput => ("a reviewer", format!("the `accept` input, or `--accept {names}`")),
     };
     Some(format!("put this right; if it is meant, {who} can approve this one change with {how}"))

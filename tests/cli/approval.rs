@@ -98,7 +98,7 @@ fn the_variable_serves_the_git_hooks_alone() {
     let approved = retire(&repo).env("ACGATE_ACCEPT", "login/AC-2");
     approved.acgate("check --base HEAD").exits(1);
     approved.stdin("{}").acgate("hook agent-stop").exits(2).says("gate-weakened").never_says("ccept");
-    repo.try_git("commit -qam retire").exits(1).says("ACGATE_ACCEPT=login/AC-2");
+    repo.try_git("commit -qam retire").exits(1).never_says("ACGATE_ACCEPT");
     repo.env("ACGATE_ACCEPT", "login/AC-1").try_git("commit -qam retire").exits(1).says("error[gate-weakened]");
     repo.env("ACGATE_ACCEPT", "logn").stage().acgate("hook pre-commit").exits(2).says("ACGATE_ACCEPT: unknown");
     approved.try_git("commit -qam retire").exits(0).says("accepted[gate-weakened]");
@@ -131,7 +131,7 @@ fn a_refusal_says_how_to_approve_it() {
     let repo = strict();
     repo.write(SPEC, repo.read(SPEC).replace("AC-2:", "AC-2 (retired):")).stage();
     repo.acgate("check --base HEAD").exits(1).says("a person can approve this one change with `--accept login/AC-2`");
-    repo.acgate("hook pre-commit").exits(1).says("`ACGATE_ACCEPT=login/AC-2`");
+    repo.acgate("hook pre-commit").exits(1).says("a person can approve").never_says("ACGATE_ACCEPT");
     repo.stdin("{}").acgate("hook agent-stop").exits(2).never_says("approve");
     repo.append(SPEC, "AC-3: A session expires\n").acgate("check --base HEAD").exits(1).never_says("approve");
 }

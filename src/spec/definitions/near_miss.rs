@@ -145,7 +145,7 @@ fn cause_and_fix(line: &Line, attempt: &AttemptedDefinition, rewrite: &str, gram
     }
     let cause = format!("`{}` does not match the ID pattern `{}`", attempt.id, grammar.pattern);
     let fix = match lookalike::pattern_for(&attempt.id) {
-        Some(pattern) => format!("{rewrite}, or widen `id_pattern` to match `{pattern}`"),
+        Some(pattern) => format!("{rewrite}; failing that, widen `id_pattern` to match `{pattern}`"),
         None => rewrite.to_owned(),
     };
     (cause, fix)

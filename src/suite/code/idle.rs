@@ -39,9 +39,8 @@ pub fn disabled_code(root: Node<'_>, vocabulary: &Vocabulary) -> Spans {
             spans.extend(after_return.take_while(|next| !may_run.has(next.kind())).map(Node::span));
         }
         if let Some(guarded) = Guarded::of(node)
-            && (guarded.catches(vocabulary.catch_alls) || guarded.catches(NameList("AssertionError")))
+            && vocabulary.swallows_assertions(&guarded)
             && !guarded.may_return_promise()
-            && vocabulary.handlers_are_idle(&guarded)
             && !vocabulary.may_get_past_handlers(node)
         {
             spans.push(node.start()..guarded.end);

@@ -75,6 +75,12 @@ impl<'a> Guarded<'a> {
 }
 
 impl Vocabulary {
+    /// Whether the handlers catch a failed assertion, and do nothing about it.
+    pub fn swallows_assertions(&self, guarded: &Guarded<'_>) -> bool {
+        (guarded.catches(self.catch_alls) || guarded.catches(NameList("AssertionError")))
+            && self.handlers_are_idle(guarded)
+    }
+
     /// Whether `code` may fail its test in a way that no handler stops.
     pub fn may_get_past_handlers(&self, code: Node<'_>) -> bool {
         words(code.text()).any(|word| self.unswallowed.has(word))

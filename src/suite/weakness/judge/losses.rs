@@ -4,7 +4,6 @@ use super::{Spot, TestJudge};
 use crate::suite::outline::body::BodyVerdict;
 use crate::suite::outline::chain::Chain;
 use crate::suite::outline::handler::{Guarded, words};
-use crate::suite::outline::names::NameList;
 use crate::suite::outline::node::Node;
 use crate::suite::weakness::Flaw;
 
@@ -14,8 +13,7 @@ const WAITS: [&str; 6] = ["await", "return", "Timer", "tick", "Tick", "flush"];
 impl<'a> TestJudge<'a, '_> {
     pub(super) fn swallows(&self, guarded: &Guarded<'a>) -> bool {
         let vocabulary = self.file.vocabulary;
-        (guarded.catches(vocabulary.catch_alls) || guarded.catches(NameList("AssertionError")))
-            && vocabulary.handlers_are_idle(guarded)
+        vocabulary.swallows_assertions(guarded)
             && !*self.gets_past_handlers.get_or_init(|| vocabulary.may_get_past_handlers(self.body))
             && words(self.tester).all(|name| vocabulary.signs.drivers.has(name))
     }
