@@ -25,8 +25,8 @@ pub fn scan(text: &str, references: &[Reference]) -> Box<[StockLine]> {
     let mut lines = Vec::new();
     for (number, line) in (1..).zip(text.lines().map(str::trim)) {
         let opens_with = |openers: &[&str]| openers.iter().any(|opener| line.starts_with(opener));
-        let is_prose =
-            (number <= HEADER_LINES || opens_with(&COMMENT_AND_GROUP_OPENERS)) && !opens_with(&IMPORT_OPENERS);
+        let is_of_header = number <= HEADER_LINES && !is_statement(line);
+        let is_prose = (is_of_header || opens_with(&COMMENT_AND_GROUP_OPENERS)) && !opens_with(&IMPORT_OPENERS);
         if !is_prose || !may_name_instance(line) {
             continue;
         }
@@ -36,6 +36,11 @@ pub fn scan(text: &str, references: &[Reference]) -> Box<[StockLine]> {
         }
     }
     lines.into()
+}
+
+/// No header has such lines, and keeping them would double the cache that each hook loads.
+fn is_statement(line: &str) -> bool {
+    line.contains(" = ") || line.contains(" == ") || line.ends_with(");") || line.ends_with("):")
 }
 
 /// A name of letters alone needs `Feature:` or a path.
