@@ -72,13 +72,10 @@ pub fn can_raise_nothing(base: &Project, head: &Project) -> Result<bool> {
         after.extend(&changed.silent_after);
     }
     let (base, head) = (base.narrowed_to(before), head.narrowed_to(after));
-    let (base, head) = std::thread::scope(|scope| {
-        let base = scope.spawn(|| gate::link(&base, &Question::default()));
-        let prefetched = if reads_code { head.prefetch_code() } else { Ok(()) };
-        let head = prefetched.and_then(|()| gate::link(&head, &Question::default()));
-        (base.join().expect("the gate does not panic"), head)
-    });
-    let (base, head) = (base?, head?);
+    if reads_code {
+        head.prefetch_code()?;
+    }
+    let (base, head) = (gate::link(&base, &Question::default())?, gate::link(&head, &Question::default())?);
     Ok(changed_tests_are_no_worse(&base, &head)? && (!reads_code || changed_code_is_sound(&base, &head)?))
 }
 
