@@ -27,12 +27,8 @@ pub fn find(pairing: &Pairing<'_>) -> Result<Vec<Place>> {
         let as_before = Facts::scan(path, Ok(text), old_config.layout.role(path)?, old_config);
         let read_now = listing.get(path).map_or(&[][..], File::criteria);
         let lines_read: FxHashSet<u32> = read_now.iter().map(|criterion| criterion.line).collect();
-        let criteria = match &as_before {
-            Facts::Document(document) => &document.criteria,
-            Facts::MethodPage(_, page) => &page.document.criteria,
-            _ => return None,
-        };
-        let mut unread = criteria.iter().filter(|criterion| !lines_read.contains(&criterion.line));
+        let mut unread =
+            as_before.document()?.criteria.iter().filter(|criterion| !lines_read.contains(&criterion.line));
         let hidden = unread.find(|new| !new.retired && !new.planned && !lost.contains(&Gist::of(new)))?;
         Some(hidden.line)
     };

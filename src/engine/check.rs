@@ -59,8 +59,7 @@ pub fn check(workspace: &Workspace, mut check: Check<'_>) -> Result<Report> {
     hints.extend(report::no_test_file(&outcome));
     hints.extend(check.hints);
     if is_compared && check.question.phase.is_none() {
-        let bases: Vec<&Project> = inputs.bases.iter().map(|base| &base.project).collect();
-        hints.extend(report::phase_for_new_specs(&outcome, &bases, check.threshold));
+        hints.extend(report::phase_for_new_specs(&outcome, &inputs.base_projects(), check.threshold));
     }
     let mut reviews = Vec::new();
     if let Some(pull_request) = &check.pull_request {

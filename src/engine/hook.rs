@@ -109,8 +109,7 @@ pub fn check_change(workspace: &Workspace, check: &HookCheck<'_>) -> Result<Opti
     hints.extend(report::no_test_file(&outcome));
     let is_for_an_agent = check.moment == HookMoment::AgentStop;
     if check.audience == Audience::Person && !is_for_an_agent {
-        let bases: Vec<&Project> = inputs.bases.iter().map(|base| &base.project).collect();
-        hints.extend(report::phase_for_new_specs(&outcome, &bases, threshold));
+        hints.extend(report::phase_for_new_specs(&outcome, &inputs.base_projects(), threshold));
     }
     let mut criteria = CriterionReport::all(&outcome.coverage);
     let finished_paths: FxHashSet<_> = criteria_of_finished.iter().map(|criterion| &criterion.instance_path).collect();
@@ -133,7 +132,7 @@ pub fn check_change(workspace: &Workspace, check: &HookCheck<'_>) -> Result<Opti
         if !report.passes() {
             approval.demand_known("ACGATE_ACCEPT")?;
         }
-        report.hints.extend(report::approval(&report, ApprovalBy::Variable));
+        report.hints.extend(report::approval(&report, ApprovalBy::GitHook));
     }
     Ok(Some(finish(workspace, &inputs.head, report)))
 }

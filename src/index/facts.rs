@@ -58,6 +58,14 @@ impl Facts {
         Self::Test(references.digest, Packed::new(references))
     }
 
+    pub fn document(&self) -> Option<&Document> {
+        match self {
+            Self::Document(document) => Some(document),
+            Self::MethodPage(_, page) => Some(&page.document),
+            _ => None,
+        }
+    }
+
     /// The identity of the file's text, if it has one.
     pub fn digest(&self) -> Option<Digest> {
         match self {

@@ -34,11 +34,7 @@ pub struct File {
 
 impl File {
     pub fn document(&self) -> Option<&Document> {
-        match &*self.facts {
-            Facts::Document(document) => Some(document),
-            Facts::MethodPage(_, page) => Some(&page.document),
-            _ => None,
-        }
+        self.facts.document()
     }
 
     pub fn references(&self) -> Option<&References> {

@@ -256,7 +256,7 @@ impl Project {
         })
     }
 
-    /// The same, if they can be had without parsing. No verdict may depend on whether they can.
+    /// A file's weaknesses, if they can be had without parsing. No verdict may depend on whether they can.
     pub fn known_weaknesses(&self, index: FileIndex) -> Option<Arc<Weaknesses>> {
         self.scanner.caches.weaknesses.known(parse_key(&self.files()[index]))
     }

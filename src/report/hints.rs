@@ -15,7 +15,7 @@ const MOST_NAMED: usize = 3;
 #[derive(Clone, Copy)]
 pub enum ApprovalBy {
     Flag,
-    Variable,
+    GitHook,
     ActionInput,
 }
 
@@ -29,7 +29,7 @@ pub fn approval(report: &Report, by: ApprovalBy) -> Option<String> {
     let (who, how) = match by {
         ApprovalBy::Flag => ("a person", format!("`--accept {names}`")),
         // A coding agent runs git too, and must not be handed the command that approves its own commit.
-        ApprovalBy::Variable => ("a person", "the steps on the manual's page \"Approval\"".to_owned()),
+        ApprovalBy::GitHook => ("a person", "the steps on the manual's page \"Approval\"".to_owned()),
         ApprovalBy::ActionInput => ("a reviewer", format!("the `accept` input, or `--accept {names}`")),
     };
     Some(format!("put this right; if it is meant, {who} can approve this one change with {how}"))

@@ -51,7 +51,7 @@ fn sides_of(mut condition: Node<'_>) -> Option<(Node<'_>, Strictness, Node<'_>)>
     while condition.kind() == "parenthesized_expression" {
         condition = condition.first()?;
     }
-    let (left, operator, right) = form::operation(condition)?;
+    let (left, operator, right) = condition.operation()?;
     match operator {
         "==" => Some((left, Strictness::Value, right)),
         "===" | "is" => Some((left, Strictness::Identity, right)),

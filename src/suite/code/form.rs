@@ -57,16 +57,9 @@ pub fn of_values<'a>(values: &[Node<'a>], vocabulary: &Vocabulary, value_of: Val
     words
 }
 
-/// `a`, `<` and `b` of `a < b`.
-pub fn operation(node: Node<'_>) -> Option<(Node<'_>, &str, Node<'_>)> {
-    let tokens: Vec<Node<'_>> = node.tokens().take(4).collect();
-    let [left, operator, right] = tokens[..] else { return None };
-    operator.is_sign().then(|| (left, operator.text(), right))
-}
-
 /// `a > 5` for `5 < a`, so that it makes no difference on which side the literal stands.
 fn with_literal_last(comparison: Node<'_>) -> Option<Vec<Part<'_>>> {
-    let (left, operator, right) = operation(comparison)?;
+    let (left, operator, right) = comparison.operation()?;
     let mirrored = match operator {
         "==" | "===" | "!=" | "!==" => operator,
         "<" => ">",

@@ -1,32 +1,15 @@
 //! The parts of a file that have no say in whether its tests pass.
 
-use std::ops::Range;
-
 use crate::suite::outline::assertion::AssertionNode;
 use crate::suite::outline::chain::Chain;
 use crate::suite::outline::handler::Guarded;
 use crate::suite::outline::names::NameList;
 use crate::suite::outline::node::Node;
+use crate::suite::outline::regions::Regions;
 use crate::suite::outline::vocabulary::Vocabulary;
 
-/// Places in a file.
-pub struct Spans(Vec<Range<u32>>);
-
-impl Spans {
-    fn new(mut spans: Vec<Range<u32>>) -> Self {
-        spans.sort_by_key(|span| span.start);
-        // They are nodes of a tree, so one that starts in another lies within it.
-        spans.dedup_by(|next, kept| next.end <= kept.end);
-        Self(spans)
-    }
-
-    pub fn contains(&self, offset: u32) -> bool {
-        self.0.get(self.0.partition_point(|span| span.end <= offset)).is_some_and(|span| span.contains(&offset))
-    }
-}
-
 /// The code that never runs, or whose failures are swallowed.
-pub fn disabled_code(root: Node<'_>, vocabulary: &Vocabulary) -> Spans {
+pub fn disabled_code(root: Node<'_>, vocabulary: &Vocabulary) -> Regions<()> {
     let mut spans = Vec::new();
     root.visit(|node| {
         if node.is_one_of(node.kinds().ifs) && node.field("condition").is_some_and(Node::is_false) {
@@ -47,7 +30,7 @@ pub fn disabled_code(root: Node<'_>, vocabulary: &Vocabulary) -> Spans {
         }
         true
     });
-    Spans::new(spans)
+    Regions::covering(spans)
 }
 
 fn is_return(statement: Node<'_>) -> bool {
@@ -56,7 +39,7 @@ fn is_return(statement: Node<'_>) -> bool {
 }
 
 /// What `assertions` say when they fail.
-pub fn messages(assertions: &[AssertionNode<'_>]) -> Spans {
+pub fn messages(assertions: &[AssertionNode<'_>]) -> Regions<()> {
     let mut spans = Vec::new();
     for assertion in assertions {
         let node = assertion.node;
@@ -74,5 +57,5 @@ pub fn messages(assertions: &[AssertionNode<'_>]) -> Spans {
             }
         }
     }
-    Spans::new(spans)
+    Regions::covering(spans)
 }

@@ -14,11 +14,11 @@ use std::ops::Range;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use self::equality::Equality;
-use self::idle::Spans;
 use self::variables::ExpectedValues;
 use super::lang::Language;
 use super::outline::assertion::AssertionNode;
 use super::outline::node::Node;
+use super::outline::regions::Regions;
 use super::outline::vocabulary::Vocabulary;
 use super::outline::{Outline, TestCase};
 
@@ -110,7 +110,7 @@ impl FileCode {
         head.iter().filter(move |token| title.is_none_or(|title| title.span != token.span))
     }
 
-    fn read_tokens(&mut self, root: Node<'_>, outline: &Outline, messages: &Spans) {
+    fn read_tokens(&mut self, root: Node<'_>, outline: &Outline, messages: &Regions<()>) {
         root.visit(|node| {
             if node.is_error() {
                 self.errors.push(node.start());

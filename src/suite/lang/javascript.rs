@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::definition::{LanguageDefinition, OutlineReader};
 use super::javascript_call::{DeclaringCall, FileContext, LONGEST_TAIL, is_statement};
 use super::javascript_declarer::{Certainty, Declarer, FACTORIES, NOT_DECLARATIONS};
-use super::javascript_results::RUNNERS;
+use super::javascript_results::{JAVASCRIPT_EXTENSIONS, RUNNERS, TSX_EXTENSIONS, TYPESCRIPT_EXTENSIONS};
 use crate::suite::outline::CaseKind;
 use crate::suite::outline::chain::{Chain, Link};
 use crate::suite::outline::comments::Opener;
@@ -22,7 +22,7 @@ use crate::suite::outline::walk::Walk;
 
 pub static JAVASCRIPT: LanguageDefinition = LanguageDefinition {
     name: "JavaScript",
-    extensions: &["js", "jsx", "mjs", "cjs"],
+    extensions: JAVASCRIPT_EXTENSIONS,
     comment_mark: "//",
     header_ends_at_code: false,
     reader: OutlineReader::Tree {
@@ -34,7 +34,7 @@ pub static JAVASCRIPT: LanguageDefinition = LanguageDefinition {
 
 pub static TYPESCRIPT: LanguageDefinition = LanguageDefinition {
     name: "TypeScript",
-    extensions: &["ts", "mts", "cts"],
+    extensions: TYPESCRIPT_EXTENSIONS,
     comment_mark: "//",
     header_ends_at_code: false,
     reader: OutlineReader::Tree {
@@ -46,7 +46,7 @@ pub static TYPESCRIPT: LanguageDefinition = LanguageDefinition {
 
 pub static TSX: LanguageDefinition = LanguageDefinition {
     name: "TSX",
-    extensions: &["tsx"],
+    extensions: TSX_EXTENSIONS,
     comment_mark: "//",
     header_ends_at_code: false,
     reader: OutlineReader::Tree {

@@ -3,7 +3,10 @@
 use super::definition::extension;
 use super::naming::{LocatedTest, ReportedName, ResultAddresses, Runners, TestAddress, join_titles};
 use super::scopes::{ScopeReader, tails};
-use crate::suite::outline::names::NameList;
+
+pub const JAVASCRIPT_EXTENSIONS: &[&str] = &["js", "jsx", "mjs", "cjs"];
+pub const TYPESCRIPT_EXTENSIONS: &[&str] = &["ts", "mts", "cts"];
+pub const TSX_EXTENSIONS: &[&str] = &["tsx"];
 
 pub const RUNNERS: Runners = Runners {
     scopes_are_paths: true,
@@ -49,7 +52,8 @@ fn may_fit_template(result: ReportedName<'_>, reader: &ScopeReader) -> bool {
 }
 
 fn is_script_file(path: &str) -> bool {
-    extension(path).is_some_and(|extension| NameList("js jsx mjs cjs ts mts cts tsx").has(extension))
+    let Some(extension) = extension(path) else { return false };
+    [JAVASCRIPT_EXTENSIONS, TYPESCRIPT_EXTENSIONS, TSX_EXTENSIONS].iter().any(|list| list.contains(&extension))
 }
 
 fn is_one_word_with(text: &str, marks: &[char]) -> bool {

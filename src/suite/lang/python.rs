@@ -11,9 +11,8 @@ use crate::suite::outline::body::BodyVerdict;
 use crate::suite::outline::chain::Chain;
 use crate::suite::outline::comments::Opener;
 use crate::suite::outline::draft::Declaration;
-use crate::suite::outline::handler::words;
 use crate::suite::outline::kinds::NodeKinds;
-use crate::suite::outline::names::{NameList, is_only_used_by, simple_name};
+use crate::suite::outline::names::{NameList, is_only_used_by, simple_name, words};
 use crate::suite::outline::node::Node;
 use crate::suite::outline::reason::NeverRun;
 use crate::suite::outline::rules::{SyntaxRules, TreeRules};
@@ -175,7 +174,7 @@ impl PythonRules {
             decorators.retain(|decorator| decorator.last_name() != "expectedFailure");
         }
         if kind != CaseKind::Helper {
-            definition.never_run = self.reason_never_run(node, &decorators, walk);
+            definition.never_run = self.reason_never_run(node, &decorators, class);
             for decorator in &decorators {
                 self.skip_rows(decorator, &mut definition, walk);
             }
@@ -193,8 +192,7 @@ impl PythonRules {
         }
     }
 
-    fn reason_never_run(&self, node: Node<'_>, decorators: &[Chain<'_>], walk: &Walk<'_, '_>) -> Option<NeverRun> {
-        let class = walk.ancestors().find(|outer| outer.kind() == "class_definition");
+    fn reason_never_run(&self, node: Node<'_>, decorators: &[Chain<'_>], class: Option<Node<'_>>) -> Option<NeverRun> {
         if python_cases::has_constructor(node) {
             Some(NeverRun::Constructor)
         } else if class.is_some_and(|class| python_cases::is_never_awaited(node, decorators, class)) {
@@ -297,7 +295,7 @@ fn add_if_misplaced_test<'a>(node: Node<'a>, walk: &mut Walk<'a, '_>) {
     let marks = walk.parent().map(decorators).unwrap_or_default();
     let is_method = walk.ancestors().any(|class| class.kind() == "class_definition" && class.start() > outer.start());
     if is_method
-        || !marks.iter().all(|mark| mark.path().starts_with("pytest.mark."))
+        || !python_cases::are_pytest_marks(&marks)
         || words(outer.field_text("body")).filter(|word| *word == name.text()).nth(1).is_some()
     {
         return;

@@ -4,8 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::suite::outline::body::BodyVerdict;
 use crate::suite::outline::chain::Chain;
-use crate::suite::outline::handler::words;
-use crate::suite::outline::names::{NameList, WordCounts};
+use crate::suite::outline::names::{NameList, WordCounts, words};
 use crate::suite::outline::node::Node;
 use crate::suite::outline::reason::NeverRun;
 use crate::suite::outline::vocabulary::Vocabulary;
@@ -120,7 +119,7 @@ impl UnseenFunctions {
         let why = *self.reasons.get(name)?;
         let known_uses = if why == NeverRun::UnderMain { 1 } else { 2 };
         let is_certain = function.kind() == "function_definition"
-            && decorators.iter().all(|mark| mark.path().starts_with("pytest.mark."))
+            && are_pytest_marks(decorators)
             && self.word_counts.of(name, function.source()) == known_uses;
         is_certain.then_some(why)
     }
@@ -139,6 +138,11 @@ pub fn yields_nothing(function: Node<'_>, decorators: &[Chain<'_>]) -> bool {
 pub fn decorators(decorated: Node<'_>) -> Vec<Chain<'_>> {
     let nodes = decorated.children().filter(|child| child.kind() == "decorator");
     nodes.filter_map(Node::first).map(Chain::of).collect()
+}
+
+/// Any other decorator may call the function, or change how it runs.
+pub fn are_pytest_marks(decorators: &[Chain<'_>]) -> bool {
+    decorators.iter().all(|mark| mark.path().starts_with("pytest.mark."))
 }
 
 /// Whether `value` is written as a collection with nothing in it.
@@ -162,7 +166,7 @@ pub fn is_plain_class(class: Node<'_>) -> bool {
 
 /// Whether `method` is `async` in unittest's own `TestCase`, which calls it and awaits nothing. Django's does await.
 pub fn is_never_awaited(method: Node<'_>, decorators: &[Chain<'_>], class: Node<'_>) -> bool {
-    if !method.text().starts_with("async") || !decorators.iter().all(|mark| mark.path().starts_with("pytest.mark.")) {
+    if !method.text().starts_with("async") || !are_pytest_marks(decorators) {
         return false;
     }
     let imports_it =

@@ -1,6 +1,6 @@
 //! Handlers that swallow a test's failures, as `try { … } catch {}` does.
 
-use super::names::{NameList, is_word_char};
+use super::names::{NameList, words};
 use super::node::Node;
 use super::vocabulary::Vocabulary;
 
@@ -85,8 +85,4 @@ impl Vocabulary {
     pub fn may_get_past_handlers(&self, code: Node<'_>) -> bool {
         words(code.text()).any(|word| self.unswallowed.has(word))
     }
-}
-
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty())
 }

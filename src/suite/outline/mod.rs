@@ -27,7 +27,7 @@ pub mod node;
 pub mod offsets;
 mod parse;
 pub mod reason;
-mod regions;
+pub mod regions;
 pub mod rules;
 pub mod signs;
 mod sketch;

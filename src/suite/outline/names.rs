@@ -37,11 +37,14 @@ pub fn split_word(text: &str) -> (&str, &str) {
     text.split_at(end)
 }
 
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty())
+}
+
 /// Whether nothing in `file` can add to the list in the variable `name`: past its declaration, the name is only seen
 /// once, or only on lines that have `user`.
 pub fn is_only_used_by(file: &str, name: &str, user: &str) -> bool {
-    let lines =
-        file.lines().filter(|line| line.contains(name) && line.split(|c| !is_word_char(c)).any(|it| it == name));
+    let lines = file.lines().filter(|line| line.contains(name) && words(line).any(|it| it == name));
     let uses: Vec<&str> = lines.skip(1).collect();
     uses.len() <= 1 || uses.iter().all(|line| line.contains(user))
 }
@@ -55,7 +58,7 @@ impl WordCounts {
     pub fn of(&self, word: &str, text: &str) -> usize {
         let counts = self.0.get_or_init(|| {
             let mut counts = FxHashMap::default();
-            for word in text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty()) {
+            for word in words(text) {
                 *counts.entry(word.to_owned()).or_default() += 1;
             }
             counts

@@ -177,6 +177,13 @@ impl<'a> Node<'a> {
         Some((unwrapped(target)?, unwrapped(value)?))
     }
 
+    /// `a`, `<` and `b` of `a < b`.
+    pub fn operation(self) -> Option<(Self, &'a str, Self)> {
+        let tokens: Vec<Self> = self.tokens().take(4).collect();
+        let [left, operator, right] = tokens[..] else { return None };
+        operator.is_sign().then(|| (left, operator.text(), right))
+    }
+
     pub fn is_one_of(self, kinds: KindList) -> bool {
         kinds.contains(&self.kind)
     }

@@ -29,6 +29,16 @@ impl<T> Regions<T> {
     }
 }
 
+impl Regions<()> {
+    pub fn covering(ranges: Vec<Range<u32>>) -> Self {
+        Self::new(ranges.into_iter().map(|range| (range, ())).collect())
+    }
+
+    pub fn contains(&self, offset: u32) -> bool {
+        self.at(offset).is_some()
+    }
+}
+
 impl<T> Default for Regions<T> {
     fn default() -> Self {
         Self(Vec::new())

@@ -38,7 +38,7 @@ pub fn scan(text: &str, references: &[Reference]) -> Box<[StockLine]> {
     lines.into()
 }
 
-/// No header has such lines, and keeping them would double the cache that each hook loads.
+/// A header seldom has such lines, and keeping them would double the cache that each hook loads.
 fn is_statement(line: &str) -> bool {
     line.contains(" = ") || line.contains(" == ") || line.ends_with(");") || line.ends_with("):")
 }

@@ -4,8 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::suite::outline::handler::words;
-use crate::suite::outline::names::NameList;
+use crate::suite::outline::names::{NameList, words};
 
 static MUST_NOT_THROW: LazyLock<Regex> = LazyLock::new(|| {
     let denial = r"not|no|never|without|cannot|doesnt|dont|wont|shouldnt|\w+n t|nothing|instead of";

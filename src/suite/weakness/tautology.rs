@@ -89,11 +89,8 @@ fn is_true(value: Node<'_>) -> bool {
 
 /// The parts of `a == b`, or of any other operation on two values.
 fn sides_of(expression: Node<'_>) -> Option<(Node<'_>, &str, Node<'_>)> {
-    let tokens: Vec<Node<'_>> = expression.tokens().take(4).collect();
-    match tokens[..] {
-        [left, operator, right] if operator.is_sign() => Some((unbracketed(left), operator.text(), unbracketed(right))),
-        _ => None,
-    }
+    let (left, operator, right) = expression.operation()?;
+    Some((unbracketed(left), operator, unbracketed(right)))
 }
 
 fn unbracketed(mut expression: Node<'_>) -> Node<'_> {

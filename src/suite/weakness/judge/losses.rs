@@ -3,7 +3,8 @@
 use super::{Spot, TestJudge};
 use crate::suite::outline::body::BodyVerdict;
 use crate::suite::outline::chain::Chain;
-use crate::suite::outline::handler::{Guarded, words};
+use crate::suite::outline::handler::Guarded;
+use crate::suite::outline::names::words;
 use crate::suite::outline::node::Node;
 use crate::suite::weakness::Flaw;
 

@@ -2,8 +2,7 @@
 
 use super::{Spot, TestJudge};
 use crate::suite::outline::chain::Chain;
-use crate::suite::outline::handler::words;
-use crate::suite::outline::names::NameList;
+use crate::suite::outline::names::{NameList, words};
 use crate::suite::outline::node::Node;
 use crate::suite::weakness::excuses::has_checking_mark;
 use crate::suite::weakness::helpers::{is_named_to_assert, is_named_to_check};
